@@ -1,0 +1,42 @@
+package io.exclusiveschedule.test.server;
+
+import java.util.concurrent.Callable;
+
+/** A server program, in a container or not, that keeps its address and its data from one launch to the next. */
+interface Daemon extends AutoCloseable {
+
+    String host();
+
+    int port();
+
+    void launch();
+
+    boolean isAlive();
+
+    /** Sends a signal such as {@code TERM} and waits for the end. Does nothing to a server that is down. */
+    void end(String signal);
+
+    String log();
+
+    /** Ends the server and deletes its data. */
+    @Override
+    void close();
+
+    /** Launches the server and returns once it is ready. A server that fails to start is closed. */
+    default void start(Callable<Boolean> ready) {
+        if (isAlive()) {
+            throw new IllegalStateException(this + " is running: call stop() or kill() first");
+        }
+        try {
+            launch();
+            Patience.await(this + " to answer or exit", () -> !isAlive() || ready.call());
+            if (!isAlive()) {
+                throw new IllegalStateException("it exited");
+            }
+        } catch (RuntimeException e) {
+            String log = log();
+            close();
+            throw new IllegalStateException(this + " did not start: " + e.getMessage() + "\n" + log, e);
+        }
+    }
+}
