@@ -1,0 +1,30 @@
+package io.exclusiveschedule.redis.support;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.exclusiveschedule.redis.RedisLockSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * Boot's view of {@link RedisLockSettings}; null stands for the default.
+ *
+ * @param keyPrefix see {@link RedisLockSettings#withKeyPrefix}
+ * @param timeout see {@link RedisLockSettings#withTimeout}
+ * @param idleExpiry see {@link RedisLockSettings#withIdleExpiry}
+ */
+@ConfigurationProperties("exclusive-schedule.redis")
+public record RedisLockProperties(
+        @Nullable String keyPrefix,
+        @Nullable Duration timeout,
+        @Nullable Duration idleExpiry) {
+
+    /** Checks the values. */
+    public RedisLockSettings toSettings() {
+        RedisLockSettings defaults = RedisLockSettings.defaults();
+        return defaults.withKeyPrefix(requireNonNullElse(keyPrefix, defaults.keyPrefix()))
+                .withTimeout(requireNonNullElse(timeout, defaults.timeout()))
+                .withIdleExpiry(requireNonNullElse(idleExpiry, defaults.idleExpiry()));
+    }
+}

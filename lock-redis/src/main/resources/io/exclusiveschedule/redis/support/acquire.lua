@@ -1,0 +1,75 @@
+-- KEYS: the record; for a dynamic name also the job's index.
+-- Answers {'GRANTED', token[, tick, attempt]}, {a reason to skip} or {'CLOCK_SKEW', now}.
+local name, job, owner, node, at_most, at_least, idle, kind, millis, max_skew = unpack(ARGV)
+local record = KEYS[1]
+millis = tonumber(millis)
+
+if (kind == 'CRON' or kind == 'CATCH_UP') and millis - now > tonumber(max_skew) then
+  return {'CLOCK_SKEW', text(now)}
+end
+
+local first_job, token, holder, locked_until, not_before, outcome, paused, tick = unpack(redis.call('HMGET', record,
+  'job', 'token', 'owner', 'locked_until', 'not_before', 'outcome', 'paused', 'tick'))
+local held = is_held(locked_until, outcome)
+
+if held and holder == owner then
+  local tick_token, attempt = unpack(redis.call('HMGET', record, 'tick_token', 'attempt'))
+  return tick_token == token and {'GRANTED', token, tick, attempt} or {'GRANTED', token}
+elseif has(paused) then
+  return {'PAUSED'}
+elseif held then
+  return {'HELD'}
+elseif not_before and tonumber(not_before) > now then
+  return {'TOO_SOON'}
+end
+
+local attempt
+if kind ~= 'DIRECT' then
+  local last = redis.call('HMGET', record,
+    'attempt', 'tick_node', 'tick_started_at', 'tick_finished_at', 'catch_up_after')
+  local last_tick, attempts, ran_here = tonumber(tick) or -1, tonumber(last[1]) or 0, last[2] == node
+  local started, finished, catch_up_after = tonumber(last[3]), tonumber(last[4]), tonumber(last[5])
+  local unserved = millis > last_tick or (millis == last_tick and attempts == 0)
+  local due
+  tick, attempt = millis, 1
+  if kind == 'CRON' then
+    due = unserved
+  elseif kind == 'CATCH_UP' then
+    due = unserved and catch_up_after and millis > catch_up_after
+  elseif kind == 'RERUN' then
+    due = millis == last_tick and not finished and attempts < MAX_ATTEMPTS
+    attempt = attempts + 1
+  else
+    tick = math.max(last_tick + 1, now)
+    if kind == 'FIXED_RATE' then
+      due = attempts == 0 or ran_here or now - started >= millis
+    else
+      due = not finished or ran_here or now - finished >= millis
+    end
+  end
+  if not due then
+    return {'TICK_SERVED'}
+  end
+end
+
+local started_at = text(now)
+token = text(math.max((tonumber(token) or 0) + 1, micros))
+if not first_job then
+  redis.call('HSET', record, 'name', name, 'job', job)
+end
+redis.call('HSET', record, 'token', token, 'owner', owner, 'node', node, 'started_at', started_at,
+  'locked_until', text(now + at_most), 'not_before', text(now + at_least),
+  'finished_at', '', 'outcome', '', 'stop_requested', '')
+if attempt then
+  tick, attempt = text(tick), text(attempt)
+  redis.call('HSET', record, 'tick', tick, 'tick_token', token, 'tick_node', node, 'tick_started_at', started_at,
+    'tick_finished_at', '', 'attempt', attempt)
+end
+
+if (first_job or job) ~= name then
+  keep(record, KEYS[2], name, not tick and now + math.max(at_most, at_least) + idle)
+  if KEYS[2] then
+    tidy(KEYS[2])
+  end
+end
+return attempt and {'GRANTED', token, tick, attempt} or {'GRANTED', token}

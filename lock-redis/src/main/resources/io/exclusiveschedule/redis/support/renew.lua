@@ -1,0 +1,25 @@
+-- KEYS: for each lease its record and its job's index. ARGV: the idle time, then for each lease its owner and length.
+-- Answers one text with a letter for each lease: Renewed, Stop requested or Lost.
+local idle = ARGV[1]
+local answers, indexes = {}, {}
+
+for i = 1, #KEYS / 2 do
+  local record, index, owner, at_most = KEYS[2 * i - 1], KEYS[2 * i], ARGV[2 * i], ARGV[2 * i + 1]
+  local name, job, holder, locked_until, not_before, outcome, stop_requested, paused, tick = unpack(redis.call('HMGET',
+    record, 'name', 'job', 'owner', 'locked_until', 'not_before', 'outcome', 'stop_requested', 'paused', 'tick'))
+  if holder == owner and is_held(locked_until, outcome) then
+    redis.call('HSET', record, 'locked_until', text(now + at_most))
+    if name ~= job and not tick and not has(paused) then
+      keep(record, index, name, math.max(now + at_most, not_before) + idle)
+      indexes[index] = true
+    end
+    answers[i] = has(stop_requested) and 'S' or 'R'
+  else
+    answers[i] = 'L'
+  end
+end
+
+for index in pairs(indexes) do
+  tidy(index)
+end
+return {table.concat(answers)}
