@@ -1,0 +1,123 @@
+package io.exclusiveschedule.redis.registry;
+
+import io.exclusiveschedule.LibraryLockProvider;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Renewal;
+import io.exclusiveschedule.redis.RedisLockProvider;
+import io.exclusiveschedule.redis.RedisLockSettings;
+import io.exclusiveschedule.redis.support.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+
+/**
+ * Holds a lock of Spring Integration's {@code RedisLockRegistry} beside the record. A job and code that holds
+ * {@code registry.obtain(name)} on a registry with the same key exclude each other, in this process or another.
+ *
+ * <p>It has the limits of {@link RedisLockProvider}. The registry's locks are renewed one round trip each.
+ */
+public final class RedisRegistryLockProvider extends LibraryLockProvider implements AutoCloseable {
+
+    private static final int LANES = 4;
+
+    private final RedisLockProvider records;
+    private final String registryKey;
+    private final Duration timeout;
+    private final List<Lane> lanes;
+
+    /** With {@link RedisLockSettings#defaults()}. Does not connect yet. */
+    public RedisRegistryLockProvider(RedisConnectionFactory connectionFactory, String registryKey) {
+        this(connectionFactory, registryKey, RedisLockSettings.defaults());
+    }
+
+    /** Takes the key exactly as the application's own registry has it. Does not connect yet. */
+    public RedisRegistryLockProvider(
+            RedisConnectionFactory connectionFactory, String registryKey, RedisLockSettings settings) {
+        this(new RedisLockProvider(connectionFactory, settings), connectionFactory, registryKey, settings.timeout());
+    }
+
+    private RedisRegistryLockProvider(
+            RedisLockProvider records, RedisConnectionFactory factory, String registryKey, Duration timeout) {
+        super(records);
+        if (registryKey.isBlank()) {
+            throw new IllegalArgumentException("exclusive-schedule.redis.registry-key of \"" + registryKey
+                    + "\" is blank: use the key of the application's RedisLockRegistry, or a name such as \"locks\"");
+        }
+        this.records = records;
+        this.registryKey = registryKey;
+        this.timeout = timeout;
+        this.lanes = Stream.generate(() -> new Lane(factory, registryKey))
+                .limit(LANES)
+                .toList();
+    }
+
+    @Override
+    protected boolean tryLock(Term term) {
+        return new Deadline(timeout).await(lane(term.request().name()).tryLock(term));
+    }
+
+    @Override
+    protected List<Renewal> extend(List<Term> terms) {
+        Deadline deadline = new Deadline(timeout);
+        Map<Term, Renewal> answers = new ConcurrentHashMap<>();
+        List<Future<?>> shares = new ArrayList<>();
+        terms.stream()
+                .collect(Collectors.groupingBy(term -> lane(term.request().name())))
+                .forEach((lane, share) -> shares.add(lane.extend(share, answers, deadline)));
+        LockStoreException failure = null;
+        for (Future<?> share : shares) {
+            try {
+                deadline.await(share);
+            } catch (LockStoreException e) {
+                failure = e;
+            }
+        }
+        if (failure != null && answers.isEmpty()) {
+            throw failure;
+        }
+        return terms.stream()
+                .map(term -> answers.getOrDefault(term, Renewal.UNKNOWN))
+                .toList();
+    }
+
+    @Override
+    protected void unlock(LockRequest lease, Outcome outcome) {
+        Lane lane = lane(lease.name());
+        try {
+            new Deadline(timeout).await(lane.unlock(lease));
+        } catch (LockStoreException e) {
+            // The call may have been cancelled before its turn, and the lane must not keep the lock for ever.
+            Future<?> unused = lane.unlock(lease);
+            throw e;
+        }
+    }
+
+    @Override
+    protected void forceUnlock(String name) {
+        new Deadline(timeout).await(lane(name).forceUnlock(name));
+    }
+
+    /** Ends this provider's threads. Locks that are still held lapse, and the connection factory stays open. */
+    @Override
+    public void close() {
+        lanes.forEach(Lane::close);
+        records.close();
+    }
+
+    @Override
+    public String toString() {
+        return "RedisLockRegistry \"" + registryKey + "\" on " + records;
+    }
+
+    private Lane lane(String name) {
+        return lanes.get(Math.floorMod(name.hashCode(), LANES));
+    }
+}

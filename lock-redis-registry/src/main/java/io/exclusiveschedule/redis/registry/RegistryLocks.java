@@ -1,0 +1,134 @@
+package io.exclusiveschedule.redis.registry;
+
+import io.exclusiveschedule.LibraryLockProvider.Term;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.Renewal;
+import io.exclusiveschedule.redis.support.Deadline;
+import java.time.Duration;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
+
+/**
+ * The registry locks of one {@link Lane}, used by its thread alone.
+ *
+ * <p>To Redis a registry is one owner, and its locks are re-entrant, so it cannot tell two acquisitions of a name
+ * apart. This class does: a name has one hold at a time, and only that hold's owner renews or unlocks it.
+ */
+final class RegistryLocks {
+
+    private static final int IDLE_REGISTRIES = 32;
+
+    /** With no lock, the attempt failed midway and may have set the key. */
+    private record Hold(
+            String owner, Registry registry, @Nullable Lock lock) {}
+
+    private final RedisConnectionFactory factory;
+    private final String registryKey;
+    private final StringRedisTemplate redis;
+    private final Map<Duration, Registry> registries = new HashMap<>();
+    private final Map<String, Hold> holds = new HashMap<>();
+
+    RegistryLocks(RedisConnectionFactory factory, String registryKey) {
+        this.factory = factory;
+        this.registryKey = registryKey;
+        this.redis = new StringRedisTemplate(factory);
+    }
+
+    boolean tryLock(Term term) throws InterruptedException {
+        LockRequest request = term.request();
+        String name = request.name();
+        Hold earlier = holds.get(name);
+        if (earlier != null) {
+            boolean own = earlier.owner().equals(request.owner());
+            if (own && extend(term) == Renewal.RENEWED) {
+                return true;
+            }
+            if (!own && earlier.lock() != null && redis.opsForValue().get(key(name)) != null) {
+                return false;
+            }
+            drop(name, earlier);
+        }
+        Registry registry = registry(request.spec().lockAtMostFor());
+        holds.put(name, new Hold(request.owner(), registry, null));
+        Lock lock = registry.tryLock(term);
+        if (lock == null) {
+            holds.remove(name);
+            registry.trimCache(holds.size());
+            return false;
+        }
+        holds.put(name, new Hold(request.owner(), registry, lock));
+        return true;
+    }
+
+    /** Answers for as many as it can; one lock that fails, on a Cluster's broken shard say, does not stop the rest. */
+    void extend(List<Term> terms, Map<Term, Renewal> answers, Deadline deadline) {
+        RuntimeException failure = null;
+        for (Term term : terms) {
+            if (deadline.hasPassed()) {
+                break;
+            }
+            try {
+                answers.put(term, extend(term));
+            } catch (RuntimeException e) {
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    void unlock(LockRequest lease) throws InterruptedException {
+        Hold hold = holdOf(lease);
+        if (hold != null) {
+            drop(lease.name(), hold);
+        }
+    }
+
+    void forceUnlock(String name) {
+        redis.unlink(key(name));
+    }
+
+    private Renewal extend(Term term) {
+        Hold hold = holdOf(term.request());
+        return hold != null && hold.lock() != null && hold.registry().renew(term) ? Renewal.RENEWED : Renewal.LOST;
+    }
+
+    private @Nullable Hold holdOf(LockRequest lease) {
+        Hold hold = holds.get(lease.name());
+        return hold != null && hold.owner().equals(lease.owner()) ? hold : null;
+    }
+
+    private void drop(String name, Hold hold) throws InterruptedException {
+        holds.remove(name);
+        try {
+            // A registry may take a key again that it has set, and only then will it delete it.
+            Lock lock = hold.lock() != null ? hold.lock() : hold.registry().tryLock(name);
+            if (lock != null) {
+                lock.unlock();
+            }
+        } catch (ConcurrentModificationException expired) {
+            // The key is gone or is another's, which is all that unlocking is for.
+        } finally {
+            hold.registry().trimCache(holds.size());
+        }
+    }
+
+    private Registry registry(Duration lease) {
+        // A hold keeps its registry, so forgetting them all loses nothing but the reuse.
+        if (registries.size() > IDLE_REGISTRIES) {
+            registries.clear();
+        }
+        return registries.computeIfAbsent(lease, absent -> new Registry(factory, registryKey, lease));
+    }
+
+    private String key(String name) {
+        return registryKey + ':' + name;
+    }
+}
