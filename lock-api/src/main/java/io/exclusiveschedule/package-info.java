@@ -1,8 +1,8 @@
 /**
  * Runs work on at most one node of a cluster, with no framework.
  *
- * <p>Jobs use Lease; code without annotations uses
- * ExclusiveRunner; a backend implements {@link io.exclusiveschedule.LockProvider} and
+ * <p>Jobs use {@link io.exclusiveschedule.Lease}; code without annotations uses
+ * {@link io.exclusiveschedule.ExclusiveRunner}; a backend implements {@link io.exclusiveschedule.LockProvider} and
  * {@link io.exclusiveschedule.LockAdmin}.
  */
 @NullMarked

@@ -1,0 +1,231 @@
+package io.exclusiveschedule;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one provider's leases alive, and ends them on time when it cannot.
+ *
+ * <p>One sweep, on the deadline thread, does all that the clock decides: it loses leases whose validity is over, cuts
+ * short those past their time limit or the shutdown timeout, and hands due ones to the renewal threads in batches. It
+ * never waits for a store. Whoever brings one of those times forward sets the alarm; an alarm that rings early only
+ * costs an idle sweep, so a short run touches no other thread. A lease stays here until its work ends, even if lost,
+ * because the time limit and shutdown still apply to that work.
+ */
+final class LeaseKeeper {
+
+    static final int BATCH_SIZE = 1_000;
+
+    private static final long NEVER = Long.MAX_VALUE / 4;
+    private static final long LONGEST_RETRY_PAUSE = Duration.ofSeconds(1).toNanos();
+
+    private final Set<ActiveLease> leases = ConcurrentHashMap.newKeySet();
+    private final LockProvider provider;
+    private final Timing timing;
+    private final Listeners listeners;
+    private final Releaser releaser;
+    private final boolean interruptOnLoss;
+    private final Alarm alarm;
+
+    private volatile @Nullable Long cutOffAt;
+
+    LeaseKeeper(LockProvider provider, Timing timing, Listeners listeners, Releaser releaser, boolean interruptOnLoss) {
+        this.provider = provider;
+        this.timing = timing;
+        this.listeners = listeners;
+        this.releaser = releaser;
+        this.interruptOnLoss = interruptOnLoss;
+        this.alarm = new Alarm(timing, this::sweep);
+    }
+
+    void add(ActiveLease lease) {
+        leases.add(lease);
+        alarm.ringBy(nextEvent(lease, lease.startedAt));
+        Long cutOff = cutOffAt;
+        if (cutOff != null) {
+            alarm.ringBy(cutOff);
+        }
+    }
+
+    void remove(ActiveLease lease) {
+        leases.remove(lease);
+    }
+
+    void cutAllShortAt(long time) {
+        cutOffAt = time;
+        alarm.ringBy(time);
+    }
+
+    /** Renewal is about to stop for good. Nothing is released, because the work is still running. */
+    void abandonAll() {
+        for (ActiveLease lease : leases) {
+            lose(lease, "the node shut down while the job ignored its interrupt; the lock frees when the lease lapses");
+        }
+    }
+
+    /** Called on the job's own thread, which is being told by an exception and has a transaction to roll back. */
+    void superseded(ActiveLease lease) {
+        lose(lease, false, "the fence shows that a newer holder has started");
+    }
+
+    private void sweep() {
+        long now = timing.nanoTime();
+        Long cutOff = cutOffAt;
+        List<ActiveLease> nearlyDue = new ArrayList<>();
+        boolean anyDue = false;
+        for (ActiveLease lease : leases) {
+            if (!lease.isLost() && now - lease.validUntil() >= 0) {
+                expire(lease);
+            }
+            if (!lease.isTimedOut() && now - timeLimit(lease) >= 0) {
+                cutShort(lease, Outcome.TIMED_OUT);
+            }
+            if (cutOff != null && now - cutOff >= 0) {
+                cutShort(lease, Outcome.SHUT_DOWN);
+            }
+            // Taking along those that are nearly due is what gathers leases of different ages into batches.
+            if (lease.needsRenewal() && lease.renewAt - now <= lease.length / 12) {
+                nearlyDue.add(lease);
+                anyDue |= now - lease.renewAt >= 0;
+            }
+        }
+        if (anyDue) {
+            dispatch(nearlyDue, now);
+        }
+        leases.stream()
+                .mapToLong(lease -> nextEvent(lease, now) - now)
+                .min()
+                .ifPresent(delay -> alarm.ringBy(now + delay));
+        if (cutOff != null && cutOff - now > 0) {
+            alarm.ringBy(cutOff);
+        }
+    }
+
+    private static long nextEvent(ActiveLease lease, long now) {
+        long next = lease.isTimedOut() ? NEVER : timeLimit(lease) - now;
+        if (!lease.isLost()) {
+            next = Math.min(next, lease.validUntil() - now);
+        }
+        if (lease.needsRenewal()) {
+            next = Math.min(next, lease.renewAt - now);
+        }
+        return now + next;
+    }
+
+    private static long timeLimit(ActiveLease lease) {
+        return lease.startedAt
+                + lease.request.spec().maxRunTime().map(Duration::toNanos).orElse(NEVER);
+    }
+
+    private void dispatch(List<ActiveLease> due, long now) {
+        // If the call hangs, another goes out then.
+        due.forEach(lease -> lease.renewAt = now + lease.length / 4);
+        for (int from = 0; from < due.size(); from += BATCH_SIZE) {
+            List<ActiveLease> batch = due.subList(from, Math.min(from + BATCH_SIZE, due.size()));
+            timing.renewals().execute(() -> renew(batch));
+        }
+    }
+
+    private void renew(List<ActiveLease> queued) {
+        List<ActiveLease> batch = queued.stream()
+                .filter(lease -> lease.isHeld() && !lease.isTimedOut())
+                .toList();
+        if (batch.isEmpty()) {
+            return;
+        }
+        long sentAt = timing.nanoTime();
+        List<Renewal> answers;
+        try {
+            answers = provider.renew(batch.stream().map(lease -> lease.request).toList());
+            if (answers.size() != batch.size()) {
+                throw new LockStoreException(
+                        provider + " gave " + answers.size() + " answers for " + batch.size() + " leases");
+            }
+        } catch (RuntimeException failure) {
+            retry(batch, failure);
+            return;
+        }
+        Duration took = Duration.ofNanos(timing.nanoTime() - sentAt);
+        List<ActiveLease> renewed = new ArrayList<>();
+        List<ActiveLease> unreached = new ArrayList<>();
+        for (int i = 0; i < batch.size(); i++) {
+            ActiveLease lease = batch.get(i);
+            switch (answers.get(i)) {
+                case RENEWED, STOP_REQUESTED -> {
+                    lease.renewed(sentAt);
+                    alarm.ringBy(lease.renewAt);
+                    renewed.add(lease);
+                }
+                case LOST -> lose(lease, "the store no longer has it: it was forced, deleted, evicted or has expired");
+                case UNKNOWN -> unreached.add(lease);
+            }
+            if (answers.get(i) == Renewal.STOP_REQUESTED) {
+                cutShort(lease, Outcome.STOPPED);
+            }
+        }
+        jobsOf(renewed).forEach(job -> listeners.publish(new RunEvent.Renewed(job, took)));
+        if (!unreached.isEmpty()) {
+            retry(unreached, new LockStoreException(provider + " could not reach the lease's record"));
+        }
+    }
+
+    private void retry(List<ActiveLease> batch, RuntimeException failure) {
+        long now = timing.nanoTime();
+        for (ActiveLease lease : batch) {
+            lease.renewalFailure = failure;
+            lease.renewAt = now + Math.min(lease.length / 20, LONGEST_RETRY_PAUSE);
+            alarm.ringBy(lease.renewAt);
+        }
+        jobsOf(batch).forEach(job -> listeners.publish(new RunEvent.StoreFailed(job, RunEvent.Step.RENEW, failure)));
+    }
+
+    private static List<String> jobsOf(List<ActiveLease> batch) {
+        return batch.stream().map(ActiveLease::job).distinct().toList();
+    }
+
+    private void expire(ActiveLease lease) {
+        if (lease.isTimedOutWhileHeld()) {
+            // Without a release the tick would look abandoned, and a job that hangs would be run again.
+            if (lose(lease, "the job passed its maxRunTime and ignored the interrupt")) {
+                releaser.releaseLater(lease.request, Outcome.TIMED_OUT);
+            }
+        } else {
+            RuntimeException failure = lease.renewalFailure;
+            String last = failure == null ? "" : " (last failure: " + failure.getMessage() + ")";
+            lose(lease, ("no renewal succeeded in time" + last + ". " + diagnosis()).strip());
+        }
+    }
+
+    private String diagnosis() {
+        try {
+            return provider.diagnoseStall();
+        } catch (RuntimeException failure) {
+            // Other leases depend on this sweep.
+            return failure.toString();
+        }
+    }
+
+    private boolean lose(ActiveLease lease, String reason) {
+        return lose(lease, interruptOnLoss, reason);
+    }
+
+    private boolean lose(ActiveLease lease, boolean interrupt, String reason) {
+        boolean news = lease.lose(interrupt);
+        if (news) {
+            listeners.publish(new RunEvent.LeaseLost(lease.job(), lease.name(), lease.token(), reason));
+        }
+        return news;
+    }
+
+    private void cutShort(ActiveLease lease, Outcome reason) {
+        // Looked at first, because the interrupt moves the job on.
+        List<StackTraceElement> where = reason == Outcome.TIMED_OUT ? lease.whereabouts() : List.of();
+        if (lease.cutShort(reason)) {
+            listeners.publish(new RunEvent.Interrupted(lease.job(), lease.name(), lease.token(), reason, where));
+        }
+    }
+}
