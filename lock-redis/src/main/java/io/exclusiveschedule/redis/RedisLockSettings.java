@@ -13,16 +13,16 @@ public final class RedisLockSettings {
             new RedisLockSettings("exclusive-schedule", Duration.ofSeconds(5), Duration.ofDays(7));
 
     private final String keyPrefix;
-    private final Duration timeout;
+    private final Duration timeLimit;
     private final Duration idleExpiry;
 
-    private RedisLockSettings(String keyPrefix, Duration timeout, Duration idleExpiry) {
+    private RedisLockSettings(String keyPrefix, Duration timeLimit, Duration idleExpiry) {
         this.keyPrefix = keyPrefix;
-        this.timeout = timeout;
+        this.timeLimit = timeLimit;
         this.idleExpiry = idleExpiry;
     }
 
-    /** The prefix {@code exclusive-schedule}, a timeout of 5 seconds and an idle expiry of 7 days. */
+    /** The prefix {@code exclusive-schedule}, a time limit of 5 seconds and an idle expiry of 7 days. */
     public static RedisLockSettings defaults() {
         return DEFAULTS;
     }
@@ -38,12 +38,12 @@ public final class RedisLockSettings {
             throw new IllegalArgumentException("exclusive-schedule.redis.key-prefix of \"" + keyPrefix
                     + "\" is empty or contains {}: use a name such as \"billing\"");
         }
-        return new RedisLockSettings(prefix, timeout, idleExpiry);
+        return new RedisLockSettings(prefix, timeLimit, idleExpiry);
     }
 
     /** The longest wait for one answer from Redis, connecting included, whatever the client's own timeouts are. */
-    public RedisLockSettings withTimeout(Duration timeout) {
-        return new RedisLockSettings(keyPrefix, checked("timeout", timeout), idleExpiry);
+    public RedisLockSettings withTimeLimit(Duration timeLimit) {
+        return new RedisLockSettings(keyPrefix, checked("time-limit", timeLimit), idleExpiry);
     }
 
     /**
@@ -51,7 +51,7 @@ public final class RedisLockSettings {
      * paused, have a tick, or bear their job's own name never expire.
      */
     public RedisLockSettings withIdleExpiry(Duration idleExpiry) {
-        return new RedisLockSettings(keyPrefix, timeout, checked("idle-expiry", idleExpiry));
+        return new RedisLockSettings(keyPrefix, timeLimit, checked("idle-expiry", idleExpiry));
     }
 
     /** See {@link #withKeyPrefix}. */
@@ -59,9 +59,9 @@ public final class RedisLockSettings {
         return keyPrefix;
     }
 
-    /** See {@link #withTimeout}. */
-    public Duration timeout() {
-        return timeout;
+    /** See {@link #withTimeLimit}. */
+    public Duration timeLimit() {
+        return timeLimit;
     }
 
     /** See {@link #withIdleExpiry}. */

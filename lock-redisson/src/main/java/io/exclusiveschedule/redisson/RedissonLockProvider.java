@@ -48,7 +48,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     private final RedissonClient redisson;
     private final RedissonScripts scripts;
     private final RedisRecordStore records;
-    private final Duration timeout;
+    private final Duration timeLimit;
     private final Set<String> ownersThatMayHold = ConcurrentHashMap.newKeySet();
 
     /** With {@link RedisLockSettings#defaults()}. */
@@ -58,20 +58,20 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     /** The client may have any codec. Its name mapper applies to the records' keys too. */
     public RedissonLockProvider(RedissonClient redisson, RedisLockSettings settings) {
-        this(redisson, new RedissonScripts(redisson, settings.timeout()), settings);
+        this(redisson, new RedissonScripts(redisson, settings.timeLimit()), settings);
     }
 
     private RedissonLockProvider(RedissonClient redisson, RedissonScripts scripts, RedisLockSettings settings) {
-        this(redisson, scripts, new RedisRecordStore(scripts, settings), settings.timeout());
+        this(redisson, scripts, new RedisRecordStore(scripts, settings), settings.timeLimit());
     }
 
     private RedissonLockProvider(
-            RedissonClient redisson, RedissonScripts scripts, RedisRecordStore records, Duration timeout) {
+            RedissonClient redisson, RedissonScripts scripts, RedisRecordStore records, Duration timeLimit) {
         super(records);
         this.redisson = redisson;
         this.scripts = scripts;
         this.records = records;
-        this.timeout = timeout;
+        this.timeLimit = timeLimit;
     }
 
     @Override
@@ -91,7 +91,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     protected List<Renewal> extend(List<Term> terms) {
-        Deadline deadline = new Deadline(timeout);
+        Deadline deadline = new Deadline(timeLimit);
         List<Renewal> answers = new ArrayList<>(Collections.nCopies(terms.size(), Renewal.UNKNOWN));
         List<Future<Long>> sent = new ArrayList<>();
         LockStoreException failure = null;
@@ -155,7 +155,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     private <T> T call(Supplier<Future<T>> step) {
         try {
-            return new Deadline(timeout).await(step.get());
+            return new Deadline(timeLimit).await(step.get());
         } catch (RuntimeException e) {
             throw Deadline.failure(e);
         }

@@ -16,11 +16,11 @@ final class RedissonScripts implements ScriptRunner {
 
     private final RScript scripts;
 
-    RedissonScripts(RedissonClient redisson, Duration timeout) {
+    RedissonScripts(RedissonClient redisson, Duration timeLimit) {
         // Redisson would otherwise send a script again after its caller has given up and undone it.
         scripts = redisson.getScript(OptionalOptions.defaults()
                 .codec(StringCodec.INSTANCE)
-                .timeout(timeout)
+                .timeout(timeLimit)
                 .retryAttempts(0));
     }
 

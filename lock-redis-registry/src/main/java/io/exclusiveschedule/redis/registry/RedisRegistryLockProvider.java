@@ -30,7 +30,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     private final RedisLockProvider records;
     private final String registryKey;
-    private final Duration timeout;
+    private final Duration timeLimit;
     private final List<Lane> lanes;
 
     /** With {@link RedisLockSettings#defaults()}. Does not connect yet. */
@@ -41,11 +41,11 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
     /** Takes the key exactly as the application's own registry has it. Does not connect yet. */
     public RedisRegistryLockProvider(
             RedisConnectionFactory connectionFactory, String registryKey, RedisLockSettings settings) {
-        this(new RedisLockProvider(connectionFactory, settings), connectionFactory, registryKey, settings.timeout());
+        this(new RedisLockProvider(connectionFactory, settings), connectionFactory, registryKey, settings.timeLimit());
     }
 
     private RedisRegistryLockProvider(
-            RedisLockProvider records, RedisConnectionFactory factory, String registryKey, Duration timeout) {
+            RedisLockProvider records, RedisConnectionFactory factory, String registryKey, Duration timeLimit) {
         super(records);
         if (registryKey.isBlank()) {
             throw new IllegalArgumentException("exclusive-schedule.redis.registry-key of \"" + registryKey
@@ -53,7 +53,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
         }
         this.records = records;
         this.registryKey = registryKey;
-        this.timeout = timeout;
+        this.timeLimit = timeLimit;
         this.lanes = Stream.generate(() -> new Lane(factory, registryKey))
                 .limit(LANES)
                 .toList();
@@ -61,12 +61,12 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     @Override
     protected boolean tryLock(Term term) {
-        return new Deadline(timeout).await(lane(term.request().name()).tryLock(term));
+        return new Deadline(timeLimit).await(lane(term.request().name()).tryLock(term));
     }
 
     @Override
     protected List<Renewal> extend(List<Term> terms) {
-        Deadline deadline = new Deadline(timeout);
+        Deadline deadline = new Deadline(timeLimit);
         Map<Term, Renewal> answers = new ConcurrentHashMap<>();
         List<Future<?>> shares = new ArrayList<>();
         terms.stream()
@@ -92,7 +92,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
     protected void unlock(LockRequest lease, Outcome outcome) {
         Lane lane = lane(lease.name());
         try {
-            new Deadline(timeout).await(lane.unlock(lease));
+            new Deadline(timeLimit).await(lane.unlock(lease));
         } catch (LockStoreException e) {
             // The call may have been cancelled before its turn, and the lane must not keep the lock for ever.
             Future<?> unused = lane.unlock(lease);
@@ -102,7 +102,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     @Override
     protected void forceUnlock(String name) {
-        new Deadline(timeout).await(lane(name).forceUnlock(name));
+        new Deadline(timeLimit).await(lane(name).forceUnlock(name));
     }
 
     /** Ends this provider's threads. Locks that are still held lapse, and the connection factory stays open. */

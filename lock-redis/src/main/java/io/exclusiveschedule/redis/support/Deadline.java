@@ -12,13 +12,13 @@ import java.util.concurrent.TimeoutException;
 /** The time limit of one call to Redis, which may take several waits. */
 public final class Deadline {
 
-    private final Duration timeout;
+    private final Duration timeLimit;
     private final long endNanos;
 
     /** Starts counting. */
-    public Deadline(Duration timeout) {
-        this.timeout = timeout;
-        this.endNanos = System.nanoTime() + timeout.toNanos();
+    public Deadline(Duration timeLimit) {
+        this.timeLimit = timeLimit;
+        this.endNanos = System.nanoTime() + timeLimit.toNanos();
     }
 
     /** Whether the time is up. */
@@ -45,7 +45,7 @@ public final class Deadline {
         } catch (TimeoutException e) {
             answer.cancel(true);
             throw new LockStoreException(
-                    "Redis did not answer within " + timeout.toMillis() + " ms (exclusive-schedule.redis.timeout)", e);
+                    "Redis did not answer within " + timeLimit.toMillis() + " ms (exclusive-schedule.redis.time-limit)", e);
         } catch (ExecutionException e) {
             throw failure(e.getCause() == null ? e : e.getCause());
         } catch (CancellationException e) {

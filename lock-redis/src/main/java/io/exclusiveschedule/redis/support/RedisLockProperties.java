@@ -11,20 +11,20 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  * Boot's view of {@link RedisLockSettings}; null stands for the default.
  *
  * @param keyPrefix see {@link RedisLockSettings#withKeyPrefix}
- * @param timeout see {@link RedisLockSettings#withTimeout}
+ * @param timeLimit see {@link RedisLockSettings#withTimeLimit}
  * @param idleExpiry see {@link RedisLockSettings#withIdleExpiry}
  */
 @ConfigurationProperties("exclusive-schedule.redis")
 public record RedisLockProperties(
         @Nullable String keyPrefix,
-        @Nullable Duration timeout,
+        @Nullable Duration timeLimit,
         @Nullable Duration idleExpiry) {
 
     /** Checks the values. */
     public RedisLockSettings toSettings() {
         RedisLockSettings defaults = RedisLockSettings.defaults();
         return defaults.withKeyPrefix(requireNonNullElse(keyPrefix, defaults.keyPrefix()))
-                .withTimeout(requireNonNullElse(timeout, defaults.timeout()))
+                .withTimeLimit(requireNonNullElse(timeLimit, defaults.timeLimit()))
                 .withIdleExpiry(requireNonNullElse(idleExpiry, defaults.idleExpiry()));
     }
 }

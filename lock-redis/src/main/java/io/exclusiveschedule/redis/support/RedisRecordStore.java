@@ -41,14 +41,14 @@ public class RedisRecordStore implements LockProvider, LockAdmin {
 
     private final ScriptRunner scripts;
     private final String keyStart;
-    private final Duration timeout;
+    private final Duration timeLimit;
     private final String idleExpiry;
 
     /** Does no I/O. */
     public RedisRecordStore(ScriptRunner scripts, RedisLockSettings settings) {
         this.scripts = scripts;
         this.keyStart = settings.keyPrefix() + ":{locks}:";
-        this.timeout = settings.timeout();
+        this.timeLimit = settings.timeLimit();
         this.idleExpiry = millis(settings.idleExpiry());
     }
 
@@ -222,7 +222,7 @@ public class RedisRecordStore implements LockProvider, LockAdmin {
 
     private List<String> run(LuaScript script, List<String> keys, List<String> arguments) {
         try {
-            return scripts.run(script, keys, arguments, new Deadline(timeout));
+            return scripts.run(script, keys, arguments, new Deadline(timeLimit));
         } catch (RuntimeException e) {
             throw Deadline.failure(e);
         }
