@@ -1,0 +1,68 @@
+package io.exclusiveschedule.jdbc;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+import org.springframework.util.ClassUtils;
+
+/** Borrows from the application's {@link DataSource}, and remembers whether that is what calls are stuck on. */
+final class Connections {
+
+    private static final boolean HIKARI_PRESENT =
+            ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Connections.class.getClassLoader());
+
+    private final DataSource dataSource;
+    private final AtomicInteger waiting = new AtomicInteger();
+    private volatile boolean lastBorrowFailed;
+
+    Connections(DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    boolean canLimitWait() {
+        return HIKARI_PRESENT && Hikari.lendsWithTimeLimit(dataSource);
+    }
+
+    Session open(Duration limit, long deadline) throws SQLException {
+        Session session = null;
+        boolean failed = true;
+        waiting.incrementAndGet();
+        try {
+            session = new Session(
+                    canLimitWait() ? Hikari.borrow(dataSource, limit) : dataSource.getConnection(), deadline);
+            // A lazy proxy goes to the pool only now.
+            session.limitNetworkWait();
+            failed = false;
+            return session;
+        } finally {
+            if (failed && session != null) {
+                session.close();
+            }
+            lastBorrowFailed = failed;
+            waiting.decrementAndGet();
+        }
+    }
+
+    boolean areRouted() {
+        try {
+            return dataSource.isWrapperFor(AbstractRoutingDataSource.class);
+        } catch (SQLException e) {
+            // Some pools refuse the question. A router would have answered it.
+            return false;
+        }
+    }
+
+    String diagnoseStall() {
+        if (waiting.get() == 0 && !lastBorrowFailed) {
+            return "";
+        }
+        if (HIKARI_PRESENT && Hikari.hasRoom(dataSource)) {
+            return "The pool has room but gives no connection: check the database and the network";
+        }
+        return "The lock is waiting for a connection. Unless the database is down, this is pool starvation: the"
+                + " application has taken every pooled connection. Give the lock a DataSource of its own, as a bean"
+                + " named " + JdbcLockProvider.DATA_SOURCE_BEAN + " or through JdbcLockProvider's constructor";
+    }
+}

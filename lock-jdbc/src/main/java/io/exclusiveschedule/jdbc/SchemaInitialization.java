@@ -1,0 +1,11 @@
+package io.exclusiveschedule.jdbc;
+
+/** When a missing table is created. That happens at the first contact with the database, and nodes may race for it. */
+public enum SchemaInitialization {
+    /** Only in an in-memory database. */
+    EMBEDDED,
+    /** In any database. */
+    ALWAYS,
+    /** The application's own migrations create it. */
+    NEVER
+}

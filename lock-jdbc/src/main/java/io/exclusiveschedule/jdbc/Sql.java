@@ -1,0 +1,35 @@
+package io.exclusiveschedule.jdbc;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
+import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
+import org.springframework.jdbc.core.namedparam.ParsedSql;
+
+/** A statement with its values. */
+record Sql(String text, List<?> values) {
+
+    static Sql of(String text, Object... values) {
+        return new Sql(text, List.of(values));
+    }
+
+    /** A statement with {@code :named} parameters, parsed once. */
+    static final class Template {
+
+        private final ParsedSql parsed;
+        private final String text;
+
+        Template(String source) {
+            parsed = NamedParameterUtils.parseSqlStatement(source);
+            text = NamedParameterUtils.substituteNamedParameters(parsed, null);
+        }
+
+        Sql with(Map<String, ?> values) {
+            return new Sql(
+                    text,
+                    Arrays.asList(
+                            NamedParameterUtils.buildValueArray(parsed, new MapSqlParameterSource(values), null)));
+        }
+    }
+}

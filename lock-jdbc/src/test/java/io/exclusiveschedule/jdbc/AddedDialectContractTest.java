@@ -1,0 +1,42 @@
+package io.exclusiveschedule.jdbc;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.test.LockProviderContract;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeAll;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** HSQLDB stands in for a database that an application describes itself. */
+class AddedDialectContractTest extends LockProviderContract {
+
+    private static final DataSource dataSource = new DriverManagerDataSource("jdbc:hsqldb:mem:added;hsqldb.tx=mvcc");
+
+    @BeforeAll
+    static void createTable() throws IOException {
+        String h2 = new ClassPathResource(Table.RESOURCES + "lock-h2.sql").getContentAsString(StandardCharsets.UTF_8);
+        new JdbcTemplate(dataSource).execute(h2.replace("VARBINARY(800)", "VARCHAR(400)"));
+    }
+
+    @Bean
+    SqlDialect hsqldb() {
+        return SqlDialect.of("HSQLDB", "UNIX_MILLIS(CURRENT_TIMESTAMP) * 1000");
+    }
+
+    @Override
+    protected LockProvider newProvider() {
+        return JdbcLockProvider.builder(dataSource)
+                .dialect(hsqldb())
+                .timeLimit(TestDatabase.AMPLE_LIMIT)
+                .build();
+    }
+
+    @Override
+    protected void deleteRecord(String name) {
+        new JdbcTemplate(dataSource).update("DELETE FROM exclusive_lock WHERE name = ?", name);
+    }
+}

@@ -1,0 +1,37 @@
+package io.exclusiveschedule.jdbc;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.test.LockProviderContract;
+import io.exclusiveschedule.test.server.SqlServer.Kind;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** The contract on one database. Its nodes share a pool, which spares a login for each test. */
+abstract class JdbcContract extends LockProviderContract {
+
+    private static TestDatabase database;
+    private static DataSource pool;
+
+    static void connect(Kind kind) {
+        database = new TestDatabase(kind);
+        pool = database.pool();
+    }
+
+    @AfterAll
+    static void disconnect() {
+        if (database != null) {
+            database.close();
+        }
+    }
+
+    @Override
+    protected LockProvider newProvider() {
+        return database.builder(pool).build();
+    }
+
+    @Override
+    protected void deleteRecord(String name) {
+        new JdbcTemplate(pool).update("DELETE FROM " + database.table + " WHERE name = ?", name);
+    }
+}

@@ -1,0 +1,12 @@
+package io.exclusiveschedule.jdbc;
+
+import io.exclusiveschedule.test.server.SqlServer;
+import org.junit.jupiter.api.BeforeAll;
+
+class MariaDbContractTest extends JdbcContract {
+
+    @BeforeAll
+    static void start() {
+        connect(SqlServer.Kind.MARIADB);
+    }
+}

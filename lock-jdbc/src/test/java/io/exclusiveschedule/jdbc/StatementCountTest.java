@@ -1,0 +1,170 @@
+package io.exclusiveschedule.jdbc;
+
+import static io.exclusiveschedule.jdbc.Requests.direct;
+import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Renewal;
+import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.test.server.SqlServer;
+import io.exclusiveschedule.test.server.SqlServer.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Counted by the server, so that whatever the pool or the driver adds is counted too. */
+class StatementCountTest {
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+    void anAcquireARefusalAndAReleaseAreOneStatementEach(Kind kind) {
+        try (TestDatabase database = new TestDatabase(kind)) {
+            Counter counter = new Counter(database, kind);
+            JdbcLockProvider provider = database.builder(counter.pool).build();
+            provider.release(held(provider, "job"), Outcome.SUCCEEDED);
+            Firing cron = Firing.cron(Instant.now().minusSeconds(3600));
+
+            for (Firing firing : List.of(Firing.direct(), cron, Firing.fixedRate(Duration.ZERO))) {
+                LockRequest lease = Requests.of(Requests.spec("job"), firing);
+                assertThat(counter.count(
+                                () -> assertThat(provider.tryAcquire(lease)).isInstanceOf(Acquisition.Granted.class)))
+                        .isOne();
+                assertThat(counter.count(() ->
+                                assertThat(provider.tryAcquire(direct("job"))).isEqualTo(refused(SkipReason.HELD))))
+                        .isOne();
+                assertThat(counter.count(() -> assertThat(provider.release(lease, Outcome.SUCCEEDED))
+                                .isTrue()))
+                        .isOne();
+            }
+            LockRequest late = Requests.of(Requests.spec("job"), cron);
+            assertThat(counter.count(
+                            () -> assertThat(provider.tryAcquire(late)).isEqualTo(refused(SkipReason.TICK_SERVED))))
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, 1", "MARIADB, 4", "MYSQL, 4"})
+    void leasesOfDifferentLengthsAreRenewedAsASet(Kind kind, long statements) {
+        try (TestDatabase database = new TestDatabase(kind)) {
+            Counter counter = new Counter(database, kind);
+            JdbcLockProvider provider = database.builder(counter.pool).build();
+            assertThat(provider.checkSetUp()).isEmpty();
+            List<LockRequest> leases = IntStream.range(0, 1000)
+                    .mapToObj(i -> Requests.of(
+                            LockSpec.named("job-" + i).withLockAtMostFor(Duration.ofHours(1 + i)), Firing.direct()))
+                    .toList();
+            counter.jdbc.update("INSERT INTO " + database.table
+                    + " (name, job, token, owner, node, locked_until) VALUES "
+                    + leases.stream()
+                            .map(lease -> "('%s', 'job', 1, '%s', 'node', %d)"
+                                    .formatted(lease.name(), lease.owner(), Long.MAX_VALUE))
+                            .collect(Collectors.joining(", ")));
+
+            assertThat(counter.count(() ->
+                            assertThat(provider.renew(leases)).hasSize(1000).containsOnly(Renewal.RENEWED)))
+                    .isEqualTo(statements);
+
+            StoreSnapshot after =
+                    provider.read(leases.stream().map(LockRequest::name).toList());
+            assertThat(leases).allSatisfy(lease -> {
+                Instant end = after.time().plus(lease.spec().lockAtMostFor());
+                assertThat(after.records().get(lease.name()).lease().lockedUntil())
+                        .isBetween(end.minusSeconds(600), end);
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, off", "true, on"})
+    void aPostgresReleaseWaitsForTheDiskOnlyIfAskedTo(boolean durable, String synchronousCommit) {
+        try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
+            HikariDataSource pool = database.pool(settings -> settings.setMaximumPoolSize(1));
+            JdbcLockProvider provider = database.builder(pool).build();
+            provider.release(held(provider, "job"), Outcome.SUCCEEDED);
+            JdbcTemplate jdbc = new JdbcTemplate(pool);
+            // A deferred trigger runs as the transaction commits.
+            jdbc.execute("""
+                    CREATE TABLE %1$s_commits (id SERIAL, mode TEXT);
+                    CREATE FUNCTION %1$s_note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                        INSERT INTO %1$s_commits (mode) VALUES (current_setting('synchronous_commit')); RETURN NULL;
+                    END $$;
+                    CREATE CONSTRAINT TRIGGER note AFTER UPDATE ON %1$s INITIALLY DEFERRED
+                        FOR EACH ROW EXECUTE FUNCTION %1$s_note()""".formatted(database.table));
+            LockRequest lease = Requests.of(Requests.spec("job").withDurableRelease(durable), Firing.direct());
+
+            provider.tryAcquire(lease);
+            provider.release(lease, Outcome.SUCCEEDED);
+            held(provider, "job");
+
+            assertThat(jdbc.queryForList("SELECT mode FROM " + database.table + "_commits ORDER BY id", String.class))
+                    .containsExactly("on", synchronousCommit, "on");
+        }
+    }
+
+    private static final class Counter {
+
+        private static final Pattern EXECUTED = Pattern.compile("LOG: +(?:execute [^:]*|statement): +\\S");
+
+        final HikariDataSource pool;
+        final JdbcTemplate jdbc;
+        private final SqlServer server;
+        private final boolean postgres;
+
+        Counter(TestDatabase database, Kind kind) {
+            server = database.server;
+            postgres = kind == Kind.POSTGRESQL;
+            pool = database.pool(settings -> {
+                settings.setMaximumPoolSize(1);
+                settings.setConnectionInitSql(postgres ? "SET log_statement = 'all'" : null);
+            });
+            jdbc = new JdbcTemplate(pool);
+        }
+
+        long count(Runnable step) {
+            if (!postgres) {
+                long before = questions();
+                step.run();
+                return questions() - before - 1;
+            }
+            String from = mark();
+            step.run();
+            String to = mark();
+            String log = server.log();
+            return EXECUTED.matcher(log.substring(log.indexOf(from), log.indexOf(to)))
+                            .results()
+                            .count()
+                    - 1;
+        }
+
+        private long questions() {
+            return jdbc.queryForObject("SHOW SESSION STATUS LIKE 'Questions'", (row, index) -> row.getLong(2));
+        }
+
+        private String mark() {
+            String marker = UUID.randomUUID().toString();
+            jdbc.execute("SELECT '" + marker + "'");
+            await().atMost(TestDatabase.AMPLE_LIMIT)
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> server.log().contains(marker));
+            return marker;
+        }
+    }
+}
