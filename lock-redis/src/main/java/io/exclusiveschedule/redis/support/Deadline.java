@@ -45,7 +45,8 @@ public final class Deadline {
         } catch (TimeoutException e) {
             answer.cancel(true);
             throw new LockStoreException(
-                    "Redis did not answer within " + timeLimit.toMillis() + " ms (exclusive-schedule.redis.time-limit)", e);
+                    "Redis did not answer within " + timeLimit.toMillis() + " ms (exclusive-schedule.redis.time-limit)",
+                    e);
         } catch (ExecutionException e) {
             throw failure(e.getCause() == null ? e : e.getCause());
         } catch (CancellationException e) {

@@ -1,0 +1,97 @@
+package io.exclusiveschedule.redis.registry;
+
+import static io.exclusiveschedule.redis.testing.Requests.hold;
+import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.redis.RedisLockProvider;
+import io.exclusiveschedule.redis.testing.Applications;
+import io.exclusiveschedule.redis.testing.Target;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.integration.redis.util.RedisLockRegistry;
+
+@ExtendWith(OutputCaptureExtension.class)
+class RedisRegistryLockAutoConfigurationTest {
+
+    private final ApplicationContextRunner application = Applications.onSharedRedis();
+    private final LockSpec job = newJob();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "redis-registry", " Redis_Registry "})
+    void outranksPlainRedis(String backend) {
+        application
+                .withSystemProperties("exclusive-schedule.backend=" + backend)
+                .run(context -> {
+                    hold(context.getBean("exclusiveScheduleLockProvider", RedisRegistryLockProvider.class), job);
+                    assertThat(Target.single().command("EXISTS", "exclusive-schedule:registry:" + job.name()))
+                            .isEqualTo("1");
+                });
+    }
+
+    @Test
+    void plainRedisCanStillBeChosen() {
+        application
+                .withPropertyValues("exclusive-schedule.backend=redis")
+                .run(context -> assertThat(context).getBean(LockProvider.class).isInstanceOf(RedisLockProvider.class));
+    }
+
+    @Test
+    void takesTheKeyOfTheApplicationsRegistry(CapturedOutput output) {
+        Applications.onSharedRedis(OwnRegistry.class)
+                .withPropertyValues("exclusive-schedule.redis.registry-key=billing-locks")
+                .run(context -> hold(context.getBean(LockProvider.class), job));
+
+        assertThat(Target.single().command("EXISTS", "billing-locks:" + job.name()))
+                .isEqualTo("1");
+        assertThat(output).doesNotContain("registry-key");
+    }
+
+    @Test
+    void warnsIfTheApplicationHasARegistryButGivesNoKey(CapturedOutput output) {
+        Applications.onSharedRedis(OwnRegistry.class)
+                .run(context -> assertThat(context).hasNotFailed());
+
+        assertThat(output).contains("\"ownRegistry\"", "exclusive-schedule.redis.registry-key");
+    }
+
+    @Test
+    void promise7_aBlankKeyStopsStartUp() {
+        application
+                .withPropertyValues("exclusive-schedule.redis.registry-key=")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll("exclusive-schedule.redis.registry-key", "blank"));
+    }
+
+    @Test
+    void theApplicationsOwnBeanWins() {
+        Applications.onSharedRedis(OwnBean.class)
+                .run(context ->
+                        assertThat(context).getBeanNames(LockProvider.class).containsExactly("lockProvider"));
+    }
+
+    static class OwnRegistry {
+        @Bean
+        RedisLockRegistry ownRegistry(RedisConnectionFactory connectionFactory) {
+            return new RedisLockRegistry(connectionFactory, "billing-locks");
+        }
+    }
+
+    static class OwnBean {
+        @Bean
+        LockProvider lockProvider(RedisConnectionFactory connectionFactory) {
+            return new RedisRegistryLockProvider(connectionFactory, "billing-locks");
+        }
+    }
+}

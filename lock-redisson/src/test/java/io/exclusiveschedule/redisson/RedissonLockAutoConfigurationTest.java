@@ -1,0 +1,72 @@
+package io.exclusiveschedule.redisson;
+
+import static io.exclusiveschedule.redis.testing.Requests.hold;
+import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Renewal;
+import io.exclusiveschedule.redis.RedisLockProvider;
+import io.exclusiveschedule.redis.testing.Applications;
+import io.exclusiveschedule.redis.testing.Target;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.redisson.api.RedissonClient;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+
+/** With redisson-spring-boot-starter, which also brings Spring Data Redis and so makes plain Redis possible. */
+class RedissonLockAutoConfigurationTest {
+
+    private final ApplicationContextRunner application = Applications.onSharedRedis();
+    private final LockSpec job = newJob();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Redisson"})
+    void locksThroughTheStartersClient(String backend) {
+        application.withPropertyValues("exclusive-schedule.backend=" + backend).run(context -> {
+            hold(context.getBean("exclusiveScheduleLockProvider", RedissonLockProvider.class), job);
+            assertThat(context.getBean(RedissonClient.class).getLock(job.name()).isLocked())
+                    .isTrue();
+        });
+    }
+
+    @Test
+    void plainRedisCanStillBeChosenAndWorksOnTheStartersConnectionFactory() {
+        application.withPropertyValues("exclusive-schedule.backend=redis").run(context -> {
+            RedisLockProvider provider = context.getBean(RedisLockProvider.class);
+            Target.single().command("SCRIPT", "FLUSH");
+            LockRequest lease = hold(provider, job);
+            assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
+            assertThat(provider.read(List.of(job.name())).records()).containsOnlyKeys(job.name());
+            assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+        });
+    }
+
+    @Test
+    void standsBackWithoutAClient() {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(RedissonLockAutoConfiguration.class))
+                .run(context -> assertThat(context).doesNotHaveBean(LockProvider.class));
+    }
+
+    @Test
+    void theApplicationsOwnBeanWins() {
+        Applications.onSharedRedis(OwnBean.class)
+                .run(context ->
+                        assertThat(context).getBeanNames(LockProvider.class).containsExactly("lockProvider"));
+    }
+
+    static class OwnBean {
+        @Bean
+        LockProvider lockProvider(RedissonClient redisson) {
+            return new RedissonLockProvider(redisson);
+        }
+    }
+}
