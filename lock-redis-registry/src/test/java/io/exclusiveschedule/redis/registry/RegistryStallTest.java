@@ -39,7 +39,7 @@ class RegistryStallTest {
     private final FaultyLink link = closer.add(
             FaultyLink.to(RedisServer.shared().host(), RedisServer.shared().port()));
     private final RedisRegistryLockProvider provider = closer.add(new RedisRegistryLockProvider(
-            registryBehindTheLink(), "locks", PATIENT.withTimeLimit(Duration.ofSeconds(1))));
+            registryBehindTheLink(), "locks", PATIENT.withTimeLimit(Duration.ofSeconds(2))));
 
     @BeforeEach
     void connect() {

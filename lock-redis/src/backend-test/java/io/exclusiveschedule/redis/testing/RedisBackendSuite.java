@@ -155,6 +155,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> {
     void promise7_aCallThatTimesOutIsAFailureNeverContention() {
         FaultyLink link = link();
         P provider = connect(Target.of(link), HASTY);
+        onceHealed(() -> hold(provider, newJob()));
         LockRequest lease = request(job);
         token(onceHealed(() -> provider.tryAcquire(lease)));
 
