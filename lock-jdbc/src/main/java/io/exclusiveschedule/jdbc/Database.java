@@ -111,12 +111,12 @@ final class Database {
         }
     }
 
-    /** What is wrong with the database or the table, as far as can be told now. */
-    List<String> checkSetUp() {
+    /** What is wrong with the database or the table, as far as can be told now, or else what the last check finds. */
+    List<String> checkSetUp(Step<List<String>> lastCheck) {
         try {
             return call("check the set-up", (session, dialect) -> {
                 table.verify(session, dialect);
-                return List.of();
+                return lastCheck.run(session, dialect);
             });
         } catch (SetUpException e) {
             return List.of(String.valueOf(e.getMessage()));

@@ -37,7 +37,7 @@ final class FenceTable {
     }
 
     List<String> checkSetUp() {
-        return database.checkSetUp();
+        return database.checkSetUp((session, dialect) -> List.of());
     }
 
     /** Writes only a higher token: under REPEATABLE READ any write would fail the rightful holder's transaction. */

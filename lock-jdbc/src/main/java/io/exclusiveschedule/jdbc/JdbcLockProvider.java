@@ -118,7 +118,7 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin {
                     + " lock that one, as a bean named " + DATA_SOURCE_BEAN + " or through JdbcLockProvider's"
                     + " constructor, and put the tenant in the lock's name");
         }
-        return database.checkSetUp();
+        return database.checkSetUp((session, dialect) -> steps(dialect).checkRenewal(session));
     }
 
     @Override

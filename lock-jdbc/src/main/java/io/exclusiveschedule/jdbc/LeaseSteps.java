@@ -181,6 +181,23 @@ class LeaseSteps {
                 .toList();
     }
 
+    /** Otherwise an old server or a wrong dialect would show only when the first long job lost its lease. */
+    final List<String> checkRenewal(Session session) throws SQLException {
+        String sql = "SELECT name FROM " + tableByKey() + " WHERE 1 = 0 AND " + rules.held() + " "
+                + rules.dialect().skipLocked();
+        try {
+            session.query(Sql.of(sql), ResultSet::next);
+            return List.of();
+        } catch (SQLException e) {
+            if (!SqlStates.isBadSetUp(e)) {
+                throw e;
+            }
+            return List.of("Leases in the table " + rules.table().name() + " could not be renewed (" + e.getMessage()
+                    + "): grant SELECT, INSERT and UPDATE on it, use at least MariaDB 10.6, MySQL 8 or H2 2.2, or correct"
+                    + " the dialect " + rules.dialect());
+        }
+    }
+
     private static long pauseNanos(List<LockRequest> leases) {
         return leases.stream()
                 .mapToLong(lease -> lease.spec().lockAtMostFor().toNanos() / 20 / MAX_RENEWAL_ROUNDS)
@@ -210,18 +227,23 @@ class LeaseSteps {
 
     // Owners are unique, so two lists match as pairs would, and every database can use the primary key for them.
     private Sql extension(List<LockRequest> leases) {
+        Duration first = leases.get(0).spec().lockAtMostFor();
         List<Object> values = new ArrayList<>();
-        for (LockRequest lease : leases) {
-            values.add(lease.name());
-            values.add(lease.spec().lockAtMostFor().toMillis());
+        String length = "?";
+        if (leases.stream().allMatch(lease -> lease.spec().lockAtMostFor().equals(first))) {
+            values.add(first.toMillis());
+        } else {
+            String branch = " WHEN " + rules.dialect().asName("?") + " THEN CAST(? AS DECIMAL(19))";
+            length = "CASE name" + branch.repeat(leases.size()) + " END";
+            leases.forEach(lease -> values.addAll(
+                    List.of(lease.name(), lease.spec().lockAtMostFor().toMillis())));
         }
         leases.forEach(lease -> values.add(lease.name()));
         leases.forEach(lease -> values.add(lease.owner()));
-        String length = " WHEN " + rules.dialect().asName("?") + " THEN CAST(? AS DECIMAL(19))";
         return new Sql(
-                "UPDATE " + tableByKey() + " SET locked_until = " + rules.now() + " + CASE name"
-                        + length.repeat(leases.size()) + " END WHERE " + rules.nameIn(leases) + " AND owner IN "
-                        + Batches.placeholders("?", leases) + " AND " + rules.held(),
+                "UPDATE " + tableByKey() + " SET locked_until = " + rules.now() + " + " + length + " WHERE "
+                        + rules.nameIn(leases) + " AND owner IN " + Batches.placeholders("?", leases) + " AND "
+                        + rules.held(),
                 values);
     }
 

@@ -100,7 +100,9 @@ class SetUpTest {
 
             assertThat(database.builder(database.pool()).table(table).build().checkSetUp())
                     .isEmpty();
-            admin.execute("GRANT SELECT, INSERT, UPDATE ON " + table + " TO limited");
+            admin.execute("GRANT SELECT ON " + table + " TO limited");
+            assertThat(provider.checkSetUp()).singleElement().asString().contains("grant SELECT, INSERT and UPDATE");
+            admin.execute("GRANT INSERT, UPDATE ON " + table + " TO limited");
             assertThat(provider.checkSetUp()).isEmpty();
             held(provider, "job");
         }
@@ -146,6 +148,18 @@ class SetUpTest {
                 .singleElement()
                 .asString()
                 .contains("HSQL Database Engine", "SqlDialect.of");
+    }
+
+    @Test
+    void promise7_aDialectThatTheDatabaseRejectsStopsStartUp() {
+        try (TestDatabase database = new TestDatabase(Kind.MARIADB)) {
+            SqlDialect wrong = SqlDialect.MARIADB.withSkipLocked("WITH (READPAST)");
+
+            assertThat(database.builder(database.pool()).dialect(wrong).build().checkSetUp())
+                    .singleElement()
+                    .asString()
+                    .contains("could not be renewed", "MariaDB 10.6", "correct the dialect");
+        }
     }
 
     @Test

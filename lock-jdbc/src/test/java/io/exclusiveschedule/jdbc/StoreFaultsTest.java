@@ -80,6 +80,23 @@ class StoreFaultsTest {
     }
 
     @Test
+    void promise3_anAddedDialectPassesOverALockedRowIfItSaysHow() throws Exception {
+        try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
+            List<LockRequest> leases = List.of(held(database.provider(), "a"), held(database.provider(), "b"));
+            SqlDialect added = SqlDialect.of("Standard", SqlDialect.POSTGRESQL.epochMicros())
+                    .withSkipLocked("FOR UPDATE SKIP LOCKED");
+
+            try (Connection rival = database.lockRow("a")) {
+                assertThat(database.builder(database.pool())
+                                .dialect(added)
+                                .build()
+                                .renew(leases))
+                        .containsExactly(Renewal.UNKNOWN, Renewal.RENEWED);
+            }
+        }
+    }
+
+    @Test
     void promise7_aLoginThatIsNeverAnsweredFailsTheCall() {
         try (TestDatabase database = new TestDatabase(Kind.H2);
                 FaultyLink link = FaultyLink.to(database.server.host(), database.server.port())) {
