@@ -1,0 +1,125 @@
+package io.exclusiveschedule.spring;
+
+import io.exclusiveschedule.LockSpec;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.springframework.expression.ExpressionException;
+
+/** One annotated method of one bean class. Equal only to itself. */
+final class ExclusiveJob {
+
+    private final Class<?> beanClass;
+    private final Method method;
+    private final Declaration declared;
+    private final List<String> problems;
+    private final List<JobSchedule> schedules = new CopyOnWriteArrayList<>();
+
+    ExclusiveJob(Class<?> beanClass, Method method, Declaration declared, List<String> faults) {
+        this.beanClass = beanClass;
+        this.method = method;
+        this.declared = declared;
+        this.problems = faults.stream().map(this::problem).toList();
+    }
+
+    /** The declared name, with its SpEL parts not worked out. */
+    String name() {
+        return declared.spec.job();
+    }
+
+    Class<?> beanClass() {
+        return beanClass;
+    }
+
+    Method method() {
+        return method;
+    }
+
+    LockSpec spec() {
+        return declared.spec;
+    }
+
+    boolean hasDynamicName() {
+        return declared.dynamicName != null;
+    }
+
+    String provider() {
+        return declared.provider;
+    }
+
+    ReturnShape shape() {
+        return declared.shape;
+    }
+
+    boolean oncePerTick() {
+        return declared.annotation.oncePerTick();
+    }
+
+    boolean rerunAbandoned() {
+        return declared.annotation.rerunAbandoned();
+    }
+
+    Optional<Duration> catchUpWithin() {
+        return Optional.ofNullable(declared.catchUpWithin);
+    }
+
+    boolean needsWatching() {
+        return rerunAbandoned() || declared.catchUpWithin != null;
+    }
+
+    /** Whether it is annotated so, even if its schedule is switched off or its bean not yet made. */
+    boolean isScheduled() {
+        return declared.scheduled;
+    }
+
+    /** The recurring tasks that Spring has registered for it so far. */
+    List<JobSchedule> schedules() {
+        return schedules;
+    }
+
+    List<String> problems() {
+        return problems;
+    }
+
+    String problem(String fault) {
+        return this + ": " + fault;
+    }
+
+    boolean conditionHolds(@Nullable Object[] arguments) {
+        JobExpression condition = declared.condition;
+        try {
+            return condition == null || condition.isTrue(arguments);
+        } catch (IllegalArgumentException | ExpressionException e) {
+            throw new IllegalArgumentException(
+                    problem("condition = \"" + condition + "\" failed. " + e.getMessage()), e);
+        }
+    }
+
+    LockSpec specFor(@Nullable Object[] arguments) {
+        JobExpression name = declared.dynamicName;
+        try {
+            return name == null ? declared.spec : declared.spec.withDynamicName(name.text(arguments));
+        } catch (IllegalArgumentException | ExpressionException e) {
+            throw new IllegalArgumentException(problem("name = \"" + name + "\" failed. " + e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return beanClass.getName() + "." + method.getName() + "()";
+    }
+
+    /** What the annotations say, with placeholders and defaults applied. */
+    record Declaration(
+            ExclusiveSchedule annotation,
+            LockSpec spec,
+            @Nullable JobExpression dynamicName,
+            @Nullable JobExpression condition,
+            @Nullable Duration catchUpWithin,
+            String provider,
+            ReturnShape shape,
+            boolean scheduled) {}
+}

@@ -1,0 +1,83 @@
+package io.exclusiveschedule.spring;
+
+import io.exclusiveschedule.ExclusiveRunner;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Fallback;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+
+/** The beans behind the annotation. What the post-processors need is made early, so it looks up the rest lazily. */
+@Configuration(proxyBeanMethods = false)
+@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+final class ExclusiveScheduleConfiguration {
+
+    static final String RUNNER = "exclusiveScheduleRunner";
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static TickSchedulingInstaller exclusiveScheduleTickInstaller() {
+        return new TickSchedulingInstaller();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Problems exclusiveScheduleProblems() {
+        return new Problems();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Settings exclusiveScheduleSettings(Environment environment, Problems problems) {
+        return Settings.read(environment, problems);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static JobCatalog exclusiveScheduleJobs(
+            ConfigurableListableBeanFactory beans, Settings settings, Problems problems) {
+        return new JobCatalog(new JobReader(beans, settings), problems);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Stores exclusiveScheduleStores(ConfigurableApplicationContext context, Settings settings) {
+        return new Stores(context, settings);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static GuardingPostProcessor exclusiveScheduleGuard(
+            ConfigurableListableBeanFactory beans, JobCatalog catalog, Stores stores, Problems problems) {
+        return new GuardingPostProcessor(beans, catalog, new ExclusiveScheduleAspect(catalog, stores), problems);
+    }
+
+    @Bean
+    @Lazy(false)
+    static StartUpChecks exclusiveScheduleChecks(
+            ConfigurableListableBeanFactory beans, JobCatalog catalog, Stores stores, Problems problems) {
+        return new StartUpChecks(beans, catalog, stores, problems);
+    }
+
+    @Bean
+    static GracefulShutdown exclusiveScheduleShutdown(ApplicationContext context, Stores stores) {
+        return new GracefulShutdown(context, stores);
+    }
+
+    @Bean
+    static RecoveryWatcher exclusiveScheduleRecovery(JobCatalog catalog, Stores stores) {
+        return new RecoveryWatcher(catalog, stores);
+    }
+
+    @Bean(name = RUNNER, destroyMethod = "")
+    @Lazy
+    @Fallback
+    static ExclusiveRunner exclusiveScheduleRunner(Stores stores) {
+        return stores.named("").runner();
+    }
+}

@@ -1,0 +1,31 @@
+package io.exclusiveschedule.spring;
+
+import io.exclusiveschedule.Firing;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+
+/**
+ * One {@code @Scheduled} of a job, as Spring registered it.
+ *
+ * @param description for operators, such as {@code cron 0 0 2 * * * (UTC)}
+ * @param kind how its ticks are counted
+ * @param task Spring's own, which calls the bean's proxy
+ * @param cron present for a cron schedule
+ */
+record JobSchedule(
+        String description,
+        Firing.Kind kind,
+        Runnable task,
+        @Nullable CronTicks cron,
+        ScheduledTaskRegistrar registrar) {
+
+    /** Runs the job once more, on the scheduler that runs this schedule. Empty until scheduling has begun. */
+    Optional<Future<?>> fire(Tick tick) {
+        // Any time in the past means now, whatever clock the scheduler has.
+        return Optional.ofNullable(registrar.getScheduler())
+                .map(scheduler -> scheduler.schedule(new TickingTask(task, () -> tick), Instant.EPOCH));
+    }
+}

@@ -1,0 +1,59 @@
+package io.exclusiveschedule.spring;
+
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.SkipReason;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One firing on its way from the scheduler to its job. It is taken once, and only by that job, so it never reaches a
+ * method that the job calls.
+ */
+final class Tick {
+
+    private static final ThreadLocal<@Nullable Tick> CURRENT = new ThreadLocal<>();
+
+    private final ExclusiveJob job;
+    private final Firing firing;
+    private final CompletableFuture<Optional<SkipReason>> decision = new CompletableFuture<>();
+
+    Tick(ExclusiveJob job, Firing firing) {
+        this.job = job;
+        this.firing = firing;
+    }
+
+    static @Nullable Tick take(ExclusiveJob job) {
+        Tick tick = CURRENT.get();
+        if (tick == null || !tick.job.equals(job)) {
+            return null;
+        }
+        CURRENT.remove();
+        return tick;
+    }
+
+    static void decide(@Nullable Tick tick, @Nullable SkipReason skipped) {
+        if (tick != null) {
+            tick.decision.complete(Optional.ofNullable(skipped));
+        }
+    }
+
+    Firing firing() {
+        return firing;
+    }
+
+    /** Completes once the job has been started, with nothing, or skipped, with the reason. */
+    CompletableFuture<Optional<SkipReason>> decision() {
+        return decision;
+    }
+
+    /** Runs code that calls the job through its proxy, or subscribes to what it returned, on this thread. */
+    void deliver(Runnable caller) {
+        CURRENT.set(this);
+        try {
+            caller.run();
+        } finally {
+            CURRENT.remove();
+        }
+    }
+}
