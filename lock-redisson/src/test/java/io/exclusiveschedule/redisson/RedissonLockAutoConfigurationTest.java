@@ -12,7 +12,11 @@ import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.redis.RedisLockProvider;
 import io.exclusiveschedule.redis.testing.Applications;
 import io.exclusiveschedule.redis.testing.Target;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,10 +61,30 @@ class RedissonLockAutoConfigurationTest {
     }
 
     @Test
+    void promise1_anAnnotatedJobAndAHandWrittenLockExcludeEachOther() {
+        Applications.onSharedRedis(Archive.class).run(context -> {
+            Archive archive = context.getBean(Archive.class);
+            Lock lock = context.getBean(RedissonClient.class).getLock("archive");
+
+            assertThat(archive.run(lock::tryLock)).contains(false);
+            assertThat(lock.tryLock()).isTrue();
+            assertThat(archive.run(() -> true)).isEmpty();
+            lock.unlock();
+        });
+    }
+
+    @Test
     void theApplicationsOwnBeanWins() {
         Applications.onSharedRedis(OwnBean.class)
                 .run(context ->
                         assertThat(context).getBeanNames(LockProvider.class).containsExactly("lockProvider"));
+    }
+
+    static class Archive {
+        @ExclusiveSchedule(name = "archive")
+        Optional<Boolean> run(BooleanSupplier work) {
+            return Optional.of(work.getAsBoolean());
+        }
     }
 
     static class OwnBean {

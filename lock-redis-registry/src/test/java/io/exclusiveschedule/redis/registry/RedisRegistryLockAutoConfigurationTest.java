@@ -9,6 +9,10 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.redis.RedisLockProvider;
 import io.exclusiveschedule.redis.testing.Applications;
 import io.exclusiveschedule.redis.testing.Target;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +79,21 @@ class RedisRegistryLockAutoConfigurationTest {
     }
 
     @Test
+    void promise1_anAnnotatedJobAndAHandWrittenLockExcludeEachOther() {
+        Applications.onSharedRedis(Archive.class, OwnRegistry.class)
+                .withPropertyValues("exclusive-schedule.redis.registry-key=billing-locks")
+                .run(context -> {
+                    Archive archive = context.getBean(Archive.class);
+                    Lock lock = context.getBean(RedisLockRegistry.class).obtain("archive");
+
+                    assertThat(archive.run(lock::tryLock)).contains(false);
+                    assertThat(lock.tryLock()).isTrue();
+                    assertThat(archive.run(() -> true)).isEmpty();
+                    lock.unlock();
+                });
+    }
+
+    @Test
     void theApplicationsOwnBeanWins() {
         Applications.onSharedRedis(OwnBean.class)
                 .run(context ->
@@ -85,6 +104,13 @@ class RedisRegistryLockAutoConfigurationTest {
         @Bean
         RedisLockRegistry ownRegistry(RedisConnectionFactory connectionFactory) {
             return new RedisLockRegistry(connectionFactory, "billing-locks");
+        }
+    }
+
+    static class Archive {
+        @ExclusiveSchedule(name = "archive")
+        Optional<Boolean> run(BooleanSupplier work) {
+            return Optional.of(work.getAsBoolean());
         }
     }
 
