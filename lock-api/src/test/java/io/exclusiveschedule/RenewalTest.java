@@ -1,0 +1,194 @@
+package io.exclusiveschedule;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RenewalTest extends RunnerFixture {
+
+    @Test
+    void promise3_aLongJobIsRenewedAtEachThirdOfItsLease() {
+        Run run = start(JOB);
+        pass(300);
+        assertThat(store.batchSizes).hasSize(30);
+        assertThat(run.lease().isHeld()).isTrue();
+        assertThat(run.finish(null)).isEqualTo(Outcome.SUCCEEDED);
+        pass(300);
+        assertThat(store.batchSizes).hasSize(30);
+        assertThat(run.lease().isHeld()).isFalse();
+        assertThat(events(RunEvent.LeaseLost.class)).isEmpty();
+    }
+
+    @Test
+    void promise3_aFailedOrUnknownRenewalIsRetriedAndTheJobIsUndisturbed() {
+        Run run = start(JOB);
+        store.beforeRenew = FaultyStore.failing(3);
+        pass(20);
+        store.afterRenew = answers -> List.of(Renewal.UNKNOWN);
+        pass(15);
+        store.afterRenew = answers -> answers;
+        pass(100);
+        assertThat(run.lease().shouldStop()).isFalse();
+        assertThat(run.finish(null)).isEqualTo(Outcome.SUCCEEDED);
+    }
+
+    @Test
+    void leasesOfDifferentAgesAreRenewedInBatches() {
+        for (int i = 0; i < 2_500; i++) {
+            runner.start(JOB.withDynamicName("job-" + i), Firing.direct());
+            timing.freeze(Duration.ofNanos(400_000));
+        }
+        pass(10);
+        assertThat(store.batchSizes).containsExactly(1_000, 1_000, 500);
+        assertThat(events(RunEvent.Renewed.class)).hasSize(3);
+    }
+
+    @Test
+    void promise4_whileEveryRenewalHangsTheJobIsToldATenthOfTheLeaseEarly() {
+        timing.renewalsHang = true;
+        Run run = start(JOB);
+        run.execute(() -> {
+            timing.advance(ofMillis(26_999));
+            assertThat(Thread.currentThread().isInterrupted()).isFalse();
+            assertThat(Lease.current().isHeld()).isTrue();
+            timing.advance(ofMillis(1));
+            assertThat(Thread.currentThread().isInterrupted()).isTrue();
+            assertThat(Lease.current().isHeld()).isFalse();
+            assertThat(heldInStore()).isTrue();
+            return null;
+        });
+        assertThat(timing.hungRenewals).as("a hung call is followed by others").hasSizeGreaterThan(1);
+        assertThat(run.finish(null)).isEqualTo(Outcome.LOST);
+        assertThat(events(RunEvent.LeaseLost.class)).singleElement().asString().contains("The pool is starved.");
+    }
+
+    @Test
+    void promise4_validityCountsFromBeforeTheRequest() {
+        store.afterAcquire = () -> timing.freeze(ofSeconds(5));
+        store.afterRenew = answers -> {
+            timing.freeze(ofSeconds(5));
+            timing.renewalsHang = true;
+            return answers;
+        };
+        Instant began = timing.instant();
+        Lease lease = start(JOB).lease();
+        while (lease.isHeld()) {
+            pass(1);
+        }
+        assertThat(Duration.between(began, timing.instant())).isEqualTo(ofSeconds(10 + 27));
+    }
+
+    @Test
+    void promise4_aRenewalThatIsAnsweredTooLateRevivesNothing() {
+        Run run = start(JOB);
+        store.afterRenew = answers -> {
+            timing.freeze(ofSeconds(18));
+            return answers;
+        };
+        pass(10);
+        assertThat(heldInStore()).isTrue();
+        assertThat(run.lease().isHeld()).isFalse();
+        assertThat(run.finish(null)).isEqualTo(Outcome.LOST);
+    }
+
+    @Test
+    void promise4_aFrozenJobSeesTheLossBeforeAnyOtherThreadHasRun() {
+        RunResult<Boolean> result = runner.call(JOB, Firing.direct(), () -> {
+            timing.freeze(ofSeconds(27));
+            return Lease.current().isHeld();
+        });
+        assertThat(result.value()).contains(false);
+        assertThat(result.outcome()).contains(Outcome.LOST);
+        assertThat(events(RunEvent.LeaseLost.class)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10})
+    void promise4_aDeletedRecordIsALossAtTheNextRenewalOrAtTheEnd(int secondsLeftToRun) {
+        Run run = start(JOB);
+        records.delete("job");
+        pass(secondsLeftToRun);
+        assertThat(run.lease().isHeld()).isEqualTo(secondsLeftToRun == 0);
+        assertThat(run.finish(null)).isEqualTo(Outcome.LOST);
+        assertThat(events(RunEvent.LeaseLost.class)).hasSize(1);
+    }
+
+    @Test
+    void withoutInterruptOnLossOnlyTheFlagTellsButTheTimeLimitStillInterrupts() {
+        RunResult<?> result = builder()
+                .interruptOnLoss(false)
+                .build(timing)
+                .run(JOB.withMaxRunTime(ofSeconds(60)), () -> {
+                    records.delete("job");
+                    pass(59);
+                    assertThat(Lease.current().isHeld()).isFalse();
+                    assertThat(Thread.currentThread().isInterrupted()).isFalse();
+                    pass(1);
+                    assertThat(Thread.currentThread().isInterrupted()).isTrue();
+                });
+        assertThat(result.outcome()).contains(Outcome.LOST);
+    }
+
+    @Test
+    void aHungJobFreesItsLockAfterMaxRunTimeAndTheWarningSaysWhereItIs() {
+        Run run = start(JOB.withMaxRunTime(ofSeconds(45)));
+        run.execute(() -> {
+            pass(45);
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(Lease.current().shouldStop()).isTrue();
+            assertThat(heldInStore()).isTrue();
+            pass(22);
+            assertThat(heldInStore()).isFalse();
+            return null;
+        });
+        assertThat(record().isAbandoned(timing.instant())).isFalse();
+        assertThat(run.finish(null)).isEqualTo(Outcome.TIMED_OUT);
+        assertThat(logLines().get(0)).startsWith("WARN").contains("maxRunTime", "aHungJobFreesItsLock");
+    }
+
+    @Test
+    void aStoppedJobIsToldAndKeepsItsLockUntilItEnds() {
+        Run run = start(JOB);
+        AtomicInteger cancelled = new AtomicInteger();
+        run.onInterrupt(cancelled::incrementAndGet);
+        records.requestStop("job");
+        pass(100);
+        assertThat(cancelled).hasValue(1);
+        assertThat(run.lease().shouldStop()).isTrue();
+        assertThat(run.lease().isHeld()).isTrue();
+        assertThat(run.finish(new InterruptedException())).isEqualTo(Outcome.STOPPED);
+    }
+
+    @Test
+    void shutdownRefusesNewRunsKeepsRenewingAndThenInterrupts() {
+        Run run = start(JOB.withLockAtMostFor(ofSeconds(6)));
+        runner.beginShutdown();
+        assertThat(runner.run(LockSpec.named("other"), () -> {}).skipReason()).contains(SkipReason.SHUTTING_DOWN);
+        pass(19);
+        assertThat(run.lease().shouldStop()).isFalse();
+        pass(1);
+        assertThat(run.execute(Thread::interrupted)).isTrue();
+        assertThat(run.finish(null)).isEqualTo(Outcome.SHUT_DOWN);
+        assertThat(record().isAbandoned(timing.instant())).isTrue();
+    }
+
+    @Test
+    void workThatOutlivesShutdownIsNeverUnlocked() {
+        Run run = start(JOB);
+        runner.beginShutdown();
+        pass(25);
+        runner.close();
+        assertThat(run.lease().isHeld()).isFalse();
+        assertThat(heldInStore()).isTrue();
+        pass(30);
+        assertThat(heldInStore()).isFalse();
+    }
+}

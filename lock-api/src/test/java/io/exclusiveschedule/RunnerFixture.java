@@ -1,0 +1,70 @@
+package io.exclusiveschedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.slf4j.LoggerFactory;
+
+/** One runner in simulated time, with the default lease of 30 seconds. */
+abstract class RunnerFixture {
+
+    static final LockSpec JOB = LockSpec.named("job");
+
+    final ManualTiming timing = new ManualTiming();
+    final InMemoryLockProvider records = new InMemoryLockProvider(timing::instant);
+    final FaultyStore store = new FaultyStore(records);
+    final List<RunEvent> events = new ArrayList<>();
+    final ExclusiveRunner runner = builder().build(timing);
+
+    private final ch.qos.logback.classic.Logger logger =
+            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(ExclusiveRunner.class);
+    private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+
+    @BeforeEach
+    void captureLog() {
+        log.start();
+        logger.addAppender(log);
+    }
+
+    @AfterEach
+    void noInterruptIsLeftBehind() {
+        logger.detachAppender(log);
+        assertThat(Thread.interrupted()).isFalse();
+    }
+
+    final ExclusiveRunner.Builder builder() {
+        return ExclusiveRunner.builder(store).listener(events::add);
+    }
+
+    Run start(LockSpec spec) {
+        return runner.start(spec, Firing.cron(timing.instant())).value().orElseThrow();
+    }
+
+    void pass(long seconds) {
+        timing.advance(Duration.ofSeconds(seconds));
+    }
+
+    LockRecord record() {
+        return records.read(List.of("job")).records().get("job");
+    }
+
+    boolean heldInStore() {
+        return record().isHeld(timing.instant());
+    }
+
+    <T> List<T> events(Class<T> kind) {
+        return events.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    List<String> logLines() {
+        return log.list.stream()
+                .map(line -> line.getLevel() + " " + line.getFormattedMessage())
+                .toList();
+    }
+}
