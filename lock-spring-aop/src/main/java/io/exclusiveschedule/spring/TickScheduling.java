@@ -2,7 +2,6 @@ package io.exclusiveschedule.spring;
 
 import java.lang.reflect.Method;
 import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ApplicationContextEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
@@ -16,9 +15,8 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor {
     private final ConfigurableApplicationContext context;
     private final JobCatalog catalog;
 
-    @Autowired
-    TickScheduling(ConfigurableApplicationContext context, JobCatalog catalog) {
-        this(new TickRegistrar(), context, catalog);
+    static TickScheduling create(ConfigurableApplicationContext context, JobCatalog catalog) {
+        return new TickScheduling(new TickRegistrar(), context, catalog);
     }
 
     private TickScheduling(TickRegistrar registrar, ConfigurableApplicationContext context, JobCatalog catalog) {

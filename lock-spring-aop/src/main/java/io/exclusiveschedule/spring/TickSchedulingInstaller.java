@@ -25,6 +25,9 @@ final class TickSchedulingInstaller implements BeanFactoryPostProcessor {
                     && registry.containsBeanDefinition(name)
                     && isSpringsOwn(beans.getBeanDefinition(name))) {
                 RootBeanDefinition replacement = new RootBeanDefinition(TickScheduling.class);
+                // Not @Autowired: AOT processing makes this post-processor before annotations are understood.
+                replacement.setUniqueFactoryMethodName("create");
+                replacement.setAutowireMode(AbstractBeanDefinition.AUTOWIRE_CONSTRUCTOR);
                 replacement.setRole(BeanDefinition.ROLE_INFRASTRUCTURE);
                 replacement
                         .getPropertyValues()
