@@ -152,6 +152,7 @@
               <java>
                 <includes>
                   <include>src/**/*.java</include>
+                  <include>compatibility/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.exclusiveschedule.compatibility</groupId>
+    <artifactId>compatibility</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>on-redisson</artifactId>
+  <description>The application on Redisson, without Spring Data Redis.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.exclusiveschedule.compatibility</groupId>
+      <artifactId>application</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>${redisson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.exclusiveschedule</groupId>
+      <artifactId>lock-redisson</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

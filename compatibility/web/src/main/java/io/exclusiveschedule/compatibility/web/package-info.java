@@ -1,0 +1,5 @@
+/** A web application with Actuator. */
+@NullMarked
+package io.exclusiveschedule.compatibility.web;
+
+import org.jspecify.annotations.NullMarked;
