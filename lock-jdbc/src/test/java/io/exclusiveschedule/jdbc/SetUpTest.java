@@ -7,17 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import javax.sql.DataSource;
 import liquibase.integration.spring.SpringLiquibase;
-import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -188,27 +183,6 @@ class SetUpTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> JdbcLockProvider.builder(inMemory()).table(name))
                 .withMessageContainingAll(name, "schema.table");
-    }
-
-    @Test
-    void flywayTakesTheScriptsAsTheyAre(@TempDir Path migrations) throws IOException {
-        Files.copy(
-                new ClassPathResource(Table.RESOURCES + "lock-h2.sql").getFile().toPath(),
-                migrations.resolve("V1__lock.sql"));
-        Files.copy(
-                new ClassPathResource(Table.RESOURCES + "fence-h2.sql")
-                        .getFile()
-                        .toPath(),
-                migrations.resolve("V2__fence.sql"));
-        DataSource dataSource = inMemory();
-
-        Flyway.configure()
-                .dataSource(dataSource)
-                .locations("filesystem:" + migrations)
-                .load()
-                .migrate();
-
-        assertMigrated(dataSource);
     }
 
     @Test

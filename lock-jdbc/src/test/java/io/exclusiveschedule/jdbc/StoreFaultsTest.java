@@ -24,6 +24,7 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -76,6 +77,23 @@ class StoreFaultsTest {
 
             link.heal();
             assertThat(eventually(() -> provider.renew(List.of(lease)))).doesNotContain(Renewal.LOST);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void promise3_aBatchThatCoversMostOfTheTableStillAvoidsALockedRow(Kind kind) throws Exception {
+        try (TestDatabase database = new TestDatabase(kind)) {
+            JdbcLockProvider provider = database.provider();
+            List<LockRequest> leases = IntStream.range(0, 200)
+                    .mapToObj(i -> held(provider, "job-" + i))
+                    .toList();
+
+            try (Connection rival = database.lockRow("job-100")) {
+                assertThat(provider.renew(leases))
+                        .filteredOn(Renewal.RENEWED::equals)
+                        .hasSize(199);
+            }
         }
     }
 

@@ -1,0 +1,225 @@
+package io.exclusiveschedule.jdbc;
+
+import static io.exclusiveschedule.jdbc.Requests.direct;
+import static io.exclusiveschedule.jdbc.Requests.recordOf;
+import static io.exclusiveschedule.jdbc.Requests.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
+import io.exclusiveschedule.test.server.SqlServer.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The annotation on this backend and this fence, as Boot wires them. */
+class AnnotatedJobTest {
+
+    private static final ApplicationContextRunner BOOT = new ApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(
+                    AopAutoConfiguration.class,
+                    TransactionAutoConfiguration.class,
+                    DataSourceTransactionManagerAutoConfiguration.class,
+                    ExclusiveScheduleAutoConfiguration.class,
+                    JdbcLockAutoConfiguration.class,
+                    JdbcFenceAutoConfiguration.class))
+            .withPropertyValues("exclusive-schedule.jdbc.time-limit=30s");
+
+    static class Jobs {
+        @ExclusiveSchedule(name = "transactional")
+        @Transactional
+        public void transactional(Runnable work) {
+            work.run();
+        }
+
+        @ExclusiveSchedule(name = "plain")
+        public void plain(Runnable work) {
+            work.run();
+        }
+    }
+
+    static class Billing {
+        private final Runnable charges;
+
+        Billing(Runnable charges) {
+            this.charges = charges;
+        }
+
+        @Scheduled(cron = "0 0 2 * * *", zone = "UTC")
+        @ExclusiveSchedule(name = "billing", fenced = true)
+        @Transactional
+        public void bill() {
+            charges.run();
+        }
+    }
+
+    private static ApplicationContextRunner on(TestDatabase database, DataSource dataSource) {
+        return BOOT.withBean(DataSource.class, () -> dataSource)
+                .withPropertyValues(
+                        "exclusive-schedule.jdbc.initialize-schema=always",
+                        "exclusive-schedule.jdbc.table=" + database.table);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void promise1_theLockOutlastsTheJobsCommit(Kind kind) {
+        try (TestDatabase database = new TestDatabase(kind)) {
+            JdbcLockProvider otherNode = database.provider();
+            List<Acquisition> answers = new ArrayList<>();
+            TransactionSynchronization slowCommit = new TransactionSynchronization() {
+                @Override
+                public void beforeCommit(boolean readOnly) {
+                    answers.add(otherNode.tryAcquire(direct("transactional")));
+                }
+
+                @Override
+                public void afterCommit() {
+                    answers.add(otherNode.tryAcquire(direct("transactional")));
+                }
+            };
+
+            on(database, database.pool())
+                    .withBean(Jobs.class)
+                    .run(context -> context.getBean(Jobs.class)
+                            .transactional(
+                                    () -> TransactionSynchronizationManager.registerSynchronization(slowCommit)));
+
+            assertThat(answers).containsExactly(refused(SkipReason.HELD), refused(SkipReason.HELD));
+            Requests.held(otherNode, "transactional");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, false", "POSTGRESQL, true", "MARIADB, true", "MYSQL, true", "H2, true"})
+    void promise1_aCallersRollbackTakesItsInsertAndLeavesTheLocksRecord(Kind kind, boolean transactionAware) {
+        try (TestDatabase database = new TestDatabase(kind)) {
+            JdbcLockProvider otherNode = database.provider();
+            DataSource dataSource =
+                    transactionAware ? new TransactionAwareDataSourceProxy(database.pool()) : database.pool();
+            JdbcTemplate jdbc = new JdbcTemplate(dataSource);
+            String orders = database.table + "_orders";
+            jdbc.execute("CREATE TABLE " + orders + " (id INT)");
+            List<Acquisition> answers = new ArrayList<>();
+
+            on(database, dataSource).withBean(Jobs.class).run(context -> {
+                context.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+                    jdbc.update("INSERT INTO " + orders + " VALUES (1)");
+                    context.getBean(Jobs.class).plain(() -> answers.add(otherNode.tryAcquire(direct("plain"))));
+                    transaction.setRollbackOnly();
+                });
+                assertThat(jdbc.queryForList("SELECT id FROM " + orders)).isEmpty();
+            });
+
+            assertThat(answers).containsExactly(refused(SkipReason.HELD));
+            assertThat(recordOf(otherNode, "plain").lease().outcome()).isEqualTo(Outcome.SUCCEEDED);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"jdbc, false", "jdbc, true", "memory, false"})
+    void promise5_aFencedTransactionalJobCommitsUntilANewerHolderStarts(String backend, boolean jpa) {
+        try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
+            DataSource pool = database.pool();
+            JdbcTemplate jdbc = new JdbcTemplate(pool);
+            String bills = database.table + "_bills";
+            jdbc.execute("CREATE TABLE " + bills + " (run INT)");
+            Fence otherNode = FencedApplication.fenceOn(new JdbcTransactionManager(database.pool()))
+                    .build();
+            AtomicInteger runs = new AtomicInteger();
+            Runnable work = () -> {
+                jdbc.update("INSERT INTO " + bills + " VALUES (?)", runs.incrementAndGet());
+                if (runs.get() == 2) {
+                    otherNode.raise("billing", Lease.current().token() + 1);
+                }
+            };
+            ApplicationContextRunner application = on(database, pool)
+                    .withPropertyValues("exclusive-schedule.backend=" + backend)
+                    .withBean(Billing.class, () -> new Billing(work));
+
+            (jpa ? withJpa(application) : application).run(context -> {
+                assertThat(context.getBean(PlatformTransactionManager.class) instanceof JpaTransactionManager)
+                        .isEqualTo(jpa);
+                Billing billing = context.getBean(Billing.class);
+                billing.bill();
+                assertThatThrownBy(billing::bill).isInstanceOf(FencedOutException.class);
+                assertThat(recordOf(context.getBean(LockAdmin.class), "billing")
+                                .lease()
+                                .outcome())
+                        .isEqualTo(Outcome.LOST);
+                assertThatThrownBy(() -> context.getBean(TransactionTemplate.class)
+                                .executeWithoutResult(transaction -> billing.bill()))
+                        .hasMessageContaining("inside a transaction");
+
+                assertThat(jdbc.queryForList("SELECT run FROM " + bills, Integer.class))
+                        .containsExactly(1);
+            });
+        }
+    }
+
+    private static ApplicationContextRunner withJpa(ApplicationContextRunner application) {
+        return application
+                .withConfiguration(AutoConfigurations.of(HibernateJpaAutoConfiguration.class))
+                .withBean(PersistenceManagedTypes.class, PersistenceManagedTypes::of);
+    }
+
+    @Test
+    void promise7_missingTablesStopStartUpUnlessBootsFlywayCreatesThem(@TempDir Path migrations) throws IOException {
+        ApplicationContextRunner application = BOOT.withBean(DataSource.class, SetUpTest::inMemory)
+                .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=never")
+                .withBean(Billing.class, () -> new Billing(() -> {}));
+        application.run(context ->
+                assertThat(context.getStartupFailure()).hasMessageContainingAll("lock-h2.sql", "fence-h2.sql"));
+
+        Files.copy(script("lock-h2.sql"), migrations.resolve("V1__exclusive_lock.sql"));
+        Files.copy(script("fence-h2.sql"), migrations.resolve("V2__exclusive_fence.sql"));
+        application
+                .withConfiguration(AutoConfigurations.of(FlywayAutoConfiguration.class))
+                .withPropertyValues("spring.flyway.locations=filesystem:" + migrations)
+                .run(context -> {
+                    context.getBean(Billing.class).bill();
+                    assertThat(recordOf(context.getBean(LockAdmin.class), "billing")
+                                    .lease()
+                                    .outcome())
+                            .isEqualTo(Outcome.SUCCEEDED);
+                });
+    }
+
+    private static Path script(String name) throws IOException {
+        return new ClassPathResource(Table.RESOURCES + name).getFile().toPath();
+    }
+}
