@@ -14,6 +14,10 @@
   <name>examples</name>
   <description>Example applications. Not published.</description>
 
+  <modules>
+    <module>outbox</module>
+  </modules>
+
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
