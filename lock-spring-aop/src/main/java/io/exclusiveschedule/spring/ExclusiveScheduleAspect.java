@@ -80,6 +80,9 @@ final class ExclusiveScheduleAspect implements MethodInterceptor {
     }
 
     private @Nullable Run start(ExclusiveJob job, MethodInvocation call, @Nullable Tick tick) {
+        if (tick != null && !tick.claim()) {
+            return null;
+        }
         try {
             ExclusiveRunner runner = stores.of(job).runner();
             if (!job.conditionHolds(call.getArguments())) {

@@ -10,7 +10,7 @@ import org.springframework.context.annotation.Import;
 
 /** Switches {@link ExclusiveSchedule} on under Spring Boot. Each backend brings its own provider. */
 @AutoConfiguration
-@Import(ExclusiveScheduleConfiguration.class)
+@Import({ExclusiveScheduleConfiguration.class, EndpointConfiguration.class})
 public final class ExclusiveScheduleAutoConfiguration {
 
     ExclusiveScheduleAutoConfiguration() {}

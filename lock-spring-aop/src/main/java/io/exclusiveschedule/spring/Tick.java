@@ -4,6 +4,7 @@ import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.SkipReason;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ final class Tick {
     private final ExclusiveJob job;
     private final Firing firing;
     private final CompletableFuture<Optional<SkipReason>> decision = new CompletableFuture<>();
+    private final AtomicBoolean claimed = new AtomicBoolean();
 
     Tick(ExclusiveJob job, Firing firing) {
         this.job = job;
@@ -36,6 +38,11 @@ final class Tick {
         if (tick != null) {
             tick.decision.complete(Optional.ofNullable(skipped));
         }
+    }
+
+    /** True once: for the job, which then decides, or for a sender who withdraws the tick before it arrives. */
+    boolean claim() {
+        return claimed.compareAndSet(false, true);
     }
 
     Firing firing() {
