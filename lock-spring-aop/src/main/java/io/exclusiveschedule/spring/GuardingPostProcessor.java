@@ -19,6 +19,7 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
@@ -150,8 +151,8 @@ final class GuardingPostProcessor implements SmartInstantiationAwareBeanPostProc
             advisor = guard;
             setBeanFactory(beans);
             setProxyTargetClass(true);
-            if (beanFactory != null) {
-                setBeanClassLoader(requireNonNull(beanFactory.getBeanClassLoader()));
+            if (beans instanceof ConfigurableBeanFactory configurable) {
+                setBeanClassLoader(requireNonNull(configurable.getBeanClassLoader()));
             }
         }
     }
