@@ -1,0 +1,119 @@
+package io.exclusiveschedule.benchmarks;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.spring.EnableExclusiveSchedule;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
+import java.util.Map;
+import net.javacrumbs.shedlock.spring.annotation.EnableSchedulerLock;
+import net.javacrumbs.shedlock.spring.annotation.SchedulerLock;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
+
+/** The contenders that are called through a Spring proxy, each in an application context of its own. */
+final class Annotated {
+
+    private static final String NAME = "${bench.name}";
+
+    private Annotated() {}
+
+    /** For one thread only. */
+    static Guard oursWithRerun(Clients clients) {
+        OurRerunJob bean = ours(clients, Contender.OURS_DURABLE, OurRerunJob.class);
+        return job -> {
+            bean.setJob(job);
+            bean.run();
+        };
+    }
+
+    static <T> T ours(Clients clients, Contender contender, Class<T> job) {
+        Faults faults = new Faults();
+        clients.onClose(faults::check);
+        LockProvider provider = clients.provider(contender);
+        AnnotationConfigApplicationContext context = context(clients, contender);
+        context.registerBean(LockProvider.class, () -> provider);
+        context.registerBean(Faults.class, () -> faults);
+        context.register(OurSetUp.class, job);
+        context.refresh();
+        return context.getBean(job);
+    }
+
+    static Guard shedLock(Clients clients) {
+        var provider = clients.shedLock();
+        AnnotationConfigApplicationContext context = context(clients, Contender.SHEDLOCK);
+        context.registerBean(net.javacrumbs.shedlock.core.LockProvider.class, () -> provider);
+        context.register(ShedLockSetUp.class, ShedLockJob.class);
+        context.refresh();
+        return context.getBean(Guard.class);
+    }
+
+    private static AnnotationConfigApplicationContext context(Clients clients, Contender contender) {
+        AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+        context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new MapPropertySource("bench", Map.of("bench.name", clients.site.lockName(contender))));
+        clients.onClose(context::close);
+        return context;
+    }
+
+    /** To its caller a store failure looks like any skip, so it could pass for a quick refusal. */
+    static final class Faults {
+
+        private volatile @Nullable RunEvent latest;
+
+        @EventListener({RunEvent.StoreFailed.class, RunEvent.LeaseLost.class})
+        void note(RunEvent fault) {
+            latest = fault;
+        }
+
+        void check() {
+            Checks.that(latest == null, "the store failed: " + latest);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableScheduling
+    @EnableExclusiveSchedule
+    static class OurSetUp {}
+
+    @Configuration(proxyBeanMethods = false)
+    @EnableSchedulerLock(defaultLockAtMostFor = Guard.LEASE_TEXT, proxyTargetClass = true)
+    static class ShedLockSetUp {}
+
+    static class OurJob implements Guard {
+        @Override
+        @ExclusiveSchedule(name = NAME, lockAtMostFor = LEASE_TEXT)
+        public void attempt(Runnable job) {
+            job.run();
+        }
+    }
+
+    /** Its release waits for the disk. Only a scheduled method may ask for that, and those take no arguments. */
+    static class OurRerunJob {
+
+        private Runnable job = () -> {};
+
+        public void setJob(Runnable job) {
+            this.job = job;
+        }
+
+        @Scheduled(fixedDelayString = Guard.LEASE_TEXT, initialDelayString = Guard.LEASE_TEXT)
+        @ExclusiveSchedule(name = NAME, lockAtMostFor = Guard.LEASE_TEXT, rerunAbandoned = true)
+        public void run() {
+            job.run();
+        }
+    }
+
+    static class ShedLockJob implements Guard {
+        @Override
+        @SchedulerLock(name = NAME)
+        public void attempt(Runnable job) {
+            job.run();
+        }
+    }
+}

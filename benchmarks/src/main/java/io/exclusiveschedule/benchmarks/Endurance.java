@@ -1,0 +1,51 @@
+package io.exclusiveschedule.benchmarks;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs a {@link Hold} or a {@link Limit}, in a JVM of its own so that the heap and the threads are that backend's. */
+public final class Endurance {
+
+    private Endurance() {}
+
+    record Order(Plan plan, Workload workload, Contender backend, Site site) {}
+
+    /** Replaces the order in the given file with its result. */
+    public static void main(String[] arguments) throws InterruptedException {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            System.exit(1);
+        });
+        Path file = Path.of(arguments[0]);
+        Order order = Json.MAPPER.readValue(file, Order.class);
+        Json.MAPPER.writeValue(file, carryOut(order, new Clients(order.site)));
+        System.exit(0);
+    }
+
+    static <T> T measure(Order order, Class<T> result, PrintStream log) throws IOException, InterruptedException {
+        if (!order.plan.forked()) {
+            try (Clients clients = new Clients(order.site)) {
+                return result.cast(carryOut(order, clients));
+            }
+        }
+        Path file = Json.toPrivateFile(order);
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(Plan.JVM_OPTIONS);
+        command.addAll(
+                List.of("-cp", System.getProperty("java.class.path"), Endurance.class.getName(), file.toString()));
+        Process fork = new ProcessBuilder(command).redirectErrorStream(true).start();
+        fork.getInputStream().transferTo(log);
+        Checks.that(fork.waitFor() == 0, "the JVM of " + order.backend.title + " on " + order.site + " failed");
+        return Json.MAPPER.readValue(file, result);
+    }
+
+    private static Object carryOut(Order order, Clients clients) throws InterruptedException {
+        return order.workload == Workload.HOLD
+                ? Hold.measure(order.plan, order.backend, clients)
+                : Limit.measure(order.plan, order.backend, clients);
+    }
+}

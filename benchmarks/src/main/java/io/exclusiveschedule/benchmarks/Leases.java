@@ -1,0 +1,90 @@
+package io.exclusiveschedule.benchmarks;
+
+import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Run;
+import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.StoreSnapshot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Many runs that a real runner keeps alive: one job with a dynamic name for each, as with a lock per tenant. */
+final class Leases implements AutoCloseable {
+
+    private final LockProvider provider;
+    private final ExclusiveRunner runner;
+    private final LockSpec spec;
+    private final AtomicInteger lost = new AtomicInteger();
+    private List<Run> runs = List.of();
+    private int asked;
+
+    Leases(LockProvider provider, String job, Duration lease) {
+        this.provider = provider;
+        this.spec = LockSpec.named(job).withLockAtMostFor(lease);
+        this.runner = ExclusiveRunner.builder(provider)
+                .listener(event -> {
+                    if (event instanceof RunEvent.LeaseLost) {
+                        lost.incrementAndGet();
+                    }
+                })
+                .build();
+    }
+
+    /** Stops early once a lease is lost or refused, since the rest would only queue behind an overloaded store. */
+    void growTo(int total) {
+        AtomicBoolean refused = new AtomicBoolean();
+        List<Optional<Run>> taken = Parallel.map(asked, total, index -> {
+            Optional<Run> run = refused.get() || lost.get() > 0
+                    ? Optional.empty()
+                    : runner.start(spec.withDynamicName(name(index)), Firing.direct())
+                            .value();
+            refused.compareAndSet(false, run.isEmpty());
+            return run;
+        });
+        runs = Stream.concat(runs.stream(), taken.stream().flatMap(Optional::stream))
+                .toList();
+        asked = total;
+    }
+
+    /** How many this node believes that it holds. */
+    int heldHere() {
+        return (int) runs.stream().filter(run -> run.lease().isHeld()).count();
+    }
+
+    /** How many the store says are held. */
+    int heldInStore() {
+        StoreSnapshot snapshot = ((LockAdmin) provider)
+                .read(IntStream.range(0, asked).mapToObj(this::name).toList());
+        return (int) snapshot.records().values().stream()
+                .filter(record -> record.isHeld(snapshot.time()))
+                .count();
+    }
+
+    /** Returns how many of the runs had their lease to the end. */
+    int returnAll() {
+        List<Run> ending = runs;
+        runs = List.of();
+        return (int) Parallel.map(0, ending.size(), index -> ending.get(index).finish(null)).stream()
+                .filter(Outcome.SUCCEEDED::equals)
+                .count();
+    }
+
+    private String name(int index) {
+        return spec.job() + "-" + index;
+    }
+
+    @Override
+    public void close() {
+        returnAll();
+        runner.close();
+    }
+}

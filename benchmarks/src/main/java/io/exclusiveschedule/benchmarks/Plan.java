@@ -1,0 +1,54 @@
+package io.exclusiveschedule.benchmarks;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How thorough a run is. In a round, each contender has one turn.
+ *
+ * @param forked whether each measurement has a JVM of its own
+ * @param renewed the numbers of leases to renew
+ * @param mostLeases where the search for a backend's limit gives up
+ */
+record Plan(
+        String name,
+        boolean forked,
+        Duration turn,
+        int warmUpRounds,
+        int rounds,
+        List<Integer> renewed,
+        int renewalRounds,
+        int held,
+        Duration lease,
+        Duration holdFor,
+        int mostLeases) {
+
+    static final Plan FULL = new Plan(
+            "full",
+            true,
+            Duration.ofMillis(250),
+            12,
+            20,
+            List.of(1_000, 10_000),
+            4,
+            10_000,
+            Duration.ofSeconds(10),
+            Duration.ofMinutes(1),
+            160_000);
+
+    static final Plan QUICK = new Plan(
+            "quick",
+            true,
+            Duration.ofMillis(200),
+            6,
+            6,
+            List.of(1_000),
+            4,
+            10_000,
+            Duration.ofSeconds(10),
+            Duration.ofSeconds(10),
+            0);
+
+    /** The same for every measured JVM, so that the heap's size and its collector are no part of a comparison. */
+    static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC");
+}

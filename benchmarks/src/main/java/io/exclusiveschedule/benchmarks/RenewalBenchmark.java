@@ -1,0 +1,77 @@
+package io.exclusiveschedule.benchmarks;
+
+import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Renewal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import net.javacrumbs.shedlock.core.ClockProvider;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.core.SimpleLock;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+
+/** Renews every one of many leases once, from one thread. */
+public class RenewalBenchmark extends Turns<Runnable> {
+
+    // What the runner hands to a provider at a time.
+    private static final int BATCH = 1_000;
+
+    @Param("0")
+    public int leases;
+
+    @Override
+    Runnable prepare(Contender contender, Clients clients) {
+        String job = clients.site.lockName(contender);
+        return contender == Contender.SHEDLOCK ? shedLock(clients, job) : ours(clients.provider(contender), job);
+    }
+
+    @Benchmark
+    public void renewAll() {
+        current.run();
+    }
+
+    private Runnable ours(LockProvider provider, String job) {
+        LockSpec spec = LockSpec.named(job).withLockAtMostFor(Guard.LEASE);
+        List<LockRequest> held = Parallel.map(0, leases, index -> {
+            LockRequest request = new LockRequest(
+                    spec.withDynamicName(job + "-" + index),
+                    Firing.direct(),
+                    UUID.randomUUID().toString(),
+                    "bench",
+                    Duration.ZERO);
+            Checks.that(provider.tryAcquire(request) instanceof Acquisition.Granted, "a free lock was not won");
+            return request;
+        });
+        return () -> {
+            int renewed = 0;
+            for (int from = 0; from < leases; from += BATCH) {
+                List<Renewal> answers = provider.renew(held.subList(from, Math.min(leases, from + BATCH)));
+                renewed += Collections.frequency(answers, Renewal.RENEWED);
+            }
+            Checks.that(renewed == leases, "only " + renewed + " of " + leases + " leases were renewed");
+        };
+    }
+
+    private Runnable shedLock(Clients clients, String job) {
+        var provider = clients.shedLock();
+        List<SimpleLock> held = new ArrayList<>(Parallel.map(
+                0,
+                leases,
+                index -> granted(provider.lock(
+                        new LockConfiguration(ClockProvider.now(), job + "-" + index, Guard.LEASE, Duration.ZERO)))));
+        return () -> held.replaceAll(lock -> granted(lock.extend(Guard.LEASE, Duration.ZERO)));
+    }
+
+    private static SimpleLock granted(Optional<SimpleLock> lock) {
+        Checks.that(lock.isPresent(), "ShedLock did not grant or extend a lock");
+        return lock.orElseThrow();
+    }
+}

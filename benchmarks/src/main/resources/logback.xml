@@ -1,0 +1,12 @@
+<configuration>
+  <appender name="errors" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <!-- The search for a backend's limit loses leases by the thousand, each with a warning. The report counts them. -->
+  <root level="ERROR">
+    <appender-ref ref="errors"/>
+  </root>
+</configuration>

@@ -1,0 +1,70 @@
+package io.exclusiveschedule.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.test.server.RedisServer;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** A benchmark that did other work than it claims fails. */
+class ChecksTest {
+
+    @Test
+    void aCycleThatWasRefused() {
+        CycleBenchmark cycle = new CycleBenchmark();
+        cycle.current = job -> {};
+
+        assertThatThrownBy(cycle::acquireAndRelease).hasMessageContaining("a free lock was not won");
+    }
+
+    @Test
+    void aRefusalThatWasGranted() {
+        RefusalBenchmark refusal = new RefusalBenchmark();
+        refusal.current = Runnable::run;
+
+        assertThatThrownBy(refusal::refused).hasMessageContaining("a held lock was won");
+    }
+
+    @Test
+    void aRefusalThatWasAStoreFailure() {
+        try (RedisServer redis = RedisServer.start()) {
+            Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null));
+            Guard guard = Guard.of(Contender.OURS, clients);
+            redis.command("CONFIG", "SET", "maxmemory", "1");
+
+            guard.attempt(() -> {});
+
+            assertThatThrownBy(clients::close).hasMessageContaining("the store failed");
+            clients.close();
+        }
+    }
+
+    @Test
+    void aRenewalOfLeasesThatAreGone() {
+        try (RedisServer redis = RedisServer.start();
+                Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
+            RenewalBenchmark renewal = new RenewalBenchmark();
+            renewal.leases = 3;
+            Runnable ours = renewal.prepare(Contender.OURS, clients);
+            Runnable theirs = renewal.prepare(Contender.SHEDLOCK, clients);
+            redis.command("FLUSHALL");
+
+            assertThatThrownBy(ours::run).hasMessageContaining("only 0 of 3");
+            assertThatThrownBy(theirs::run).hasMessageContaining("did not grant or extend");
+        }
+    }
+
+    @Test
+    void aHeldLeaseThatTheStoreDropped() {
+        InMemoryLockProvider provider = new InMemoryLockProvider();
+        try (Leases leases = new Leases(provider, "job", Duration.ofHours(1))) {
+            leases.growTo(5);
+            provider.forceRelease("job-2");
+
+            assertThat(leases.heldInStore()).isEqualTo(4);
+            assertThat(leases.returnAll()).isEqualTo(4);
+        }
+    }
+}
