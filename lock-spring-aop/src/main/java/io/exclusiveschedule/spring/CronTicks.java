@@ -90,7 +90,8 @@ final class CronTicks extends CronTrigger {
         }
     }
 
-    private @Nullable Instant firstAfter(Instant time) {
+    @Nullable
+    Instant firstAfter(Instant time) {
         return trigger.nextExecution(new SimpleTriggerContext(Clock.fixed(time, clock.getZone())));
     }
 }

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.ExclusiveRunner;
+import java.time.InstantSource;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationContext;
@@ -8,6 +9,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Fallback;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
@@ -15,6 +17,7 @@ import org.springframework.core.env.Environment;
 /** The beans behind the annotation. What the post-processors need is made early, so it looks up the rest lazily. */
 @Configuration(proxyBeanMethods = false)
 @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+@Import(MetersConfiguration.class)
 final class ExclusiveScheduleConfiguration {
 
     static final String RUNNER = "exclusiveScheduleRunner";
@@ -72,6 +75,11 @@ final class ExclusiveScheduleConfiguration {
     @Bean
     static RecoveryWatcher exclusiveScheduleRecovery(JobCatalog catalog, Stores stores) {
         return new RecoveryWatcher(catalog, stores);
+    }
+
+    @Bean
+    static ClockWatch exclusiveScheduleClockWatch(Stores stores) {
+        return new ClockWatch(stores, InstantSource.system());
     }
 
     @Bean(name = RUNNER, destroyMethod = "")

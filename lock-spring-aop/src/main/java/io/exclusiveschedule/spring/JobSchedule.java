@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.Firing;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -13,14 +14,21 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
  * @param description for operators, such as {@code cron 0 0 2 * * * (UTC)}
  * @param kind how its ticks are counted
  * @param task Spring's own, which calls the bean's proxy
+ * @param interval of an interval schedule; zero for cron
  * @param cron present for a cron schedule
  */
 record JobSchedule(
         String description,
         Firing.Kind kind,
         Runnable task,
+        Duration interval,
         @Nullable CronTicks cron,
         ScheduledTaskRegistrar registrar) {
+
+    /** When a job that last ran at this time is due again; empty for a cron expression that has no further tick. */
+    Optional<Instant> dueAfter(Instant time) {
+        return Optional.ofNullable(cron == null ? time.plus(interval) : cron.firstAfter(time));
+    }
 
     /** Runs the job once more, on the scheduler that runs this schedule. Empty until scheduling has begun. */
     Optional<Future<?>> fire(Tick tick) {

@@ -21,10 +21,13 @@ final class Settings {
 
     static final String PREFIX = "exclusive-schedule.";
 
+    private static final Duration DEFAULT_REFRESH = Duration.ofSeconds(15);
+
     private final Binder binder;
     private final Problems problems;
     private final List<UnaryOperator<ExclusiveRunner.Builder>> runnerSettings = new ArrayList<>();
     private final List<UnaryOperator<LockSpec>> specDefaults = new ArrayList<>();
+    private final List<UnaryOperator<Duration>> refreshInterval = new ArrayList<>();
 
     private Settings(Environment environment, Problems problems) {
         this.binder = Binder.get(environment);
@@ -39,6 +42,12 @@ final class Settings {
         settings.runnerSetting("shutdown-timeout", Durations::parse, ExclusiveRunner.Builder::shutdownTimeout);
         settings.runnerSetting("max-clock-skew", Durations::parse, ExclusiveRunner.Builder::maxClockSkew);
         settings.runnerSetting("interrupt-on-loss", Settings::parseSwitch, ExclusiveRunner.Builder::interruptOnLoss);
+        settings.setting(
+                "metrics.refresh-interval",
+                Durations::parse,
+                (old, chosen) -> checkedRefresh(chosen),
+                DEFAULT_REFRESH,
+                settings.refreshInterval);
         return settings;
     }
 
@@ -52,6 +61,10 @@ final class Settings {
 
     String defaultCondition() {
         return text(binder, "defaults.condition");
+    }
+
+    Duration metricsRefreshInterval() {
+        return applyAll(refreshInterval, DEFAULT_REFRESH);
     }
 
     LockSpec withDefaults(LockSpec spec) {
@@ -95,6 +108,13 @@ final class Settings {
         } catch (IllegalArgumentException e) {
             problems.add("The property " + PREFIX + key + " is \"" + text + "\". " + e.getMessage());
         }
+    }
+
+    private static Duration checkedRefresh(Duration interval) {
+        if (interval.compareTo(Duration.ofMillis(100)) < 0 || interval.compareTo(Duration.ofHours(1)) > 0) {
+            throw new IllegalArgumentException("Use a duration from 100ms to 1h");
+        }
+        return interval;
     }
 
     private static Boolean parseSwitch(String text) {

@@ -48,6 +48,11 @@ final class Stores implements DisposableBean {
         return store;
     }
 
+    /** Those that have been asked for so far. */
+    List<Store> inUse() {
+        return List.copyOf(byProvider.values());
+    }
+
     BackendChoice backendChoice() {
         return new BackendChoice(settings.backend(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
     }

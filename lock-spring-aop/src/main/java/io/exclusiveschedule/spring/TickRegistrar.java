@@ -34,7 +34,8 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
         }
         CronTicks cron = new CronTicks((CronTrigger) task.getTrigger());
         String description = "cron " + task.getExpression() + (current.zone.isEmpty() ? "" : " (" + current.zone + ")");
-        JobSchedule schedule = new JobSchedule(description, Firing.Kind.CRON, task.getRunnable(), cron, this);
+        JobSchedule schedule =
+                new JobSchedule(description, Firing.Kind.CRON, task.getRunnable(), Duration.ZERO, cron, this);
         return super.scheduleCronTask(
                 new CronTask(ticking(current.job, schedule, () -> Firing.cron(cron.take())), cron));
     }
@@ -73,8 +74,9 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
     }
 
     private Runnable interval(ExclusiveJob job, String attribute, Runnable task, Firing firing) {
-        String description = attribute + " " + Duration.ofMillis(firing.millis());
-        return ticking(job, new JobSchedule(description, firing.kind(), task, null, this), () -> firing);
+        Duration length = Duration.ofMillis(firing.millis());
+        return ticking(
+                job, new JobSchedule(attribute + " " + length, firing.kind(), task, length, null, this), () -> firing);
     }
 
     private static Runnable ticking(ExclusiveJob job, JobSchedule schedule, Supplier<Firing> firings) {

@@ -363,7 +363,7 @@ class EndpointTest {
     void writesAreOffUntilEnabled() {
         try (WebNode readOnly = new WebNode(records, Jobs.class)) {
             assertThat(readOnly.get("").status()).isEqualTo(200);
-            assertThat(readOnly.post("pause", "plain").status()).isIn(404, 405);
+            assertThat(readOnly.post("pause", "plain").status()).isEqualTo(404);
             assertThat(record("plain")).isNull();
         }
     }
