@@ -185,14 +185,20 @@ final class ActiveLease implements Lease {
         }
     }
 
-    private void signal() {
-        signalled = true;
-        if (thread != null) {
-            thread.interrupt();
-        }
-        if (cancellation != null) {
-            timing.cancellations().execute(cancellation);
-            cancellation = null;
+    /** Interrupts the job's thread and cancels its asynchronous work. */
+    void signal() {
+        mutex.lock();
+        try {
+            signalled = true;
+            if (thread != null) {
+                thread.interrupt();
+            }
+            if (cancellation != null) {
+                timing.cancellations().execute(cancellation);
+                cancellation = null;
+            }
+        } finally {
+            mutex.unlock();
         }
     }
 

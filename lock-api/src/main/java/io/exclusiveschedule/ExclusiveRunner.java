@@ -186,6 +186,8 @@ public final class ExclusiveRunner implements AutoCloseable {
         Acquisition answer;
         try {
             answer = provider.tryAcquire(request);
+        } catch (ClockSkewException refused) {
+            return failed(spec, RunEvent.Step.ACQUIRE, refused);
         } catch (RuntimeException failure) {
             // The request may have been applied and only its reply lost.
             releaser.releaseLater(request, Outcome.NOT_STARTED);

@@ -12,6 +12,11 @@ public interface Fence {
      */
     List<String> checkSetUp();
 
+    /** Whether commits through this transaction manager are checked. Asked only of a fence whose set-up is sound. */
+    default boolean covers(Object transactionManager) {
+        return true;
+    }
+
     /**
      * Called on the job's thread before the lock is asked for.
      *

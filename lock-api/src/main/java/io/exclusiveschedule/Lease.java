@@ -15,13 +15,15 @@ public sealed interface Lease permits ActiveLease, TestLease {
      * @throws IllegalStateException outside a job, so this doubles as the assertion that the code is locked
      */
     static Lease current() {
-        Lease lease = ThreadLeases.innermost();
-        if (lease == null) {
-            throw new IllegalStateException("Thread \"" + Thread.currentThread().getName()
-                    + "\" is not running an exclusive job. Call the method through its bean, not from within the same"
-                    + " class; hand the Lease to other threads yourself; in a unit test, use TestLease.install");
-        }
-        return lease;
+        return find().orElseThrow(() ->
+                new IllegalStateException("Thread \"" + Thread.currentThread().getName()
+                        + "\" is not running an exclusive job. Call the method through its bean, not from within the same"
+                        + " class; hand the Lease to other threads yourself; in a unit test, use TestLease.install"));
+    }
+
+    /** As {@link #current()}, for code that also runs outside jobs. */
+    static Optional<Lease> find() {
+        return Optional.ofNullable(ThreadLeases.innermost());
     }
 
     /** The lock's name. */

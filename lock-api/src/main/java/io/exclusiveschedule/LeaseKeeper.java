@@ -21,6 +21,7 @@ final class LeaseKeeper {
     static final int BATCH_SIZE = 1_000;
 
     private static final long NEVER = Long.MAX_VALUE / 4;
+    private static final long TIME_TO_ROLL_BACK = Duration.ofMillis(250).toNanos();
     private static final long LONGEST_RETRY_PAUSE = Duration.ofSeconds(1).toNanos();
 
     private final Set<ActiveLease> leases = ConcurrentHashMap.newKeySet();
@@ -39,7 +40,7 @@ final class LeaseKeeper {
         this.listeners = listeners;
         this.releaser = releaser;
         this.interruptOnLoss = interruptOnLoss;
-        this.alarm = new Alarm(timing, this::sweep);
+        this.alarm = new Alarm(timing, this::sweepOrRetry);
     }
 
     void add(ActiveLease lease) {
@@ -67,9 +68,25 @@ final class LeaseKeeper {
         }
     }
 
-    /** Called on the job's own thread, which is being told by an exception and has a transaction to roll back. */
+    /** Called on the job's own thread. The interrupt waits a moment, since it could break the rollback under way. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void superseded(ActiveLease lease) {
-        lose(lease, false, "the fence shows that a newer holder has started");
+        if (lose(lease, false, "the fence shows that a newer holder has started") && interruptOnLoss) {
+            timing.schedule(lease::signal, TIME_TO_ROLL_BACK);
+        }
+    }
+
+    // A sweep that fails, for want of memory or a thread, must not be the last one.
+    private void sweepOrRetry() {
+        boolean swept = false;
+        try {
+            sweep();
+            swept = true;
+        } finally {
+            if (!swept) {
+                alarm.ringBy(timing.nanoTime() + Duration.ofMillis(10).toNanos());
+            }
+        }
     }
 
     private void sweep() {

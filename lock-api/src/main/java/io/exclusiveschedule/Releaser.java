@@ -45,11 +45,18 @@ final class Releaser {
             if (timing.nanoTime() - giveUpAt >= 0) {
                 return;
             }
-            try {
-                provider.release(lease, outcome);
-            } catch (RuntimeException alreadyReported) {
+            if (!settles(lease, outcome)) {
                 timing.schedule(() -> enqueue(lease, outcome, giveUpAt, pause * 2), pause);
             }
         });
+    }
+
+    private boolean settles(LockRequest lease, Outcome outcome) {
+        try {
+            // With nothing to undo yet, the acquisition may still be on its way to the store.
+            return provider.release(lease, outcome) || outcome != Outcome.NOT_STARTED;
+        } catch (RuntimeException alreadyReported) {
+            return false;
+        }
     }
 }

@@ -96,6 +96,16 @@ class ExclusiveRunnerTest extends RunnerFixture {
     }
 
     @Test
+    void promise7_anAcquisitionThatReachesTheStoreAfterItsCleanUpIsStillUndone() {
+        store.beforeAcquire = FaultyStore.failing(1);
+        runner.call(JOB, Firing.cron(timing.instant()), () -> 1);
+        pass(2);
+        assertThat(records.tryAcquire(store.lastRequest)).isInstanceOf(Acquisition.Granted.class);
+        pass(6);
+        assertThat(record().lease().outcome()).isEqualTo(Outcome.NOT_STARTED);
+    }
+
+    @Test
     void promise7_anOutageIsLoggedAtItsStartAndItsEndAndHeals() {
         store.beforeAcquire = FaultyStore.failing(20);
         for (int tick = 0; tick < 20; tick++) {
@@ -127,6 +137,11 @@ class ExclusiveRunnerTest extends RunnerFixture {
             fenced.run(JOB.withFenced(true), () -> fence.veto.run());
             assertThat(fence.token).isEqualTo(Lease.current().token());
             assertThat(fence.veto).isNull();
+            assertThat(Thread.currentThread().isInterrupted())
+                    .as("during the rollback")
+                    .isFalse();
+            pass(1);
+            assertThat(Thread.currentThread().isInterrupted()).isTrue();
         });
         assertThat(result.outcome()).contains(Outcome.LOST);
     }

@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 final class FaultyStore implements LockProvider {
 
     final List<Integer> batchSizes = new CopyOnWriteArrayList<>();
+    volatile LockRequest lastRequest;
     volatile Runnable beforeAcquire = () -> {};
     volatile Runnable afterAcquire = () -> {};
     volatile Runnable beforeRenew = () -> {};
@@ -35,6 +36,7 @@ final class FaultyStore implements LockProvider {
     @Override
     public Acquisition tryAcquire(LockRequest request) {
         assertThat(Thread.currentThread().isInterrupted()).isFalse();
+        lastRequest = request;
         beforeAcquire.run();
         Acquisition answer = store.tryAcquire(request);
         afterAcquire.run();

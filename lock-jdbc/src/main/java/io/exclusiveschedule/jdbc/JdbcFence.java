@@ -68,6 +68,13 @@ public final class JdbcFence implements Fence {
     }
 
     @Override
+    public boolean covers(Object transactionManager) {
+        List<FencedManager> managers = parts.obtain().managers();
+        return transactionManager instanceof PlatformTransactionManager manager
+                && managers.get(0).sibling(manager).filter(managers::contains).isPresent();
+    }
+
+    @Override
     public void checkCaller(String name) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             throw new IllegalStateException(

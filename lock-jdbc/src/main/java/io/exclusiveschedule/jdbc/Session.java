@@ -36,6 +36,7 @@ final class Session implements AutoCloseable {
     private final Connection connection;
     private final long deadline;
     private final List<Undo> undos = new ArrayList<>();
+    private boolean adapted;
     private int queryTimeoutSeconds;
 
     Session(Connection connection, long deadline) {
@@ -74,7 +75,7 @@ final class Session implements AutoCloseable {
         }
     }
 
-    /** Returns whether anything had to change. Merely asking costs some drivers a round trip. */
+    /** Returns whether anything had to change, now or earlier. Merely asking costs some drivers a round trip. */
     boolean adaptTo(SqlDialect dialect) throws SQLException {
         boolean readOnly = connection.isReadOnly();
         if (readOnly) {
@@ -86,7 +87,8 @@ final class Session implements AutoCloseable {
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             undos.add(() -> connection.setTransactionIsolation(isolation));
         }
-        return readOnly || !dialect.worksAt(isolation);
+        adapted |= readOnly || !dialect.worksAt(isolation);
+        return adapted;
     }
 
     int update(Sql sql) throws SQLException {

@@ -3,6 +3,7 @@ package io.exclusiveschedule.spring;
 import io.exclusiveschedule.LockSpec;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +18,7 @@ final class ExclusiveJob {
     private final Declaration declared;
     private final List<String> problems;
     private final List<JobSchedule> schedules = new CopyOnWriteArrayList<>();
+    private volatile @Nullable JobRecovery recovery;
 
     ExclusiveJob(Class<?> beanClass, Method method, Declaration declared, List<String> faults) {
         this.beanClass = beanClass;
@@ -64,6 +66,16 @@ final class ExclusiveJob {
 
     Optional<Duration> catchUpWithin() {
         return Optional.ofNullable(declared.catchUpWithin);
+    }
+
+    void recoverWith(JobRecovery recovery) {
+        this.recovery = recovery;
+    }
+
+    /** Asks the store, if the job wants abandoned ticks run again. */
+    Optional<Instant> abandonedTick() {
+        JobRecovery watching = recovery;
+        return watching != null && rerunAbandoned() ? watching.abandonedTickNow() : Optional.empty();
     }
 
     boolean needsWatching() {

@@ -55,9 +55,18 @@ final class ExclusiveScheduleConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static GuardingPostProcessor exclusiveScheduleGuard(
-            ConfigurableListableBeanFactory beans, JobCatalog catalog, Stores stores, Problems problems) {
-        return new GuardingPostProcessor(beans, catalog, new ExclusiveScheduleAspect(catalog, stores), problems);
+    static GuardingPostProcessor exclusiveScheduleGuard(JobCatalog catalog, Stores stores, Problems problems) {
+        return new GuardingPostProcessor(catalog, new ExclusiveScheduleAspect(catalog, stores), problems);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static AdvicePlacement exclusiveScheduleAdvicePlacement(
+            ConfigurableListableBeanFactory beans,
+            GuardingPostProcessor guarding,
+            JobCatalog catalog,
+            Problems problems) {
+        return new AdvicePlacement(beans, guarding, catalog, problems);
     }
 
     @Bean

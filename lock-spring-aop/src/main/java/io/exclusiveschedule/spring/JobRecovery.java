@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +30,7 @@ final class JobRecovery {
     private final LockAdmin admin;
 
     private @Nullable Future<?> queued;
-    private @Nullable Instant gaveUpOn;
+    private final AtomicReference<Instant> gaveUpOn = new AtomicReference<>(Instant.MIN);
 
     // A rerun's finish moves catchUpAfter, which would hide a tick that was missed before the rerun began.
     private @Nullable Instant missedBeforeRerun;
@@ -87,6 +88,19 @@ final class JobRecovery {
         }
     }
 
+    /** For a firing that would take the record's one place for a tick, and so lose an abandoned one. */
+    Optional<Instant> abandonedTickNow() {
+        try {
+            StoreSnapshot snapshot = admin.read(List.of(job.name()));
+            return Optional.ofNullable(snapshot.records().get(job.name()))
+                    .filter(record -> isFree(record, snapshot.time()))
+                    .flatMap(record -> abandonedTick(record, snapshot.time()));
+        } catch (RuntimeException failure) {
+            // The acquisition that follows meets the same failure, and reports it.
+            return Optional.empty();
+        }
+    }
+
     private static boolean isFree(LockRecord record, Instant now) {
         LockRecord.LeasePart lease = record.lease();
         return !record.paused()
@@ -108,8 +122,7 @@ final class JobRecovery {
         if (last.attempt() < Firing.MAX_ATTEMPTS) {
             return Optional.of(last.tick());
         }
-        if (!last.tick().equals(gaveUpOn)) {
-            gaveUpOn = last.tick();
+        if (!last.tick().equals(gaveUpOn.getAndSet(last.tick()))) {
             store.runner().report(new RunEvent.GaveUp(job.name(), last.tick(), last.attempt()));
         }
         return Optional.empty();
@@ -138,13 +151,16 @@ final class JobRecovery {
         return last == null || tick.isAfter(last.tick()) || (tick.equals(last.tick()) && last.attempt() == 0);
     }
 
-    // The store knows of ticks that fell in a scheduled run. These fell in a direct call, or in lockAtLeastFor.
-    private static boolean wasRefused(LockRecord.@Nullable LeasePart lease, Instant tick) {
+    // The store knows of ticks that fell in a scheduled run that finished. These fell in another run, or in
+    // lockAtLeastFor.
+    private boolean wasRefused(LockRecord.@Nullable LeasePart lease, Instant tick) {
         if (lease == null || lease.outcome() == Outcome.NOT_STARTED || tick.isBefore(lease.startedAt())) {
             return false;
         }
-        boolean ranToItsEnd = lease.outcome() != null && lease.outcome().finishesTick();
-        return tick.isBefore(lease.notBefore()) || (ranToItsEnd && tick.isBefore(lease.lockedUntil()));
+        Instant lastSignOfLife = lease.outcome() != null
+                ? lease.lockedUntil()
+                : lease.lockedUntil().minus(job.spec().lockAtMostFor());
+        return tick.isBefore(lease.notBefore()) || tick.isBefore(lastSignOfLife);
     }
 
     private void fire(Firing firing) {
@@ -162,7 +178,7 @@ final class JobRecovery {
             }
         });
         try {
-            queued = job.schedules().get(0).fire(tick).orElse(null);
+            queued = job.schedules().get(job.schedules().size() - 1).fire(tick).orElse(null);
         } catch (RejectedExecutionException refused) {
             log.debug("The scheduler refused to recover \"{}\"; it will be asked again", job.name(), refused);
         }

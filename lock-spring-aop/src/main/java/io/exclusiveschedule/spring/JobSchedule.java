@@ -34,6 +34,6 @@ record JobSchedule(
     Optional<Future<?>> fire(Tick tick) {
         // Any time in the past means now, whatever clock the scheduler has.
         return Optional.ofNullable(registrar.getScheduler())
-                .map(scheduler -> scheduler.schedule(new TickingTask(task, () -> tick), Instant.EPOCH));
+                .map(scheduler -> scheduler.schedule(new TickingTask(task, () -> tick.deliver(task)), Instant.EPOCH));
     }
 }

@@ -6,12 +6,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.annotation.Schedules;
+import org.springframework.util.ClassUtils;
 
 /** What a method and its other annotations must be like for the attributes to keep their promises. */
 final class MethodRules {
+
+    static final String LIFECYCLE_CALLBACK =
+            "Spring calls a lifecycle method on the bare bean. To run a job at start-up, put"
+                    + " @EventListener(ApplicationReadyEvent.class) on it instead";
+
+    private static final Set<String> LIFECYCLE_ANNOTATIONS =
+            Set.of("jakarta.annotation.PostConstruct", "jakarta.annotation.PreDestroy");
 
     private MethodRules() {}
 
@@ -64,7 +75,15 @@ final class MethodRules {
                 && !method.getDeclaringClass().getPackageName().equals(beanClass.getPackageName())) {
             return Optional.of("it is package-private in another package. Make it protected or public");
         }
-        return Optional.empty();
+        return isLifecycleCallback(beanClass, method) ? Optional.of(LIFECYCLE_CALLBACK) : Optional.empty();
+    }
+
+    private static boolean isLifecycleCallback(Class<?> beanClass, Method method) {
+        return LIFECYCLE_ANNOTATIONS.stream()
+                        .anyMatch(annotation -> AnnotatedElementUtils.isAnnotated(method, annotation))
+                || Stream.of(InitializingBean.class, DisposableBean.class)
+                        .anyMatch(callbacks -> callbacks.isAssignableFrom(beanClass)
+                                && ClassUtils.hasMethod(callbacks, method.getName(), method.getParameterTypes()));
     }
 
     private static void checkRecovery(

@@ -67,7 +67,9 @@ final class ReactiveGuard {
     private Flux<Object> subscription() {
         Tick tick = Tick.take(job);
         CompletableFuture<Optional<Work>> begun = new CompletableFuture<>();
-        BLOCKING.execute(() -> {
+        // A job's own thread may block, and only there can a nested call join the job's lease.
+        Executor acquirer = Lease.find().isPresent() ? Runnable::run : BLOCKING;
+        acquirer.execute(() -> {
             try {
                 begun.complete(begin(tick));
             } catch (Throwable failure) {

@@ -76,7 +76,10 @@ final class RecoveryWatcher implements SmartLifecycle {
             }
             Set<Store> changed = new HashSet<>();
             for (ExclusiveJob job : catalog.jobs()) {
-                if (job.needsWatching() && recoveries.putIfAbsent(job, new JobRecovery(job, stores.of(job))) == null) {
+                if (job.needsWatching() && !recoveries.containsKey(job)) {
+                    JobRecovery recovery = new JobRecovery(job, stores.of(job));
+                    recoveries.put(job, recovery);
+                    job.recoverWith(recovery);
                     changed.add(stores.of(job));
                 }
             }

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring;
 
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.LockAdmin;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -66,20 +67,26 @@ final class StartUpChecks implements SmartInitializingSingleton {
                                         + " ScheduledAnnotationBeanPostProcessor. Use @EnableScheduling alone, or oncePerTick = false with lockAtLeastFor"));
             }
             if (job.spec().fenced()) {
-                stores.fence()
-                        .ifPresentOrElse(
-                                fence -> checkOnce(
-                                        fence,
-                                        () -> fence.checkSetUp().stream()
-                                                .map(fault -> job.problem("fenced = true. " + fault))
-                                                .toList()),
-                                () -> problems.add(
-                                        job.problem(
-                                                "fenced = true needs one Fence bean. Add lock-jdbc, whatever the lock backend is")));
+                checkFence(job, jobs);
             }
             if (withStores) {
                 checkStore(job);
             }
+        }
+    }
+
+    private void checkFence(ExclusiveJob job, List<ExclusiveJob> all) {
+        FenceRules.unfencedNamesake(job, all).ifPresent(problems::add);
+        Fence fence = stores.fence().orElse(null);
+        if (fence == null) {
+            problems.add(
+                    job.problem("fenced = true needs one Fence bean. Add lock-jdbc, whatever the lock backend is"));
+        } else if (checkOnce(
+                fence,
+                () -> fence.checkSetUp().stream()
+                        .map(fault -> job.problem("fenced = true. " + fault))
+                        .toList())) {
+            FenceRules.uncoveredManager(job, fence, beans).ifPresent(problems::add);
         }
     }
 
@@ -121,11 +128,14 @@ final class StartUpChecks implements SmartInitializingSingleton {
         }
     }
 
-    private void checkOnce(Object subject, Supplier<List<String>> check) {
+    /** Returns whether all is well. */
+    private boolean checkOnce(Object subject, Supplier<List<String>> check) {
         if (!checked.containsKey(subject)) {
             checked.put(subject, check.get());
         }
-        problems.addAll(checked.getOrDefault(subject, List.of()));
+        List<String> found = checked.getOrDefault(subject, List.of());
+        problems.addAll(found);
+        return found.isEmpty();
     }
 
     private void announce() {

@@ -2,6 +2,8 @@ package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.Firing;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.config.CronTask;
@@ -80,11 +82,22 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
     }
 
     private static Runnable ticking(ExclusiveJob job, JobSchedule schedule, Supplier<Firing> firings) {
+        // A bean that is made again, as a refreshed one is, replaces its predecessor's schedule.
+        job.schedules().removeIf(earlier -> earlier.description().equals(schedule.description()));
         job.schedules().add(schedule);
-        return new TickingTask(schedule.task(), () -> {
-            Firing firing = firings.get();
-            return new Tick(job, job.oncePerTick() ? firing : Firing.direct());
-        });
+        return new TickingTask(schedule.task(), () -> fire(job, schedule.task(), firings.get()));
+    }
+
+    // An abandoned tick goes first. It stands in for an interval firing, which has no identity of its own.
+    private static void fire(ExclusiveJob job, Runnable task, Firing firing) {
+        Optional<Instant> abandoned = job.abandonedTick();
+        try {
+            abandoned.ifPresent(tick -> new Tick(job, Firing.rerun(tick)).deliver(task));
+        } finally {
+            if (abandoned.isEmpty() || firing.kind() == Firing.Kind.CRON) {
+                new Tick(job, job.oncePerTick() ? firing : Firing.direct()).deliver(task);
+            }
+        }
     }
 
     private record Registering(ExclusiveJob job, String zone) {}

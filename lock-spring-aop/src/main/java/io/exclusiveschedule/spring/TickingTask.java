@@ -1,6 +1,5 @@
 package io.exclusiveschedule.spring;
 
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.SchedulingAwareRunnable;
 
@@ -8,16 +7,16 @@ import org.springframework.scheduling.SchedulingAwareRunnable;
 final class TickingTask implements SchedulingAwareRunnable {
 
     private final Runnable task;
-    private final Supplier<Tick> ticks;
+    private final Runnable withTick;
 
-    TickingTask(Runnable task, Supplier<Tick> ticks) {
+    TickingTask(Runnable task, Runnable withTick) {
         this.task = task;
-        this.ticks = ticks;
+        this.withTick = withTick;
     }
 
     @Override
     public void run() {
-        ticks.get().deliver(task);
+        withTick.run();
     }
 
     /** Without this, {@code scheduler = "x"} would be ignored. */

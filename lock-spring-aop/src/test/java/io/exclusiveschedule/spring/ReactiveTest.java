@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import java.time.Duration;
@@ -37,6 +40,17 @@ class ReactiveTest extends ClusterTest {
         Flux<Integer> flux(Flux<Integer> work) {
             return work;
         }
+    }
+
+    @Test
+    void aSubscriptionOnAJobsThreadJoinsItsLease() {
+        TestCluster.Node node = cluster.node(Publishers.class);
+        Mono<String> nested = node.bean(Publishers.class).mono(() -> Mono.just("joined"));
+        assertThat(node.bean(ExclusiveRunner.class)
+                        .call(LockSpec.named("rx"), Firing.direct(), nested::block)
+                        .value())
+                .contains("joined");
+        assertThat(cluster.outcome("rx")).isEqualTo(Outcome.SUCCEEDED);
     }
 
     private Publishers publishers() {

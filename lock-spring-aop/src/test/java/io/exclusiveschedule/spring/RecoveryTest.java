@@ -188,6 +188,27 @@ class RecoveryTest extends ClusterTest {
     }
 
     @Test
+    void promise6_theNextFiringRunsAnAbandonedTickFirstInsteadOfReplacingIt() {
+        cluster.time.set(TWO_AM.minusSeconds(40));
+        Instant abandoned = cluster.time.get();
+        crashIn(Firing.cron(abandoned));
+        cluster.node(Nightly.class);
+        cluster.runFor(ofSeconds(10));
+        assertThat(runs.ticks()).containsExactly(abandoned, TWO_AM);
+    }
+
+    @Test
+    void promise6_aTickSkippedBehindARunThatWasLaterKilledIsLeft() {
+        deployThenGoDownUntil(TWO_AM.minusSeconds(10));
+        LockRequest slow = takeOnADoomedNode(LockSpec.named("nightly"), Firing.direct());
+        cluster.pass(ofSeconds(20));
+        cluster.store.renew(List.of(slow));
+        cluster.pass(ofMinutes(1));
+        lookAndRun(cluster.node(Nightly.class));
+        assertThat(runs.all).isEmpty();
+    }
+
+    @Test
     void withoutOptingInAnAbandonedTickIsVisibleButNotRun() {
         cluster.time.set(TWO_AM);
         crashIn(Firing.cron(TWO_AM));

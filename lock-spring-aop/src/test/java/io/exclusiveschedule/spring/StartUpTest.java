@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.mockito.Mockito;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -24,6 +27,7 @@ import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.transaction.annotation.Transactional;
 import reactor.core.publisher.Mono;
 
 class StartUpTest extends ClusterTest {
@@ -92,6 +96,100 @@ class StartUpTest extends ClusterTest {
         has(problems, "NeverScheduled.run()", "Repeat @Scheduled");
         has(problems, "OutsideItsInterface.extra()", "proxyTargetClass");
         assertThat(problems).hasSize(6);
+    }
+
+    static class Callbacks implements InitializingBean {
+        @Override
+        @ExclusiveSchedule
+        public void afterPropertiesSet() {}
+
+        @jakarta.annotation.PostConstruct
+        @ExclusiveSchedule
+        void warmUp() {}
+
+        @ExclusiveSchedule
+        void open() {}
+    }
+
+    @Test
+    void promise7_lifecycleMethodsWhichSpringCallsOnTheBareBeanStopStartUp() {
+        TestCluster.Node node = cluster.prepare();
+        node.context.registerBean(Callbacks.class, definition -> definition.setInitMethodName("open"));
+        List<String> problems = problemsOf(node);
+        List.of("afterPropertiesSet()", "warmUp()", "open()")
+                .forEach(method -> has(problems, method, "ApplicationReadyEvent"));
+    }
+
+    /** Keeps the bean that it sees, as the post-processors of message listeners do. */
+    static class Keeper implements BeanPostProcessor, Ordered {
+        AspectTest.Calls kept;
+
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            if (bean instanceof AspectTest.Calls calls) {
+                kept = calls;
+            }
+            return bean;
+        }
+
+        @Override
+        public int getOrder() {
+            return LOWEST_PRECEDENCE;
+        }
+    }
+
+    @Test
+    void promise7_aBeanThatAnotherPostProcessorKeepsIsLocked() {
+        assertThat(cluster.node(Keeper.class, AspectTest.Calls.class)
+                        .bean(Keeper.class)
+                        .kept
+                        .report("acme"))
+                .isEqualTo("report-acme");
+    }
+
+    static class Wrapper implements BeanPostProcessor, Ordered {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof FuturesTest.OnWorker ? wrapped(bean) : bean;
+        }
+
+        private static Object wrapped(Object bean) {
+            ProxyFactory factory = new ProxyFactory();
+            factory.setTarget(bean);
+            factory.setProxyTargetClass(true);
+            return factory.getProxy();
+        }
+
+        @Override
+        public int getOrder() {
+            return 0;
+        }
+    }
+
+    @Test
+    void promise7_asyncOnAnotherProxyThanTheLockStopsStartUp() {
+        has(
+                problemsOf(cluster.prepare(Wrapper.class, FuturesTest.Workers.class, FuturesTest.OnWorker.class)),
+                "OnWorker.run()",
+                "another proxy");
+    }
+
+    static class HalfFenced {
+        @ExclusiveSchedule(name = "half", fenced = true)
+        @Transactional("transactionManager")
+        public void fenced() {}
+
+        @ExclusiveSchedule(name = "half")
+        public void bare() {}
+    }
+
+    @Test
+    void promise5_waysAroundTheFenceStopStartUp() {
+        TestCluster.Node node = cluster.prepare(HalfFenced.class, AspectTest.Transactions.class);
+        node.context.registerBean(Fence.class, () -> Mockito.mock(Fence.class));
+        List<String> problems = problemsOf(node);
+        has(problems, "HalfFenced.fenced()", "HalfFenced.bare()", "Make both fenced");
+        has(problems, "HalfFenced.fenced()", "\"transactionManager\"", "fence.transaction-manager");
     }
 
     static class Simple {
