@@ -106,6 +106,8 @@ final class SqlDaemons {
     private static List<String> mysqlCommand(Path program, LocalDaemon daemon, String... options) {
         List<String> command =
                 new ArrayList<>(List.of(program.toString(), "--no-defaults", "--datadir=" + daemon.file("data")));
+        // A server that starts deletes every temporary table in this folder, so it cannot be shared.
+        command.add("--tmpdir=" + daemon.file("data").getParent());
         if (LocalDaemon.ROOT) {
             command.add("--user=root");
         }
