@@ -20,12 +20,15 @@ final class Launch {
     static Launch on(String... backends) throws IOException {
         Launch launch = new Launch();
         for (String backend : backends) {
-            Path target = Path.of("..", "on-" + backend, "target");
-            launch.classPath.add(target.resolve("classes").toString());
-            launch.classPath.addAll(
-                    List.of(Files.readString(target.resolve("class-path.txt")).split(File.pathSeparator)));
+            launch.classPath.addAll(classPathOf("on-" + backend));
         }
         return launch;
+    }
+
+    static List<String> classPathOf(String module) throws IOException {
+        Path target = Path.of("..", module, "target");
+        String dependencies = Files.readString(target.resolve("class-path.txt"));
+        return List.of((target.resolve("classes") + File.pathSeparator + dependencies).split(File.pathSeparator));
     }
 
     List<String> jars() {

@@ -94,8 +94,8 @@ class VirtualThreadsTest {
     void onlyTheJobThatPinsOnPurposeIsRecordedAsPinning() throws IOException {
         List<List<String>> pins = RecordingFile.readAllEvents(recording).stream()
                 .filter(event -> event.getEventType().getName().equals("jdk.VirtualThreadPinned"))
-                .filter(event -> !waitsForAClass(event))
                 .map(VirtualThreadsTest::frames)
+                .filter(stack -> !waitsForAClass(stack))
                 .filter(stack -> stack.stream().anyMatch(VirtualThreadsTest::isOurs))
                 .toList();
 
@@ -104,11 +104,11 @@ class VirtualThreadsTest {
                 .allSatisfy(stack -> assertThat(stack).anyMatch(frame -> frame.contains("PinningJob$Pin")));
     }
 
-    // The JVM pins while it loads, links or initializes a class, whoever happened to need it first.
-    private static boolean waitsForAClass(RecordedEvent pin) {
-        return (pin.hasField("pinnedReason")
-                        && String.valueOf(pin.getString("pinnedReason")).contains("initialization"))
-                || frames(pin).stream()
+    // The JVM pins while it loads, links or initializes a class, whoever needed it first. It then mostly waits
+    // inside itself, without parking.
+    private static boolean waitsForAClass(List<String> stack) {
+        return !stack.contains("java.lang.VirtualThread.parkOnCarrierThread")
+                || stack.stream()
                         .anyMatch(frame -> frame.endsWith(".loadClass")
                                 || frame.startsWith("java.lang.invoke.MethodHandleNatives.")
                                 || (frame.endsWith(".<clinit>") && !isOurs(frame)));
