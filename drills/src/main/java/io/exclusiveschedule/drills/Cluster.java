@@ -1,0 +1,128 @@
+package io.exclusiveschedule.drills;
+
+import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.node.DrillNode;
+import io.exclusiveschedule.drills.node.Sabotage;
+import io.exclusiveschedule.test.server.FaultyLink;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Four nodes, so that two can carry on while replacements start. Each has a link of its own to the store. */
+final class Cluster implements AutoCloseable {
+
+    static final int SIZE = 4;
+
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+    private final Store store;
+    private final Journal journal;
+    private final Set<Sabotage> sabotage;
+    private final Path folder;
+    private final Path classArchive;
+    private final List<Node> nodes = new CopyOnWriteArrayList<>();
+    private int started;
+
+    Cluster(Store store, Journal journal, Set<Sabotage> sabotage, Path folder) {
+        this.store = store;
+        this.journal = journal;
+        this.sabotage = sabotage;
+        this.folder = folder;
+        classArchive = folder.resolve("classes.jsa");
+        // A node ends with its standard input, except a frozen one.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    /** Lets one node run outside the history and archive its classes, from which the others start much faster. */
+    void archiveClasses() throws IOException, InterruptedException {
+        // The JVM archives only from jars, and Maven gives tests folders.
+        if (Stream.of(CLASS_PATH.split(File.pathSeparator)).allMatch(entry -> entry.endsWith(".jar"))) {
+            Journal unheard = new Journal();
+            Node pioneer = launch("archive", unheard, "-XX:ArchiveClassesAtExit=" + classArchive);
+            nodes.add(pioneer);
+            Pace.await(
+                    "the first node to run",
+                    () -> pioneer.isUp() && unheard.holderOf(Job.LEDGER).isPresent());
+            pioneer.terminate();
+            pioneer.link.close();
+            nodes.clear();
+        }
+    }
+
+    void start() throws IOException, InterruptedException {
+        for (int lane = 0; lane < SIZE; lane++) {
+            nodes.add(launch(lane));
+        }
+        awaitUp(SIZE);
+    }
+
+    List<Node> awaitUp(int least) throws InterruptedException {
+        Pace.await(least + " nodes to be up", () -> up().size() >= least);
+        return up();
+    }
+
+    /** Starts a successor to a node that has been ended, and does not wait for it. */
+    void replace(Node gone) throws IOException, InterruptedException {
+        gone.awaitExit();
+        gone.link.close();
+        int lane = nodes.indexOf(gone);
+        nodes.set(lane, launch(lane));
+    }
+
+    /** Kills every node, and returns once their last events are in the journal. */
+    void end() throws InterruptedException {
+        List<Node> last = List.copyOf(nodes);
+        close();
+        for (Node node : last) {
+            node.awaitExit();
+        }
+    }
+
+    private List<Node> up() {
+        return nodes.stream().filter(Node::isUp).toList();
+    }
+
+    private Node launch(int lane) throws IOException {
+        String name = Character.toString('a' + lane) + ++started;
+        return launch(
+                name, journal, Files.exists(classArchive) ? "-XX:SharedArchiveFile=" + classArchive : "-Xshare:auto");
+    }
+
+    private Node launch(String name, Journal listener, String classSharing) throws IOException {
+        FaultyLink link = store.newLink();
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xms96m",
+                "-Xmx192m",
+                // The JVM's own messages would get among the events.
+                "-Xlog:disable",
+                "-XX:+DisplayVMOutputToStderr",
+                classSharing,
+                "-Ddrill.node=" + name,
+                "-Ddrill.clock-offset=" + listener.clockOffset,
+                "-Dexclusive-schedule.defaults.lock-at-most-for=" + Job.LEASE + "ms",
+                "-Ddrill.sabotage=" + sabotage.stream().map(Sabotage::name).collect(Collectors.joining(","))));
+        store.propertiesFor(link).forEach(property -> command.add("-D" + property));
+        command.addAll(List.of("-cp", CLASS_PATH, DrillNode.class.getName()));
+        return new Node(name, link, command, listener, folder.resolve(name + ".log"));
+    }
+
+    @Override
+    public void close() {
+        for (Node node : nodes) {
+            node.kill();
+            node.link.close();
+        }
+        nodes.clear();
+    }
+}

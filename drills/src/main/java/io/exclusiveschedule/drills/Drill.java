@@ -1,0 +1,94 @@
+package io.exclusiveschedule.drills;
+
+import io.exclusiveschedule.drills.history.Event;
+import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.drills.history.History;
+import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.node.Sabotage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * One drill on one backend.
+ *
+ * @param backend the store and the provider
+ * @param seed decides the faults
+ * @param faults how many
+ * @param sabotage what is broken on purpose; normally nothing
+ * @param folder emptied, then given the history, the findings, the timeline and each node's log
+ */
+record Drill(Backend backend, long seed, int faults, Set<Sabotage> sabotage, Path folder) {
+
+    /** Longer than the checker's patience with any job. */
+    private static final Duration SETTLING = Duration.ofSeconds(60);
+
+    private static final int FAULTS_WORTH_AN_ARCHIVE = 20;
+    private static final int FAULTS_BETWEEN_SAVES = 20;
+
+    Report run(IntConsumer progress) throws IOException, InterruptedException, SQLException {
+        FileSystemUtils.deleteRecursively(folder);
+        Files.createDirectories(folder);
+        Journal journal = new Journal();
+        try (Store store = new Store(backend);
+                Cluster cluster = new Cluster(store, journal, sabotage, folder)) {
+            if (faults >= FAULTS_WORTH_AN_ARCHIVE) {
+                cluster.archiveClasses();
+            }
+            cluster.start();
+            FaultInjector injector = new FaultInjector(cluster, store, journal);
+            List<Strike> plan = Strike.plan(seed, faults, backend);
+            for (int done = 0; done < faults; done++) {
+                injector.inject(plan.get(done));
+                progress.accept(done + 1);
+                if (done % FAULTS_BETWEEN_SAVES == 0) {
+                    save(journal);
+                }
+            }
+            settle(cluster, journal);
+            long end = journal.now();
+            cluster.end();
+            store.ledgerRowsByToken()
+                    .forEach((token, rows) -> journal.add(
+                            new Event(end, Event.STORE, Kind.LEDGER_FINAL, Job.LEDGER.name(), token, 0, rows)));
+        } finally {
+            save(journal);
+        }
+        Report report = new Report(this, new History(journal.events()));
+        report.save();
+        return report;
+    }
+
+    private void save(Journal journal) throws IOException {
+        Files.write(
+                folder.resolve("history.tsv"),
+                journal.events().stream()
+                        .sorted(Comparator.comparingLong(Event::time))
+                        .map(Event::toString)
+                        .toList());
+    }
+
+    /** Waits until every job and every node works again, or for long enough that the checker can say which does not. */
+    private static void settle(Cluster cluster, Journal journal) throws InterruptedException {
+        long healed = journal.now();
+        List<Node> nodes = cluster.awaitUp(Cluster.SIZE);
+        Pace.within(
+                SETTLING,
+                () -> Stream.of(Job.values())
+                                .allMatch(job -> journal.hasSince(
+                                        healed, event -> event.kind() == Kind.FINISH && event.concerns(job)))
+                        && nodes.stream()
+                                .allMatch(node -> journal.hasSince(
+                                        healed,
+                                        event -> event.kind() == Kind.ANSWER
+                                                && event.node().equals(node.name))));
+    }
+}

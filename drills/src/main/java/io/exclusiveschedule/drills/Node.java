@@ -1,0 +1,85 @@
+package io.exclusiveschedule.drills;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.exclusiveschedule.drills.history.Event;
+import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.test.server.FaultyLink;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The driver's hold on one node's JVM. */
+final class Node {
+
+    final String name;
+    final FaultyLink link;
+
+    private final Journal journal;
+    private final Path log;
+    private final Process process;
+    private final Thread reader;
+    private volatile boolean up;
+
+    Node(String name, FaultyLink link, List<String> command, Journal journal, Path log) throws IOException {
+        this.name = name;
+        this.link = link;
+        this.journal = journal;
+        this.log = log;
+        process = new ProcessBuilder(command).redirectError(log.toFile()).start();
+        reader = new Thread(this::readEvents, "events-" + name);
+        reader.start();
+    }
+
+    private void readEvents() {
+        process.inputReader(UTF_8).lines().map(Event::parse).forEach(event -> {
+            journal.add(event);
+            if (event.kind() == Kind.UP) {
+                up = true;
+            }
+        });
+    }
+
+    /** Throws if the node has ended though nobody ended it. */
+    boolean isUp() {
+        if (!process.isAlive()) {
+            throw new IllegalStateException("Node " + name + " exited with " + process.exitValue() + ": see " + log);
+        }
+        return up;
+    }
+
+    void skewClock(long millis) throws IOException {
+        process.getOutputStream().write((millis + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    void signal(String signal) throws IOException, InterruptedException {
+        if (new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw new IllegalStateException("Could not send SIG" + signal + " to node " + name);
+        }
+    }
+
+    // Through the handle, because Process.destroy would close the pipe with events still in it.
+    void kill() {
+        journal.add(name, Kind.DOWN, "");
+        process.toHandle().destroyForcibly();
+    }
+
+    void terminate() throws InterruptedException {
+        process.toHandle().destroy();
+        awaitExit();
+        journal.add(name, Kind.DOWN, "");
+    }
+
+    /** Returns once the process has gone and its last event is in the journal. */
+    void awaitExit() throws InterruptedException {
+        if (!process.waitFor(5, TimeUnit.MINUTES)) {
+            throw new IllegalStateException("Node " + name + " did not exit within five minutes: see " + log);
+        }
+        reader.join();
+    }
+}

@@ -1,0 +1,81 @@
+package io.exclusiveschedule.drills.check;
+
+import io.exclusiveschedule.drills.history.Event;
+import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.drills.history.Fault;
+import io.exclusiveschedule.drills.history.History;
+import io.exclusiveschedule.drills.history.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the faults and the machine's load allowed a node to do. */
+final class Conditions {
+
+    /** The time after a fault in which a store's client may still be reconnecting. */
+    private static final long RECONNECT = 500;
+
+    /** How long a JVM that wakes from a pause may take to interrupt a job. */
+    private static final long REACTION = 500;
+
+    /** Shorter stalls do not keep a node from its work. */
+    private static final long LONG_STALL = 300;
+
+    private final History history;
+    private final Map<String, List<Span>> healthy = new HashMap<>();
+    private final List<Span> served = new ArrayList<>();
+
+    Conditions(History history) {
+        this.history = history;
+        history.lives().forEach((node, life) -> {
+            Stream<Span> faults = history.outages().stream()
+                    .filter(outage ->
+                            outage.node().equals(node) || outage.node().equals(Event.STORE))
+                    .map(outage -> new Span(outage.span().from(), outage.span().to() + RECONNECT));
+            Stream<Span> stalls =
+                    history.spans(node, Kind.STALL).stream().filter(stall -> stall.length() >= LONG_STALL);
+            List<Span> calm = life.without(Stream.concat(faults, stalls).toList());
+            healthy.put(node, calm);
+            List<Span> troubles = history.spans(node, Kind.TROUBLE);
+            calm.forEach(span -> served.addAll(span.without(troubles)));
+        });
+    }
+
+    /** When the node was up, with no fault on it or the store. */
+    List<Span> healthy(String node) {
+        return healthy.getOrDefault(node, List.of());
+    }
+
+    List<Span> anyHealthy() {
+        return healthy.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** The longest unbroken part of the span in which one healthy node had prompt answers from the store. */
+    long longestCalm(Span span) {
+        return served.stream()
+                .mapToLong(calm -> calm.intersection(span).length())
+                .max()
+                .orElse(0);
+    }
+
+    /** The limit that applies if pauses of the node's JVM within the span account for its being that late. */
+    Optional<Verdict> pauseThatExplains(String node, Span span, long lateness) {
+        List<Span> freezes = history.outages(node, Fault.FREEZE);
+        long paused = span.coveredBy(Stream.concat(freezes.stream(), history.spans(node, Kind.STALL).stream())
+                .toList());
+        if (paused <= 0 || lateness > paused + REACTION) {
+            return Optional.empty();
+        }
+        return Optional.of(span.coveredBy(freezes) > 0 ? Verdict.FROZEN_HOLDER : Verdict.STALLED_HOLDER);
+    }
+
+    /** The first loss of the store's data within the span. */
+    Optional<Span> wipeDuring(Span span) {
+        return history.outages(Event.STORE, Fault.WIPE).stream()
+                .filter(span::touches)
+                .findFirst();
+    }
+}

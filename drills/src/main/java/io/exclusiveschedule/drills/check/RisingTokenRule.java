@@ -1,0 +1,38 @@
+package io.exclusiveschedule.drills.check;
+
+import io.exclusiveschedule.drills.history.History;
+import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Run;
+import io.exclusiveschedule.drills.history.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Promise 5: each run's token is higher than all before it, also after the store has lost its data. */
+record RisingTokenRule(History history, Conditions conditions) {
+
+    Stream<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        for (Job job : Job.values()) {
+            Run highest = null;
+            for (Run run : history.runs(job)) {
+                if (highest == null || run.token() > highest.token()) {
+                    highest = run;
+                } else {
+                    findings.add(new Finding(verdict(highest, run), run.start(), highest + " then " + run));
+                }
+            }
+        }
+        return findings.stream();
+    }
+
+    // A JVM that is paused between its grant and the job's first statement starts late, with its old token.
+    private Verdict verdict(Run highest, Run late) {
+        Span between = new Span(highest.start(), late.start());
+        return late.token() == highest.token()
+                ? Verdict.FALLING_TOKEN
+                : conditions
+                        .pauseThatExplains(late.node(), between, between.length())
+                        .orElse(Verdict.FALLING_TOKEN);
+    }
+}

@@ -1,0 +1,142 @@
+package io.exclusiveschedule.drills.history;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.drills.history.Run.Ending;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A drill's events, gathered into runs, faults and the lives of nodes. */
+public final class History {
+
+    /**
+     * One use of a fault.
+     *
+     * @param fault what was done
+     * @param node to whom
+     * @param span from just before it began until just after it was undone
+     */
+    public record Outage(Fault fault, String node, Span span) {}
+
+    private record RunId(String node, String job, long token) {
+        RunId(Event event) {
+            this(event.node(), event.subject(), event.token());
+        }
+    }
+
+    private final Map<Kind, List<Event>> byKind;
+    private final Span span;
+    private final Map<String, Span> lives = new LinkedHashMap<>();
+    private final List<Outage> outages = new ArrayList<>();
+    private final List<Run> runs;
+
+    /** The events may come in any order, and a node must have come up. */
+    public History(List<Event> unordered) {
+        List<Event> events =
+                unordered.stream().sorted(comparingLong(Event::time)).toList();
+        byKind = events.stream().collect(groupingBy(Event::kind));
+        long begin = Stream.concat(events(Kind.UP), events(Kind.START))
+                .mapToLong(Event::time)
+                .min()
+                .orElseThrow();
+        span = new Span(begin, events.get(events.size() - 1).time());
+        events(Kind.UP).forEach(up -> lives.put(up.node(), new Span(up.time(), next(Kind.DOWN, up))));
+        for (Event fault : events(Kind.FAULT).toList()) {
+            Span lasted = new Span(fault.time(), next(Kind.HEAL, fault));
+            outages.add(new Outage(Fault.valueOf(fault.subject()), fault.node(), lasted));
+        }
+        runs = gatherRuns();
+    }
+
+    private long next(Kind kind, Event after) {
+        return events(kind)
+                .filter(event -> event.node().equals(after.node()) && event.time() >= after.time())
+                .mapToLong(Event::time)
+                .findFirst()
+                .orElse(span.to());
+    }
+
+    private List<Run> gatherRuns() {
+        Map<RunId, Event> stops = new HashMap<>();
+        Stream.concat(events(Kind.FINISH), events(Kind.INTERRUPTED)).forEach(stop -> stops.put(new RunId(stop), stop));
+        Set<RunId> released = Set.copyOf(events(Kind.RELEASED).map(RunId::new).toList());
+        return events(Kind.START)
+                .map(start -> {
+                    Event stop = stops.get(new RunId(start));
+                    Ending ending;
+                    if (stop == null) {
+                        ending = Ending.CUT_OFF;
+                    } else if (stop.kind() == Kind.INTERRUPTED) {
+                        ending = Ending.INTERRUPTED;
+                    } else {
+                        ending = released.contains(new RunId(start)) ? Ending.RELEASED : Ending.FINISHED;
+                    }
+                    Span ran = new Span(start.time(), stop == null ? deathOf(start) : stop.time());
+                    Job job = Job.valueOf(start.subject());
+                    return new Run(job, start.node(), start.token(), start.tick(), start.value(), ran, ending);
+                })
+                .toList();
+    }
+
+    // DOWN is written just before the kill, so a run may yet start after it.
+    private long deathOf(Event start) {
+        return events(Kind.DOWN)
+                .filter(down -> down.node().equals(start.node()))
+                .mapToLong(down -> Math.max(down.time(), start.time()))
+                .findFirst()
+                .orElse(span.to());
+    }
+
+    /** From the first node's start to the last event. */
+    public Span span() {
+        return span;
+    }
+
+    /** The events of one kind, in the order of time. */
+    public Stream<Event> events(Kind kind) {
+        return byKind.getOrDefault(kind, List.of()).stream();
+    }
+
+    /** When each node was up. */
+    public Map<String, Span> lives() {
+        return lives;
+    }
+
+    /** In the order of time. */
+    public List<Outage> outages() {
+        return outages;
+    }
+
+    /** When that node, or the store, suffered that fault. */
+    public List<Span> outages(String node, Fault fault) {
+        return outages.stream()
+                .filter(outage -> outage.fault() == fault && outage.node().equals(node))
+                .map(Outage::span)
+                .toList();
+    }
+
+    /** The stretches that a node's events of a kind with a duration cover. */
+    public List<Span> spans(String node, Kind kind) {
+        return events(kind)
+                .filter(event -> event.node().equals(node))
+                .map(event -> new Span(event.time() - event.value(), event.time()))
+                .toList();
+    }
+
+    /** In the order of their starts. */
+    public List<Run> runs() {
+        return runs;
+    }
+
+    /** One job's runs, in the order of their starts. */
+    public List<Run> runs(Job job) {
+        return runs.stream().filter(run -> run.job() == job).toList();
+    }
+}

@@ -1,0 +1,63 @@
+package io.exclusiveschedule.drills.node;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Delay;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.client.codec.StringCodec;
+import org.redisson.config.Config;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+
+/** The clients that an application would have anyway, with few threads, and as quick to reconnect as the lease is short. */
+@Configuration(proxyBeanMethods = false)
+class StoreClients {
+
+    @Bean
+    @ConfigurationProperties("drill.sql")
+    HikariDataSource dataSource() {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setMinimumIdle(2);
+        pool.setConnectionTimeout(1_000);
+        pool.setValidationTimeout(500);
+        return pool;
+    }
+
+    @Bean
+    JdbcTransactionManager transactionManager(DataSource dataSource) {
+        return new JdbcTransactionManager(dataSource);
+    }
+
+    @Bean
+    @ConditionalOnProperty("drill.lettuce-port")
+    LettuceConnectionFactory redisConnectionFactory(@Value("${drill.lettuce-port}") int port) {
+        ClientResources resources = ClientResources.builder()
+                .reconnectDelay(Delay.constant(Duration.ofMillis(200)))
+                .build();
+        return new LettuceConnectionFactory(
+                new RedisStandaloneConfiguration("127.0.0.1", port),
+                LettuceClientConfiguration.builder().clientResources(resources).build());
+    }
+
+    @Bean
+    @ConditionalOnProperty("drill.redisson-port")
+    RedissonClient redisson(@Value("${drill.redisson-port}") int port) {
+        Config config = new Config()
+                .setLazyInitialization(true)
+                .setNettyThreads(2)
+                .setThreads(2)
+                .setCodec(StringCodec.INSTANCE);
+        config.useSingleServer().setAddress("redis://127.0.0.1:" + port).setConnectionMinimumIdleSize(2);
+        return Redisson.create(config);
+    }
+}

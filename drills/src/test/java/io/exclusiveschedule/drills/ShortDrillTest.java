@@ -1,0 +1,52 @@
+package io.exclusiveschedule.drills;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.exclusiveschedule.drills.check.Finding;
+import io.exclusiveschedule.drills.check.Verdict;
+import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Run;
+import io.exclusiveschedule.drills.node.Sabotage;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class ShortDrillTest {
+
+    private static final long SEED = 1;
+
+    @ParameterizedTest
+    @EnumSource
+    void everyPromiseHoldsUnderOneFaultOfEachKind(Backend backend) throws Exception {
+        Report report = new Drill(backend, SEED, 7, Set.of(), folder(Options.spelling(backend))).run(done -> {});
+
+        assertThat(report.violations()).as("%s", report).isEmpty();
+        assertThat(report.history.outages()).hasSize(7);
+        assertThat(report.history.runs())
+                .filteredOn(Run::finished)
+                .map(Run::job)
+                .contains(Job.values());
+        assertThat(report.history.events(Kind.LEDGER_FINAL)).isNotEmpty();
+    }
+
+    @Test
+    void aProviderAndAFenceBrokenOnPurposeAreCaught() throws Exception {
+        Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE);
+
+        Report report = new Drill(Backend.POSTGRESQL, SEED, 2, broken, folder("broken")).run(done -> {});
+
+        assertThat(report.violations())
+                .map(Finding::verdict)
+                .contains(Verdict.OVERLAP, Verdict.TICK_TWICE, Verdict.STALE_COMMIT);
+    }
+
+    private static Path folder(String name) {
+        return Path.of("target", "short-runs", name);
+    }
+}
