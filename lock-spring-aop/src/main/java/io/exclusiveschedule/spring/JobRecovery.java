@@ -73,6 +73,10 @@ final class JobRecovery {
         Instant now = snapshot.time();
         Optional<Instant> missed = missedTick(record, now);
         Optional<Instant> abandoned = abandonedTick(record, now);
+        // Kept any longer, it would run again if the store lost the record.
+        if (missedBeforeRerun != null && !isUnserved(record, missedBeforeRerun)) {
+            missedBeforeRerun = null;
+        }
         if (!isFree(record, now)) {
             return;
         }
@@ -81,9 +85,7 @@ final class JobRecovery {
             fire(Firing.rerun(abandoned.get()));
         } else if (missed.isPresent()) {
             fire(Firing.catchUp(missed.get()));
-        } else if (missedBeforeRerun != null
-                && isUnserved(record, missedBeforeRerun)
-                && missedBeforeRerun.isAfter(windowStart(now))) {
+        } else if (missedBeforeRerun != null && missedBeforeRerun.isAfter(windowStart(now))) {
             fire(Firing.cron(missedBeforeRerun));
         }
     }

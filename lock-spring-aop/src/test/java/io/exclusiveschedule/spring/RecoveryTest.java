@@ -188,6 +188,20 @@ class RecoveryTest extends ClusterTest {
     }
 
     @Test
+    void promise2_aTickThatWasCaughtUpAfterARerunDoesNotRunAgainWhenTheRecordIsLost() {
+        deployThenGoDownUntil(TWO_AM);
+        crashIn(Firing.cron(TWO_AM));
+        cluster.pass(DAY);
+        TestCluster.Node node = cluster.node(Nightly.class);
+        for (int round = 0; round < 3; round++) {
+            lookAndRun(node);
+        }
+        cluster.store.delete("nightly");
+        lookAndRun(node, node);
+        assertThat(runs.ticks()).containsOnlyOnce(TWO_AM.plus(DAY));
+    }
+
+    @Test
     void promise6_theNextFiringRunsAnAbandonedTickFirstInsteadOfReplacingIt() {
         cluster.time.set(TWO_AM.minusSeconds(40));
         Instant abandoned = cluster.time.get();
