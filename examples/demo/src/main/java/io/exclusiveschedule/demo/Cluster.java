@@ -68,7 +68,8 @@ final class Cluster implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        processes.keySet().forEach(this::kill);
+        killed.addAll(processes.keySet());
+        processes.values().forEach(process -> process.destroyForcibly().onExit().join());
     }
 
     private void read(String node, Process process) {
