@@ -82,7 +82,8 @@ class SuspendFunctionTest {
     fun anExceptionReachesTheCallerAndFreesTheLock() {
         val jobs = start(Direct::class.java)
 
-        assertThatThrownBy { call { jobs.compute { error("No paper") } }.get(1, MINUTES) }.hasRootCauseMessage("No paper")
+        assertThatThrownBy { call { jobs.compute { error("No paper") } }.get(1, MINUTES) }
+            .hasRootCauseMessage("No paper")
         assertThat(call { jobs.compute { "next" } }.get(1, MINUTES)).isEqualTo("next")
     }
 
