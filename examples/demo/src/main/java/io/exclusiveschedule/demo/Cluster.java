@@ -80,8 +80,9 @@ final class Cluster implements AutoCloseable {
             while ((line = output.readLine()) != null) {
                 log.println(line);
                 Event.parse(node, line).ifPresent(events::add);
-                if (line.startsWith("Caused by: ")) {
-                    cause = line;
+                // The root of a stack trace, or a problem in the list that stopped start-up.
+                if (line.startsWith("Caused by: ") || line.startsWith("  - ")) {
+                    cause = line.strip();
                 }
             }
         } catch (IOException e) {
