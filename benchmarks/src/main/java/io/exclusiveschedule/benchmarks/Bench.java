@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ public final class Bench {
         }
     }
 
-    static Report run(Arguments arguments, PrintStream console) throws IOException {
+    static Report run(Arguments arguments, PrintStream console) {
         Path out = arguments.out();
         Report report = Report.empty(arguments.plan());
         console.println("A " + report.plan().name() + " run on " + report.machine());
@@ -46,16 +47,22 @@ public final class Bench {
                 report.servers().put(store, workspace.server);
                 console.println(store.title + ": " + workspace.server);
             }
-            new Steps(arguments.workloads(), workspaces, report, log).run(console);
+            new Steps(arguments.workloads(), workspaces, report, log).run(console, () -> save(report, out));
         }
-        String tables = Tables.of(report);
-        console.println(tables);
-        Files.writeString(out.resolve("results.md"), tables);
-        Files.writeString(out.resolve("chart.svg"), Chart.of(report));
-        Json.MAPPER.writeValue(out.resolve("results.json"), report);
+        console.println(Tables.of(report));
         report.failures().forEach(failure -> console.println("FAILED " + failure));
         console.println("results.json, results.md, chart.svg and run.log are in " + out);
         return report;
+    }
+
+    private static void save(Report report, Path out) {
+        try {
+            Files.writeString(out.resolve("results.md"), Tables.of(report));
+            Files.writeString(out.resolve("chart.svg"), Chart.of(report));
+            Json.MAPPER.writeValue(out.resolve("results.json"), report);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static PrintStream openLog(Path out) {

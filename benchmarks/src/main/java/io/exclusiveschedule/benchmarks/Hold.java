@@ -9,7 +9,7 @@ import java.lang.management.ManagementFactory;
  * @param threadsAtTenth the JVM's threads while it held a tenth of the leases
  * @param threads the JVM's threads at the end of the hold
  * @param bytesEach live heap for each lease, our record of it and the backend's
- * @param stillHeld by the store's account, after the release
+ * @param unreleased by the store's account, at the end
  * @param bytesLeftEach live heap for each lease after the release
  */
 record Hold(
@@ -20,7 +20,7 @@ record Hold(
         int threadsAtTenth,
         int threads,
         long bytesEach,
-        int stillHeld,
+        int unreleased,
         long bytesLeftEach) {
 
     static Hold measure(Plan plan, Contender backend, Clients clients) throws InterruptedException {
@@ -28,8 +28,7 @@ record Hold(
         try (Leases leases = new Leases(clients.provider(backend), clients.site.lockName(backend), plan.lease())) {
             // The first tenth also loads the classes and fills the pools, which are no cost of a lease.
             int first = count / 10;
-            leases.growTo(first);
-            Checks.that(leases.heldInStore() == first, "the store did not grant the first leases");
+            leases.startWith(first);
             Thread.sleep(plan.holdFor().dividedBy(8).toMillis());
             int threadsAtTenth = liveThreads();
             long heapAtTenth = liveHeap();
@@ -52,7 +51,7 @@ record Hold(
                     threadsAtTenth,
                     threads,
                     bytesEach,
-                    leases.heldInStore(),
+                    leases.unreleasedInStore(),
                     bytesLeftEach);
         }
     }

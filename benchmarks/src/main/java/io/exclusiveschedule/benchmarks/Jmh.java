@@ -30,9 +30,7 @@ final class Jmh {
         List<Contender> lineUp = workload.lineUp(site.store());
         boolean once = workload == Workload.RENEWAL;
         // One renewal is thousands of calls. The aspect is all code, and has no other contender to warm it up.
-        int warmUpRounds = once
-                ? Math.max(1, Math.min(plan.warmUpRounds(), 3_000 / leases))
-                : plan.warmUpRounds() * (workload == Workload.ASPECT ? 2 : 1);
+        int warmUpRounds = once ? plan.warmUpRounds() / 3 : plan.warmUpRounds() * (workload == Workload.ASPECT ? 2 : 1);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark(workload).getName())
                 .param("siteFile", Json.toPrivateFile(site).toString())

@@ -4,6 +4,7 @@ import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Run;
@@ -39,6 +40,13 @@ final class Leases implements AutoCloseable {
                 .build();
     }
 
+    /** A store that fails this early is not reachable or not set up, which says nothing about a backend's limit. */
+    void startWith(int count) {
+        Checks.that(provider.checkSetUp().isEmpty(), "the store is not set up");
+        growTo(count);
+        Checks.that(heldInStore() == count, "the store did not grant the first leases");
+    }
+
     /** Stops early once a lease is lost or refused, since the rest would only queue behind an overloaded store. */
     void growTo(int total) {
         AtomicBoolean refused = new AtomicBoolean();
@@ -62,10 +70,17 @@ final class Leases implements AutoCloseable {
 
     /** How many the store says are held. */
     int heldInStore() {
-        StoreSnapshot snapshot = ((LockAdmin) provider)
-                .read(IntStream.range(0, asked).mapToObj(this::name).toList());
+        StoreSnapshot snapshot = read();
         return (int) snapshot.records().values().stream()
                 .filter(record -> record.isHeld(snapshot.time()))
+                .count();
+    }
+
+    /** How many the store has seen no release of. Merely lapsing does not count as one. */
+    int unreleasedInStore() {
+        return (int) read().records().values().stream()
+                .map(LockRecord::lease)
+                .filter(lease -> lease != null && lease.outcome() == null)
                 .count();
     }
 
@@ -76,6 +91,11 @@ final class Leases implements AutoCloseable {
         return (int) Parallel.map(0, ending.size(), index -> ending.get(index).finish(null)).stream()
                 .filter(Outcome.SUCCEEDED::equals)
                 .count();
+    }
+
+    private StoreSnapshot read() {
+        return ((LockAdmin) provider)
+                .read(IntStream.range(0, asked).mapToObj(this::name).toList());
     }
 
     private String name(int index) {

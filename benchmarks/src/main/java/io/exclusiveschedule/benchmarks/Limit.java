@@ -13,6 +13,7 @@ record Limit(Contender contender, int kept, @Nullable Integer failedAt) {
     /** Leaves the leases to lapse: a backend past its limit would take minutes to return them. */
     static Limit measure(Plan plan, Contender backend, Clients clients) throws InterruptedException {
         Leases leases = new Leases(clients.provider(backend), clients.site.lockName(backend), plan.lease());
+        leases.startWith(plan.held() / 10);
         int kept = 0;
         for (int count = 2 * plan.held(); count <= plan.mostLeases(); count *= 2) {
             leases.growTo(count);

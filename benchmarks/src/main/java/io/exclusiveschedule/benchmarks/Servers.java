@@ -14,11 +14,10 @@ final class Servers implements AutoCloseable {
     private final Map<Store, String> addresses;
     private final Map<Store, Workspace> workspaces = new EnumMap<>(Store.class);
     private final List<Runnable> stops = new ArrayList<>();
-    private final Thread onCtrlC = new Thread(this::abort, "clean-up");
 
     Servers(Map<Store, String> addresses) {
         this.addresses = addresses;
-        Runtime.getRuntime().addShutdownHook(onCtrlC);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::abort, "clean-up"));
     }
 
     synchronized Workspace open(Store store) {
@@ -40,19 +39,17 @@ final class Servers implements AutoCloseable {
     }
 
     // The forks must be gone first, or they would write keys again. The fixtures have hooks of their own.
-    private void abort() {
+    private synchronized void abort() {
+        workspaces.values().forEach(Workspace::stop);
+        String forkOptions = String.join(" ", Plan.JVM_OPTIONS);
         ProcessHandle.current()
                 .children()
-                .filter(child ->
-                        child.info().arguments().map(List::of).orElse(List.of()).containsAll(Plan.JVM_OPTIONS))
+                .filter(child -> child.info().commandLine().orElse("").contains(forkOptions))
                 .forEach(fork -> {
                     fork.destroyForcibly();
                     fork.onExit().join();
                 });
-        cleanUsersServers();
-    }
 
-    private synchronized void cleanUsersServers() {
         workspaces.forEach((store, workspace) -> {
             if (addresses.containsKey(store)) {
                 clean(workspace);

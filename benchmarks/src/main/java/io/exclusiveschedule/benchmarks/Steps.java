@@ -44,7 +44,7 @@ final class Steps {
         }
     }
 
-    void run(PrintStream progress) {
+    void run(PrintStream progress, Runnable afterEach) {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             progress.printf(Locale.ROOT, "[%2d/%d] %s ... ", i + 1, steps.size(), step.title);
@@ -59,6 +59,7 @@ final class Steps {
                 report.failures().add(step.title + ": " + reason(e));
                 progress.println("FAILED");
             }
+            afterEach.run();
         }
     }
 

@@ -69,7 +69,7 @@ final class Tables {
                         "Threads at a tenth",
                         "Threads at all",
                         "Heap each",
-                        "Held afterwards",
+                        "Not returned",
                         "Heap left each"),
                 report.holds().stream()
                         .map(hold -> List.of(
@@ -79,7 +79,7 @@ final class Tables {
                                 Figures.count(hold.threadsAtTenth()),
                                 Figures.count(hold.threads()),
                                 Figures.count(hold.bytesEach()) + " B",
-                                Figures.count(hold.stillHeld()),
+                                Figures.count(hold.unreleased()),
                                 Figures.count(hold.bytesLeftEach()) + " B"))
                         .toList());
     }

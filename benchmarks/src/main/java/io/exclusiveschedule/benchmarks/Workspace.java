@@ -25,6 +25,7 @@ final class Workspace implements AutoCloseable {
     final String server;
 
     private final Clients clients;
+    private volatile boolean stopped;
     private boolean closed;
 
     Workspace(Site site) {
@@ -45,13 +46,18 @@ final class Workspace implements AutoCloseable {
 
     /** Gives the next measurement empty tables, or no keys. */
     synchronized void reset() {
-        if (closed) {
+        if (stopped) {
             throw new IllegalStateException("The run was stopped");
         }
         remove();
         if (site.store().isSql()) {
             createTables();
         }
+    }
+
+    /** No further measurement may begin. */
+    void stop() {
+        stopped = true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.time.Duration;
+import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 
 /** A benchmark that did other work than it claims fails. */
@@ -47,12 +48,12 @@ class ChecksTest {
                 Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
             RenewalBenchmark renewal = new RenewalBenchmark();
             renewal.leases = 3;
-            Runnable ours = renewal.prepare(Contender.OURS, clients);
-            Runnable theirs = renewal.prepare(Contender.SHEDLOCK, clients);
+            IntConsumer ours = renewal.prepare(Contender.OURS, clients);
+            IntConsumer theirs = renewal.prepare(Contender.SHEDLOCK, clients);
             redis.command("FLUSHALL");
 
-            assertThatThrownBy(ours::run).hasMessageContaining("only 0 of 3");
-            assertThatThrownBy(theirs::run).hasMessageContaining("did not grant or extend");
+            assertThatThrownBy(() -> ours.accept(3)).hasMessageContaining("only 0 of 3");
+            assertThatThrownBy(() -> theirs.accept(3)).hasMessageContaining("did not grant or extend");
         }
     }
 
@@ -64,7 +65,9 @@ class ChecksTest {
             provider.forceRelease("job-2");
 
             assertThat(leases.heldInStore()).isEqualTo(4);
+            assertThat(leases.unreleasedInStore()).isEqualTo(4);
             assertThat(leases.returnAll()).isEqualTo(4);
+            assertThat(leases.unreleasedInStore()).isZero();
         }
     }
 }

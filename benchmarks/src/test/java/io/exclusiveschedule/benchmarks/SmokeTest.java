@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.exclusiveschedule.test.server.RedisServer;
 import io.exclusiveschedule.test.server.SqlServer;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -41,7 +40,7 @@ class SmokeTest {
                 .allSatisfy(timing -> assertThat(timing.turns()).hasSize(3));
         assertThat(report.holds()).hasSize(6).allSatisfy(hold -> {
             assertThat(hold.lost()).isZero();
-            assertThat(hold.stillHeld()).isZero();
+            assertThat(hold.unreleased()).isZero();
         });
         assertThat(report.limits())
                 .containsExactly(
@@ -94,7 +93,7 @@ class SmokeTest {
         }
     }
 
-    private Report run(boolean forked, String... words) throws IOException {
+    private Report run(boolean forked, String... words) {
         Plan brief = new Plan(
                 "smoke", forked, Duration.ofMillis(5), 0, 3, List.of(20), 3, 20, NEVER_LAPSES, Duration.ZERO, 40);
         Arguments asked = Arguments.parse(List.of(words), out);
