@@ -40,7 +40,7 @@ final class Jmh {
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .warmupIterations(warmUpRounds * lineUp.size())
                 .warmupTime(TimeValue.milliseconds(plan.turn().toMillis()))
-                .measurementIterations((once ? plan.renewalRounds() : plan.rounds()) * lineUp.size())
+                .measurementIterations((once ? plan.renewalRounds(leases) : plan.rounds()) * lineUp.size())
                 .measurementTime(TimeValue.milliseconds(plan.turn().toMillis()))
                 .addProfiler(GCProfiler.class)
                 .forks(plan.forked() ? 1 : 0)

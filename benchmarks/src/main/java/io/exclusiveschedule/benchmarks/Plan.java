@@ -17,7 +17,6 @@ record Plan(
         int warmUpRounds,
         int rounds,
         List<Integer> renewed,
-        int renewalRounds,
         int held,
         Duration lease,
         Duration holdFor,
@@ -30,7 +29,6 @@ record Plan(
             12,
             18,
             List.of(1_000, 10_000),
-            4,
             10_000,
             Duration.ofSeconds(10),
             Duration.ofMinutes(1),
@@ -43,7 +41,6 @@ record Plan(
             7,
             6,
             List.of(1_000),
-            3,
             10_000,
             Duration.ofSeconds(10),
             Duration.ofSeconds(10),
@@ -51,4 +48,9 @@ record Plan(
 
     /** The same for every measured JVM, so that the heap's size and its collector are no part of a comparison. */
     static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC");
+
+    /** Three are the fewest that give an error bar, and each takes ShedLock a commit for every lease. */
+    int renewalRounds(int leases) {
+        return leases > 1_000 ? 3 : Math.max(3, rounds / 3);
+    }
 }

@@ -94,8 +94,8 @@ class SmokeTest {
     }
 
     private Report run(boolean forked, String... words) {
-        Plan brief = new Plan(
-                "smoke", forked, Duration.ofMillis(5), 0, 3, List.of(20), 3, 20, NEVER_LAPSES, Duration.ZERO, 40);
+        Plan brief =
+                new Plan("smoke", forked, Duration.ofMillis(5), 0, 3, List.of(20), 20, NEVER_LAPSES, Duration.ZERO, 40);
         Arguments asked = Arguments.parse(List.of(words), out);
         return Bench.run(
                 new Arguments(brief, asked.stores(), asked.workloads(), asked.addresses(), out),
