@@ -24,6 +24,9 @@ final class Conditions {
     /** Shorter stalls do not keep a node from its work. */
     private static final long LONG_STALL = 300;
 
+    /** When even a thread that only sleeps wakes late, those with work to do are crawling. */
+    private static final long AROUND_A_STALL = 1_000;
+
     private final History history;
     private final Map<String, List<Span>> healthy = new HashMap<>();
     private final List<Span> served = new ArrayList<>();
@@ -49,8 +52,14 @@ final class Conditions {
         return healthy.getOrDefault(node, List.of());
     }
 
-    List<Span> anyHealthy() {
-        return healthy.values().stream().flatMap(List::stream).toList();
+    /** The part of that time in which the node was not short of a processor. */
+    List<Span> unhindered(String node) {
+        List<Span> starved = history.spans(node, Kind.STALL).stream()
+                .map(stall -> new Span(stall.from() - AROUND_A_STALL, stall.to() + AROUND_A_STALL))
+                .toList();
+        return healthy(node).stream()
+                .flatMap(span -> span.without(starved).stream())
+                .toList();
     }
 
     /** The longest unbroken part of the span in which one healthy node had prompt answers from the store. */

@@ -7,7 +7,9 @@ import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -22,8 +24,9 @@ record ProgressRule(History history, Conditions conditions) {
         List<Finding> findings = new ArrayList<>();
         for (Job job : Job.values()) {
             Stream<Long> starts = history.runs(job).stream().map(Run::start);
-            longSilences(job, history.span(), starts, conditions.anyHealthy())
-                    .forEach(silence -> findings.add(finding(silence, job + " did not start")));
+            for (Span silence : longSilences(job, history.span(), starts)) {
+                judge(job, silence, history.lives().keySet(), job + " did not start", findings);
+            }
             List<Event> answers = history.events(Kind.ANSWER)
                     .filter(answer -> answer.concerns(job))
                     .toList();
@@ -31,21 +34,34 @@ record ProgressRule(History history, Conditions conditions) {
                 Stream<Long> answered = answers.stream()
                         .filter(answer -> answer.node().equals(node))
                         .map(Event::time);
-                longSilences(job, life, answered, conditions.healthy(node))
-                        .forEach(silence -> findings.add(finding(silence, node + " had no answer for " + job)));
+                for (Span silence : longSilences(job, life, answered)) {
+                    judge(job, silence, List.of(node), node + " had no answer for " + job, findings);
+                }
             });
         }
         return findings.stream();
     }
 
-    private static Stream<Span> longSilences(Job job, Span whole, Stream<Long> signsOfLife, List<Span> healthy) {
-        // A fault at the moment of a firing can cost a cron job that tick, and the next fault the next.
-        long limit = PATIENCE + 3 * job.interval();
-        return whole.without(signsOfLife.map(time -> new Span(time, time)).toList()).stream()
-                .filter(silence -> silence.length() > limit && silence.coveredBy(healthy) > limit);
+    private void judge(Job job, Span silence, Collection<String> nodes, String what, List<Finding> findings) {
+        if (timeIn(silence, nodes, conditions::healthy) > limit(job)) {
+            boolean unexplained = timeIn(silence, nodes, conditions::unhindered) > limit(job);
+            Verdict verdict = unexplained ? Verdict.NO_PROGRESS : Verdict.STARVED;
+            findings.add(new Finding(verdict, silence.from(), what + " for " + silence.length() + " ms"));
+        }
     }
 
-    private static Finding finding(Span silence, String what) {
-        return new Finding(Verdict.NO_PROGRESS, silence.from(), what + " for " + silence.length() + " ms");
+    private static long timeIn(Span silence, Collection<String> nodes, Function<String, List<Span>> state) {
+        return silence.coveredBy(nodes.stream().map(state).flatMap(List::stream).toList());
+    }
+
+    private static List<Span> longSilences(Job job, Span whole, Stream<Long> signsOfLife) {
+        return whole.without(signsOfLife.map(time -> new Span(time, time)).toList()).stream()
+                .filter(silence -> silence.length() > limit(job))
+                .toList();
+    }
+
+    // A fault at the moment of a firing can cost a cron job that tick, and the next fault the next.
+    private static long limit(Job job) {
+        return PATIENCE + 3 * job.interval();
     }
 }

@@ -11,6 +11,7 @@ public enum Verdict {
 
     FROZEN_HOLDER(false, "a holder frozen by SIGSTOP outlived its lease"),
     STALLED_HOLDER(false, "a holder that got no processor outlived its lease"),
+    STARVED(false, "a node that kept waiting for a processor made no progress for a while"),
     FENCED_OVERLAP(false, "the fenced job ignored its interrupt and overlapped its successor"),
     DATA_LOSS(false, "Redis lost its data, and with it a lease or a tick"),
     RELEASE_LOST(false, "an opted-in tick finished and ran again, its release not having reached the store"),

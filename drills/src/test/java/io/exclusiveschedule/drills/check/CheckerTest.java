@@ -314,6 +314,18 @@ class CheckerTest {
         }
 
         @Test
+        void aNodeThatWasShortOfAProcessorIsCountedApart() {
+            story.until(20_000);
+            for (long time = 1_000; time < 10_000; time += 3_000) {
+                story.event(time, "a", Kind.STALL, "", 50);
+            }
+            assertThat(Checker.check(story.history()))
+                    .filteredOn(finding -> finding.evidence().contains("no answer for POLL"))
+                    .map(Finding::verdict)
+                    .containsExactly(Verdict.STARVED, Verdict.NO_PROGRESS);
+        }
+
+        @Test
         void outagesAndStallsDoNotCount() {
             story.fault(2_000, 6_000, STORE, Fault.RESTART).until(25_000);
             assertThat(stuck()).isNotEmpty();
