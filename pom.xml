@@ -29,6 +29,7 @@
     <module>examples</module>
     <module>drills</module>
     <module>benchmarks</module>
+    <module>project-rules</module>
   </modules>
 
   <properties>

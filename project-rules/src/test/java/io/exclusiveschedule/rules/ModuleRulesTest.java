@@ -1,0 +1,78 @@
+package io.exclusiveschedule.rules;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ModuleRulesTest {
+
+    private static final String API = "io.exclusiveschedule";
+    private static final JavaClasses PUBLISHED = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages(API);
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "io.exclusiveschedule, ''",
+        "~spring.., org.springframework.. org.aopalliance.. org.reactivestreams reactor.. io.micrometer..",
+        "~jdbc.., org.springframework.. com.zaxxer.hikari..",
+        "~redis, ~redis.support org.springframework.. io.lettuce..",
+        "~redis.support, ~redis org.springframework.util org.springframework.boot.. org.springframework.context.. org.springframework.core.. org.springframework.aot..",
+        "~redis.registry, ~redis ~redis.support org.springframework..",
+        "~redisson, ~redis ~redis.support org.redisson.. org.springframework.boot.. org.springframework.context..",
+        "~shedlock, net.javacrumbs.shedlock.core org.springframework.boot.. org.springframework.context.. org.springframework.beans..",
+        "~test.., org.junit.. org.opentest4j org.testcontainers.. com.redis.. com.github.dockerjava.. org.h2.."
+    })
+    void aModuleUsesOnlyTheApiAndWhatItIsBuiltOn(String module, String builtOn) {
+        String allowed = String.join(" ", module, API, "java.. javax.. org.slf4j org.jspecify.annotations", builtOn);
+        classes()
+                .that()
+                .resideInAPackage(module.replace("~", API + "."))
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed.strip().replace("~", API + ".").split(" "))
+                .check(PUBLISHED);
+    }
+
+    @Test
+    void thePublicTypesAreThoseOnTheList() {
+        assertThat(PUBLISHED.stream()
+                        .filter(ModuleRulesTest::isVisible)
+                        .map(JavaClass::getName)
+                        .sorted())
+                .as("Every public type is a promise: add to the list with care, and never remove from it")
+                .containsExactlyElementsOf(Repository.text(Path.of("src/test/resources/public-types.txt"))
+                        .lines()
+                        .toList());
+    }
+
+    private static boolean isVisible(JavaClass type) {
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && type.getEnclosingClass().map(ModuleRulesTest::isVisible).orElse(true);
+    }
+
+    @Test
+    void everyPublicTypeHasJavadocAndEveryPackageIsNullMarked() {
+        List<Path> sources = Repository.files(".java").stream()
+                .filter(file -> file.toString().replace('\\', '/').contains("/src/main/"))
+                .toList();
+        assertThat(sources).isNotEmpty().allSatisfy(source -> {
+            assertThat(Repository.text(source.resolveSibling("package-info.java")))
+                    .contains("@NullMarked");
+            String text = Repository.text(source);
+            if (Repository.ROOT.relativize(source).toString().startsWith("lock-") && text.contains("\npublic ")) {
+                assertThat(text.substring(0, text.indexOf("\npublic "))).contains("\n/**");
+            }
+        });
+    }
+}
