@@ -8,9 +8,8 @@ import java.lang.management.ManagementFactory;
  * @param lost those that did not last until their release, or were never granted
  * @param threadsAtTenth the JVM's threads while it held a tenth of the leases
  * @param threads the JVM's threads at the end of the hold
- * @param bytesEach live heap for each lease, our record of it and the backend's
+ * @param bytesEach the live heap that returning a lease frees
  * @param unreleased by the store's account, at the end
- * @param bytesLeftEach live heap for each lease after the release
  */
 record Hold(
         Store store,
@@ -20,18 +19,14 @@ record Hold(
         int threadsAtTenth,
         int threads,
         long bytesEach,
-        int unreleased,
-        long bytesLeftEach) {
+        int unreleased) {
 
     static Hold measure(Plan plan, Contender backend, Clients clients) throws InterruptedException {
         int count = plan.held();
         try (Leases leases = new Leases(clients.provider(backend), clients.site.lockName(backend), plan.lease())) {
-            // The first tenth also loads the classes and fills the pools, which are no cost of a lease.
-            int first = count / 10;
-            leases.startWith(first);
+            leases.startWith(count / 10);
             Thread.sleep(plan.holdFor().dividedBy(8).toMillis());
             int threadsAtTenth = liveThreads();
-            long heapAtTenth = liveHeap();
 
             leases.growTo(count);
             Thread.sleep(plan.holdFor().toMillis());
@@ -40,9 +35,7 @@ record Hold(
             int inStore = leases.heldInStore();
 
             int lost = count - Math.min(inStore, leases.returnAll());
-            long bytesEach = (heap - heapAtTenth) / (count - first);
-            long heapWithNone = heapAtTenth - first * bytesEach;
-            long bytesLeftEach = (liveHeap() - heapWithNone) / count;
+            long bytesEach = (heap - liveHeap()) / count;
             return new Hold(
                     clients.site.store(),
                     backend,
@@ -51,8 +44,7 @@ record Hold(
                     threadsAtTenth,
                     threads,
                     bytesEach,
-                    leases.unreleasedInStore(),
-                    bytesLeftEach);
+                    leases.unreleasedInStore());
         }
     }
 

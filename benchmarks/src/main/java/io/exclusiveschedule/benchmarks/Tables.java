@@ -65,12 +65,11 @@ final class Tables {
                 List.of(
                         "Store",
                         "Backend",
-                        "Lost",
+                        "Lost or refused",
                         "Threads at a tenth",
                         "Threads at all",
                         "Heap each",
-                        "Not returned",
-                        "Heap left each"),
+                        "Not returned"),
                 report.holds().stream()
                         .map(hold -> List.of(
                                 hold.store().title,
@@ -78,9 +77,8 @@ final class Tables {
                                 Figures.count(hold.lost()),
                                 Figures.count(hold.threadsAtTenth()),
                                 Figures.count(hold.threads()),
-                                Figures.count(hold.bytesEach()) + " B",
-                                Figures.count(hold.unreleased()),
-                                Figures.count(hold.bytesLeftEach()) + " B"))
+                                hold.lost() > 0 ? "" : Figures.count(hold.bytesEach()) + " B",
+                                Figures.count(hold.unreleased())))
                         .toList());
     }
 
