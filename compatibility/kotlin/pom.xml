@@ -11,6 +11,11 @@
   <artifactId>kotlin</artifactId>
   <description>Suspend functions as jobs.</description>
 
+  <properties>
+    <!-- The daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
