@@ -7,15 +7,13 @@ import java.util.List;
 /** Cuts long lists into batches whose statements come in a few fixed shapes, so that prepared ones are used again. */
 final class Batches {
 
-    // Under Oracle's and MariaDB's 1,000 values in a list, and SQL Server's 2,100 parameters at four for each lease.
-    private static final int LARGEST = 512;
-
     private Batches() {}
 
-    static <T> List<List<T>> of(List<T> all) {
+    static <T> List<List<T>> of(List<T> all, SqlDialect dialect) {
+        int size = dialect.longestList();
         List<List<T>> batches = new ArrayList<>();
-        for (int from = 0; from < all.size(); from += LARGEST) {
-            batches.add(all.subList(from, Math.min(all.size(), from + LARGEST)));
+        for (int from = 0; from < all.size(); from += size) {
+            batches.add(all.subList(from, Math.min(all.size(), from + size)));
         }
         return batches;
     }

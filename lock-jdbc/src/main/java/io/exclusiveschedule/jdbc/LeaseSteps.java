@@ -207,7 +207,7 @@ class LeaseSteps {
     /** Extends the leases that are valid and whose rows are not locked, and answers for those alone. */
     Map<Holder, Renewal> extend(Session session, List<LockRequest> leases) throws SQLException {
         Map<Holder, Renewal> extended = new HashMap<>();
-        for (List<LockRequest> batch : Batches.of(leases)) {
+        for (List<LockRequest> batch : Batches.of(leases, rules.dialect())) {
             Map<Holder, Renewal> valid = held(session, batch, rules.dialect().skipLocked());
             List<LockRequest> reachable = batch.stream()
                     .filter(lease -> valid.containsKey(Holder.of(lease)))
@@ -250,7 +250,7 @@ class LeaseSteps {
     /** The valid leases on the names of these, whoever owns them. */
     private Map<Holder, Renewal> held(Session session, List<LockRequest> leases, String locking) throws SQLException {
         Map<Holder, Renewal> held = new HashMap<>();
-        for (List<LockRequest> batch : Batches.of(leases)) {
+        for (List<LockRequest> batch : Batches.of(leases, rules.dialect())) {
             List<String> names =
                     Batches.padded(batch.stream().map(LockRequest::name).toList());
             String sql = "SELECT name, owner, stop_requested FROM " + tableByKey() + " WHERE " + rules.nameIn(names)

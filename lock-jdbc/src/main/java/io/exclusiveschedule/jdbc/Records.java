@@ -22,7 +22,7 @@ record Records(RecordRules rules) {
     StoreSnapshot read(Session session, Collection<String> names) throws SQLException {
         Map<String, LockRecord> found = new HashMap<>();
         Instant time = null;
-        for (List<String> batch : Batches.of(List.copyOf(names))) {
+        for (List<String> batch : Batches.of(List.copyOf(names), rules.dialect())) {
             List<String> padded = Batches.padded(batch);
             Instant read = select(session, rules.nameIn(padded), padded, 0, found);
             // The earliest: by a later time, a lease of the first batch that has been renewed since would look expired.

@@ -122,6 +122,14 @@ public final class SqlDialect {
         return skipLocked;
     }
 
+    /**
+     * A power of two under Oracle's and MariaDB's 1,000 values in a list, and SQL Server's 2,100 parameters at four for
+     * each lease. On H2 the time for each value grows with the list.
+     */
+    int longestList() {
+        return family == Family.H2 ? 128 : 512;
+    }
+
     /** Whether a statement at this level sees only committed rows, and waits for a rival where others would fail. */
     boolean worksAt(int isolation) {
         return isolation == Connection.TRANSACTION_READ_COMMITTED
