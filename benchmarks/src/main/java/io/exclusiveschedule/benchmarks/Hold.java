@@ -1,6 +1,8 @@
 package io.exclusiveschedule.benchmarks;
 
+import io.exclusiveschedule.LockProvider;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 
 /**
  * What holding many leases for a while cost, and whether they lasted.
@@ -8,8 +10,9 @@ import java.lang.management.ManagementFactory;
  * @param lost those that did not last until their release, or were never granted
  * @param threadsAtTenth the JVM's threads while it held a tenth of the leases
  * @param threads the JVM's threads at the end of the hold
- * @param bytesEach the live heap that returning a lease frees
+ * @param bytesEach live heap for each lease, our record of it and the backend's
  * @param unreleased by the store's account, at the end
+ * @param bytesLeftEach live heap for each lease after the release
  */
 record Hold(
         Store store,
@@ -19,15 +22,23 @@ record Hold(
         int threadsAtTenth,
         int threads,
         long bytesEach,
-        int unreleased) {
+        int unreleased,
+        long bytesLeftEach) {
 
     static Hold measure(Plan plan, Contender backend, Clients clients) throws InterruptedException {
         int count = plan.held();
-        try (Leases leases = new Leases(clients.provider(backend), clients.site.lockName(backend), plan.lease())) {
-            leases.startWith(count / 10);
+        LockProvider provider = clients.provider(backend);
+        String job = clients.site.lockName(backend);
+        int threadsAtTenth;
+        // This also loads the classes and fills the pools, which are no cost of a lease.
+        try (Leases tenth = new Leases(provider, job, plan.lease())) {
+            tenth.startWith(count / 10);
             Thread.sleep(plan.holdFor().dividedBy(8).toMillis());
-            int threadsAtTenth = liveThreads();
+            threadsAtTenth = liveThreads();
+        }
+        long heapWithNone = liveHeap();
 
+        try (Leases leases = new Leases(provider, job, plan.lease())) {
             leases.growTo(count);
             Thread.sleep(plan.holdFor().toMillis());
             int threads = liveThreads();
@@ -35,7 +46,8 @@ record Hold(
             int inStore = leases.heldInStore();
 
             int lost = count - Math.min(inStore, leases.returnAll());
-            long bytesEach = (heap - liveHeap()) / count;
+            long bytesEach = (heap - heapWithNone) / count;
+            long bytesLeftEach = (liveHeap() - heapWithNone) / count;
             return new Hold(
                     clients.site.store(),
                     backend,
@@ -44,7 +56,8 @@ record Hold(
                     threadsAtTenth,
                     threads,
                     bytesEach,
-                    leases.unreleasedInStore());
+                    leases.unreleasedInStore(),
+                    bytesLeftEach);
         }
     }
 
@@ -57,11 +70,17 @@ record Hold(
         long least = Long.MAX_VALUE;
         for (int look = 0; look < 3; look++) {
             System.gc();
-            least = Math.min(
-                    least,
-                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+            least = Math.min(least, heapAfterCollection());
             Thread.sleep(200);
         }
         return least;
+    }
+
+    // The current usage would include the whole buffer of each thread that has allocated since.
+    private static long heapAfterCollection() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 }

@@ -46,8 +46,11 @@ record Plan(
             Duration.ofSeconds(10),
             0);
 
-    /** The same for every measured JVM, so that the heap's size and its collector are no part of a comparison. */
-    static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC");
+    /**
+     * The same for every measured JVM, so that the heap's size and its collector are no part of a comparison. Without the
+     * last, a full collection may leave megabytes of garbage in place, which would count as live.
+     */
+    static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0");
 
     /** Three are the fewest that give an error bar, and each takes ShedLock a commit for every lease. */
     int renewalRounds(int leases) {

@@ -69,7 +69,8 @@ final class Tables {
                         "Threads at a tenth",
                         "Threads at all",
                         "Heap each",
-                        "Not returned"),
+                        "Not returned",
+                        "Heap left each"),
                 report.holds().stream()
                         .map(hold -> List.of(
                                 hold.store().title,
@@ -77,9 +78,15 @@ final class Tables {
                                 Figures.count(hold.lost()),
                                 Figures.count(hold.threadsAtTenth()),
                                 Figures.count(hold.threads()),
-                                hold.lost() > 0 ? "" : Figures.count(hold.bytesEach()) + " B",
-                                Figures.count(hold.unreleased())))
+                                heap(hold, hold.bytesEach()),
+                                Figures.count(hold.unreleased()),
+                                heap(hold, hold.bytesLeftEach())))
                         .toList());
+    }
+
+    // With leases missing, the heap was divided by the wrong number.
+    private static String heap(Hold hold, long bytes) {
+        return hold.lost() > 0 ? "" : Figures.count(bytes) + " B";
     }
 
     private void limits() {
