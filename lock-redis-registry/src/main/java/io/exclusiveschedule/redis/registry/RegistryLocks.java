@@ -24,7 +24,7 @@ final class RegistryLocks {
 
     private static final int IDLE_REGISTRIES = 32;
 
-    /** With no lock, the attempt failed midway and may have set the key. */
+    /** With no lock, locking or unlocking failed midway, and the key may be set. */
     private record Hold(
             String owner, Registry registry, @Nullable Lock lock) {}
 
@@ -106,7 +106,8 @@ final class RegistryLocks {
     }
 
     private void drop(String name, Hold hold) throws InterruptedException {
-        holds.remove(name);
+        // If this fails, the key may still be set, and a later release must find that out.
+        holds.put(name, new Hold(hold.owner(), hold.registry(), null));
         try {
             // A registry may take a key again that it has set, and only then will it delete it.
             Lock lock = hold.lock() != null ? hold.lock() : hold.registry().tryLock(name);
@@ -115,9 +116,9 @@ final class RegistryLocks {
             }
         } catch (ConcurrentModificationException expired) {
             // The key is gone or is another's, which is all that unlocking is for.
-        } finally {
-            hold.registry().trimCache(holds.size());
         }
+        holds.remove(name);
+        hold.registry().trimCache(holds.size());
     }
 
     private Registry registry(Duration lease) {

@@ -26,6 +26,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.data.redis.RedisConnectionFailureException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Faults that strike between the record's step and the registry's. */
@@ -40,6 +41,8 @@ class RegistryStallTest {
             FaultyLink.to(RedisServer.shared().host(), RedisServer.shared().port()));
     private final RedisRegistryLockProvider provider = closer.add(new RedisRegistryLockProvider(
             registryBehindTheLink(), "locks", PATIENT.withTimeLimit(Duration.ofSeconds(2))));
+
+    private volatile boolean registryIsRefused;
 
     @BeforeEach
     void connect() {
@@ -76,13 +79,31 @@ class RegistryStallTest {
                 .containsExactly(Renewal.RENEWED);
     }
 
+    @Test
+    void promise7_anUnlockThatFailedIsMadeUpForByTheNextRelease() {
+        LockRequest lease = request(job);
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> token(provider.tryAcquire(lease)));
+        registryIsRefused = true;
+        assertThatThrownBy(() -> provider.release(lease, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
+        registryIsRefused = false;
+
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> provider.release(lease, Outcome.SUCCEEDED));
+
+        assertThat(Target.single().command("EXISTS", key)).isEqualTo("0");
+    }
+
     private RedisConnectionFactory registryBehindTheLink() {
         RedisConnectionFactory direct = Client.LETTUCE.shared(Target.single());
         RedisConnectionFactory linked = Client.LETTUCE.connect(Target.of(link), closer);
         return (RedisConnectionFactory) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {RedisConnectionFactory.class},
-                (proxy, method, arguments) -> method.invoke(
-                        Thread.currentThread().getName().contains("registry") ? linked : direct, arguments));
+                (proxy, method, arguments) -> {
+                    boolean registry = Thread.currentThread().getName().contains("registry");
+                    if (registry && registryIsRefused) {
+                        throw new RedisConnectionFailureException("refused");
+                    }
+                    return method.invoke(registry ? linked : direct, arguments);
+                });
     }
 }
