@@ -14,9 +14,10 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import net.javacrumbs.shedlock.core.ClockProvider;
-import net.javacrumbs.shedlock.core.ExtensibleLockProvider;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.SimpleLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Holds the application's ShedLock lock of the same name beside any provider's record, so that nodes with
@@ -28,6 +29,7 @@ import net.javacrumbs.shedlock.core.SimpleLock;
 public final class ShedLockBridge extends LibraryLockProvider {
 
     private static final String PROBE = "exclusive-schedule-probe";
+    private static final Logger log = LoggerFactory.getLogger(ShedLockBridge.class);
 
     private final LockProvider records;
     private final net.javacrumbs.shedlock.core.LockProvider shedLock;
@@ -86,7 +88,7 @@ public final class ShedLockBridge extends LibraryLockProvider {
     @Override
     public List<String> checkSetUp() {
         List<String> problems = new ArrayList<>(super.checkSetUp());
-        if (!canExtend()) {
+        if (refusesToExtend()) {
             problems.add(
                     "ShedLock's provider " + shedLock.getClass().getName() + " cannot extend a lock, so old nodes could"
                             + " start beside a long job. Give lock-shedlock one that can; for a KeepAliveLockProvider, the one that it wraps");
@@ -94,25 +96,24 @@ public final class ShedLockBridge extends LibraryLockProvider {
         return problems;
     }
 
-    // The marker interface is only a fallback: some providers that carry it throw, and wrappers that work lack it.
-    private boolean canExtend() {
+    // The marker interface proves nothing: some providers that carry it throw, and wrappers that work lack it.
+    private boolean refusesToExtend() {
         Duration shortestThatAllTake = Duration.ofSeconds(30);
         try {
+            // Empty while another starting node probes, and then that one finds out.
             Optional<SimpleLock> probe = shedLock.lock(
                     new LockConfiguration(ClockProvider.now(), PROBE, shortestThatAllTake, Duration.ZERO));
-            if (probe.isPresent()) {
-                try {
-                    probe.get().extend(shortestThatAllTake, Duration.ZERO).ifPresent(SimpleLock::unlock);
-                    return true;
-                } catch (UnsupportedOperationException cannot) {
-                    probe.get().unlock();
-                    return false;
-                }
+            try {
+                probe.flatMap(lock -> lock.extend(shortestThatAllTake, Duration.ZERO))
+                        .ifPresent(SimpleLock::unlock);
+            } catch (UnsupportedOperationException cannot) {
+                probe.ifPresent(SimpleLock::unlock);
+                return true;
             }
         } catch (RuntimeException storeIsDown) {
-            return shedLock instanceof ExtensibleLockProvider;
+            log.warn("Could not check that ShedLock can extend a lock: {}", storeIsDown.toString());
         }
-        return shedLock instanceof ExtensibleLockProvider;
+        return false;
     }
 
     private static <T> T call(String step, LockRequest request, Supplier<T> call) {

@@ -139,4 +139,17 @@ class ShedLockBridgeTest {
     void aProviderThatCanExtendIsNoProblem() {
         assertThat(bridge.checkSetUp()).isEmpty();
     }
+
+    @Test
+    void aWrappedProviderIsNoProblemWhileAnotherStartingNodeProbesIt() {
+        ShedLockBridge wrapped = new ShedLockBridge(records, store.provider()::lock);
+        SimpleLock othersProbe = store.provider()
+                .lock(new LockConfiguration(Instant.now(), "exclusive-schedule-probe", ofHours(1), ZERO))
+                .orElseThrow();
+        try {
+            assertThat(wrapped.checkSetUp()).isEmpty();
+        } finally {
+            othersProbe.unlock();
+        }
+    }
 }
