@@ -186,6 +186,26 @@ class JdbcFenceTest {
     }
 
     @Test
+    void promise5_aCallbackAfterTheRollbackIsCheckedInATransactionOfItsOwn() {
+        TransactionTemplate own =
+                app.transactions(t -> t.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW));
+        try (Fence.Scope scope = run(10)) {
+            newerHolderStarts();
+            assertThatThrownBy(() -> app.inTransaction(() ->
+                            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                                @Override
+                                public void afterCompletion(int status) {
+                                    own.executeWithoutResult(transaction -> app.write(id));
+                                }
+                            })))
+                    .isInstanceOf(FencedOutException.class);
+        }
+
+        assertThat(app.has(id)).isFalse();
+        assertThat(superseded).hasValue(2);
+    }
+
+    @Test
     void promise5_aNewerHolderCannotStartBetweenTheCheckAndTheCommit() {
         Fence successor = FencedApplication.fenceOn(new JdbcTransactionManager(app.jdbc.getDataSource()))
                 .timeLimit(Duration.ofMillis(200))
