@@ -123,7 +123,7 @@ final class InMemoryRecord {
 
     boolean release(String releaser, Outcome ending, long now) {
         if (outcome != null || !owner.equals(releaser)) {
-            return false;
+            return owner.equals(releaser) && outcome == ending;
         }
         lockedUntil = Math.min(lockedUntil, now);
         finishedAt = now;

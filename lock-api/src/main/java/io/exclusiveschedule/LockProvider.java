@@ -33,8 +33,9 @@ public interface LockProvider {
 
     /**
      * Ends the lease and records the outcome, even if the lease has expired, unless another owner has come since.
+     * Sent again with the same outcome, it writes nothing and answers true, since a client may repeat it by itself.
      *
-     * @return false, with nothing written, if the record is gone, has another owner, or has an outcome already
+     * @return false, with nothing written, if the record is gone, has another owner, or has another outcome
      */
     boolean release(LockRequest lease, Outcome outcome);
 

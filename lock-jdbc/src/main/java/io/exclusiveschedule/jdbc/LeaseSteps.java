@@ -82,11 +82,6 @@ class LeaseSteps {
         return Objects.requireNonNull(templates.get(request.firing().kind())).with(RecordRules.parameters(request));
     }
 
-    static boolean release(Session session, Map<Outcome, String> statements, LockRequest lease, Outcome outcome)
-            throws SQLException {
-        return session.update(Sql.of(Objects.requireNonNull(statements.get(outcome)), lease.name(), lease.owner())) > 0;
-    }
-
     final Acquisition acquire(Session session, LockRequest request) throws SQLException {
         Firing firing = request.firing();
         for (int round = 0; round < MAX_GRANT_ROUNDS; round++) {
@@ -148,8 +143,19 @@ class LeaseSteps {
         });
     }
 
-    boolean release(Session session, LockRequest lease, Outcome outcome) throws SQLException {
-        return release(session, releases, lease, outcome);
+    final boolean release(Session session, LockRequest lease, Outcome outcome) throws SQLException {
+        String update = Objects.requireNonNull(releases(lease).get(outcome));
+        return session.update(Sql.of(update, lease.name(), lease.owner())) > 0 || wasReleased(session, lease, outcome);
+    }
+
+    Map<Outcome, String> releases(LockRequest lease) {
+        return releases;
+    }
+
+    private boolean wasReleased(Session session, LockRequest lease, Outcome outcome) throws SQLException {
+        String sql = "SELECT name FROM " + rules.table().name() + " WHERE " + rules.nameIs("?")
+                + " AND owner = ? AND outcome = ?";
+        return session.query(Sql.of(sql, lease.name(), lease.owner(), outcome.name()), ResultSet::next);
     }
 
     /**

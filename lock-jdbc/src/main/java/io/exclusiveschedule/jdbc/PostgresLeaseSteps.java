@@ -56,8 +56,8 @@ final class PostgresLeaseSteps extends LeaseSteps {
     }
 
     @Override
-    boolean release(Session session, LockRequest lease, Outcome outcome) throws SQLException {
-        return release(session, lease.spec().durableRelease() ? durableReleases : quickReleases, lease, outcome);
+    Map<Outcome, String> releases(LockRequest lease) {
+        return lease.spec().durableRelease() ? durableReleases : quickReleases;
     }
 
     @Override

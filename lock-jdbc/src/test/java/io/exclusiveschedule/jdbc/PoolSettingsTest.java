@@ -137,7 +137,8 @@ class PoolSettingsTest {
         assertThat(provider.requestStop("job")).isTrue();
         assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.STOP_REQUESTED);
         assertThat(provider.release(lease, Outcome.STOPPED)).isTrue();
-        assertThat(provider.release(lease, Outcome.STOPPED)).isFalse();
+        assertThat(provider.release(lease, Outcome.STOPPED)).isTrue();
+        assertThat(provider.release(lease, Outcome.FAILED)).isFalse();
         assertThat(provider.tryAcquire(Requests.of(lease.spec(), lease.firing())))
                 .isEqualTo(refused(SkipReason.TICK_SERVED));
         assertThat(provider.list("job", 5).records()).containsOnlyKeys("job");

@@ -129,9 +129,17 @@ abstract class LeaseRules extends ContractBase {
         Held held = cluster.a.acquire(cluster.spec.withLockAtLeastFor(LONG), cron(cluster.storeTime()));
         assertEquals(held.grant(), cluster.a.provider().tryAcquire(held.request()));
         assertTrue(held.release(Outcome.NOT_STARTED));
-        assertFalse(held.release(Outcome.NOT_STARTED));
         assertEquals(0, cluster.schedule().attempt());
         cluster.b.run(cluster.spec, direct());
+    }
+
+    @Test
+    public void aReleaseSentTwiceGivesTheSameAnswerAndCountsOnce() {
+        Held held = cluster.a.acquire(cluster.spec, cron(cluster.storeTime()));
+        assertTrue(held.release(Outcome.NOT_STARTED));
+        assertTrue(held.release(Outcome.NOT_STARTED));
+        assertFalse(held.release(Outcome.SUCCEEDED));
+        assertEquals(0, cluster.schedule().attempt());
     }
 
     @Test

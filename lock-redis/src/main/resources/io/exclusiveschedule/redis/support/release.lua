@@ -5,7 +5,7 @@ local token, holder, locked_until, outcome, tick_token = unpack(redis.call('HMGE
   'token', 'owner', 'locked_until', 'outcome', 'tick_token'))
 
 if owner and (holder ~= owner or has(outcome)) or not owner and not is_held(locked_until, outcome) then
-  return {'false'}
+  return {tostring(holder == owner and outcome == ending)}
 end
 
 local at = text(now)
