@@ -50,6 +50,9 @@ public final class Bench {
             new Steps(arguments.workloads(), workspaces, report, log).run(console, () -> save(report, out));
         }
         console.println(Tables.of(report));
+        if (report.plan().equals(Plan.QUICK)) {
+            console.println("A quick run ends before the JIT has settled, which flatters us beside ShedLock.");
+        }
         report.failures().forEach(failure -> console.println("FAILED " + failure));
         console.println("results.json, results.md, chart.svg and run.log are in " + out);
         return report;

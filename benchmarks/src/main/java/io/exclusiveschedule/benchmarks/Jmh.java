@@ -29,8 +29,9 @@ final class Jmh {
             throws IOException, RunnerException {
         List<Contender> lineUp = workload.lineUp(site.store());
         boolean once = workload == Workload.RENEWAL;
-        // One renewal is thousands of calls. The aspect is all code, and has no other contender to warm it up.
-        int warmUpRounds = once ? plan.warmUpRounds() / 3 : plan.warmUpRounds() * (workload == Workload.ASPECT ? 2 : 1);
+        // The aspect is all code, and has no other contender to warm it up.
+        int warmUpRounds =
+                once ? plan.renewalWarmUpRounds(leases) : plan.warmUpRounds() * (workload == Workload.ASPECT ? 2 : 1);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark(workload).getName())
                 .param("siteFile", Json.toPrivateFile(site).toString())

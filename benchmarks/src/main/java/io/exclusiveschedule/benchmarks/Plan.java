@@ -26,7 +26,8 @@ record Plan(
             "full",
             true,
             Duration.ofMillis(200),
-            12,
+            // On two cores the JIT needs this long for ShedLock's longer path. Less would flatter ours.
+            60,
             18,
             List.of(1_000, 10_000),
             10_000,
@@ -51,6 +52,11 @@ record Plan(
      * last, a full collection may leave megabytes of garbage in place, which would count as live.
      */
     static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0");
+
+    /** One renewal is thousands of calls. */
+    int renewalWarmUpRounds(int leases) {
+        return leases > 1_000 ? 4 : warmUpRounds / 3;
+    }
 
     /** Three are the fewest that give an error bar, and each takes ShedLock a commit for every lease. */
     int renewalRounds(int leases) {
