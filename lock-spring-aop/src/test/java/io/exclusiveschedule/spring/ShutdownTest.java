@@ -68,6 +68,14 @@ class ShutdownTest extends ClusterTest {
         }
     }
 
+    /** Stops in the first phase, where a web server or a message listener drains its last requests. */
+    static class RequestSource extends StoreClient {
+        @Override
+        public int getPhase() {
+            return DEFAULT_PHASE;
+        }
+    }
+
     private static TaskScheduler scheduler(String mode) {
         if (mode.equals("thread per run")) {
             return new SimpleAsyncTaskScheduler();
@@ -125,6 +133,14 @@ class ShutdownTest extends ClusterTest {
         node.context.close();
         assertThat(whenTheClientStopped).hasValue(Outcome.SHUT_DOWN);
         assertThat(cluster.record("slow").isAbandoned(cluster.time.get())).isTrue();
+    }
+
+    @Test
+    void newRunsAreRefusedBeforeAnyBeanStops() {
+        TestCluster.Node node = cluster.node(Slow.class, RequestSource.class);
+        node.bean(RequestSource.class).onStop = node.bean(Slow.class)::other;
+        node.context.close();
+        assertThat(cluster.events).contains(new RunEvent.Skipped("other", "other", SkipReason.SHUTTING_DOWN));
     }
 
     @Test
