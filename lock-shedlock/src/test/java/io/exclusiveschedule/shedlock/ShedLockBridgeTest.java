@@ -142,7 +142,9 @@ class ShedLockBridgeTest {
 
     @Test
     void aWrappedProviderIsNoProblemWhileAnotherStartingNodeProbesIt() {
-        ShedLockBridge wrapped = new ShedLockBridge(records, store.provider()::lock);
+        // The lambda hides the marker interface, as a wrapper would.
+        ShedLockBridge wrapped =
+                new ShedLockBridge(records, wanted -> store.provider().lock(wanted));
         SimpleLock othersProbe = store.provider()
                 .lock(new LockConfiguration(Instant.now(), "exclusive-schedule-probe", ofHours(1), ZERO))
                 .orElseThrow();
