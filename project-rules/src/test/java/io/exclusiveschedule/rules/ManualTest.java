@@ -15,6 +15,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
 
     private static final String REFERENCE = Repository.text(Repository.ROOT.resolve("docs/reference.md"));
+    private static final List<String> SOURCES = Repository.files(".java").stream()
+            .map(Repository::text)
+            .map(ManualTest::withoutBlanks)
+            .toList();
 
     static List<Path> pages() {
         return Repository.files(".md");
@@ -23,13 +27,9 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyJavaExampleIsCodeThatTheBuildCompiles(Path page) {
-        List<String> sources = Repository.files(".java").stream()
-                .map(Repository::text)
-                .map(ManualTest::withoutBlanks)
-                .toList();
         assertThat(Repository.matches("(?s)```java\n(.*?)```", Repository.text(page)))
                 .allMatch(
-                        example -> sources.stream().anyMatch(source -> source.contains(withoutBlanks(example))),
+                        example -> SOURCES.stream().anyMatch(source -> source.contains(withoutBlanks(example))),
                         "appears in a source file");
     }
 

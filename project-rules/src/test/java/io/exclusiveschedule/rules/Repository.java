@@ -1,5 +1,7 @@
 package io.exclusiveschedule.rules;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,13 +15,20 @@ final class Repository {
 
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
+    private static final List<Path> FILES = filesUnder(ROOT).toList();
+
     private Repository() {}
 
     static List<Path> files(String ending) {
-        try (Stream<Path> all = Files.walk(ROOT)) {
-            return all.filter(file -> file.toString().endsWith(ending))
-                    .filter(file -> !ROOT.relativize(file).toString().matches("(.*[/\\\\])?(target|\\.git)[/\\\\].*"))
-                    .toList();
+        return FILES.stream().filter(file -> file.toString().endsWith(ending)).toList();
+    }
+
+    // Build folders are never entered: another module's tests may be deleting files there.
+    private static Stream<Path> filesUnder(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.toList().stream()
+                    .filter(entry -> !entry.endsWith("target") && !entry.endsWith(".git"))
+                    .flatMap(entry -> Files.isDirectory(entry, NOFOLLOW_LINKS) ? filesUnder(entry) : Stream.of(entry));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
