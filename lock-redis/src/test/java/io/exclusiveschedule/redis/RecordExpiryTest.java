@@ -67,6 +67,17 @@ class RecordExpiryTest {
     }
 
     @Test
+    void theExpiryLagsBehindRenewalsByLessThanAHundredthOfTheIdleTime() {
+        LockRequest lease = hold(provider, tenant);
+        LockSpec longer = tenant.withLockAtMostFor(tenant.lockAtMostFor().plusMillis(IDLE / 100));
+
+        provider.renew(
+                List.of(new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew())));
+
+        assertExpires(field("locked_until") + IDLE);
+    }
+
+    @Test
     void expiryNeverCutsLockAtLeastForShort() {
         LockRequest lease = hold(provider, tenant.withLockAtLeastFor(Duration.ofDays(300)));
         assertExpires(field("not_before") + IDLE);
