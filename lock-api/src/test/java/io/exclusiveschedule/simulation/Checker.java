@@ -143,6 +143,37 @@ final class Checker {
                     "yesterday's retry never costs today's run",
                     run);
         }
+        if (story.catchUp && run.attempt > 1 && latest > run.tick && wasMissed(latest, run)) {
+            long limit = run.end + Story.LEASE / 3 + PROMPTLY;
+            require(
+                    nextStart <= limit || !isReadyAfter(run, limit),
+                    "a missed tick is caught up after the rerun before it",
+                    run);
+        }
+    }
+
+    /** Whether the tick came before this run, in no other run, and to the only schedule that was ever deployed. */
+    private boolean wasMissed(long tick, Story.Execution run) {
+        return tick <= run.start
+                && story.deployments.stream().allMatch(deployed -> deployed.phase == run.by.phase)
+                && story.runs.stream()
+                        .noneMatch(other -> other != run && other.start <= run.start && other.end >= tick - JITTER)
+                && !lostReplyBetween(run.tick - SKEW, run.start);
+    }
+
+    // The run has shown that its node reaches the store, whatever outage came before.
+    private boolean isReadyAfter(Story.Execution run, long limit) {
+        long hadTheJobUntil = run.start;
+        for (Story.Deployment deployed : story.deployments) {
+            if (deployed.node == run.by.node && deployed.from <= hadTheJobUntil) {
+                hadTheJobUntil = Math.max(hadTheJobUntil, deployed.until);
+            }
+        }
+        return hadTheJobUntil >= limit
+                && directRunsBetween(run, limit) == 0
+                && story.disturbances.stream()
+                        .filter(span -> span.from() >= run.start || span.cause().equals("busy scheduler"))
+                        .noneMatch(span -> span.from() <= limit && span.until() >= run.start);
     }
 
     private void checkNoTickIsLost() {

@@ -46,7 +46,10 @@ final class Simulation {
             startAfter(world.between(0, 2_000), place);
         }
         for (long faults = world.between(0, 8); faults > 0; faults--) {
-            at(world.between(2_000, LENGTH), this::strike);
+            at(world.between(2_000, LENGTH), world.chance(50) ? this::strike : this::strikeInARun);
+        }
+        if (world.chance(25)) {
+            redeployEvery(world.between(1_000, 5_000));
         }
         world.runUntil(LENGTH);
         story.end = world.now();
@@ -63,6 +66,23 @@ final class Simulation {
             nodes[place] = new SimulatedNode(++started, world, story, store, asynchronous);
             nodes[place].deploy(phase);
         });
+    }
+
+    /** As an application does that reads its schedules from a table. A node forgets all that it knew of the job. */
+    private void redeployEvery(long pause) {
+        at(pause, () -> {
+            running().forEach(each -> each.deploy(phase));
+            redeployEvery(pause);
+        });
+    }
+
+    // Most runs are short, and a fault at a random time would seldom abandon one.
+    private void strikeInARun() {
+        if (story.runs.stream().anyMatch(run -> run.end == Story.NEVER)) {
+            strike();
+        } else {
+            at(100, this::strikeInARun);
+        }
     }
 
     private void strike() {

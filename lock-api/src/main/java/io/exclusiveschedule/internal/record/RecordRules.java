@@ -14,13 +14,17 @@ import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.SkipReason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How runs take, keep and give back a record. The SQL and Lua of the fast path are tested against these. */
 public final class RecordRules {
 
     private static final String ROUND = "round-";
-    private static final String AWAITED = "-awaited";
+    private static final String AFTER = "-after-";
+    private static final Pattern WAITING_AFTER = Pattern.compile(AFTER + "(\\d{1,15})$");
 
     private RecordRules() {}
 
@@ -71,19 +75,21 @@ public final class RecordRules {
         return withOwner(request, ROUND + request.owner());
     }
 
-    /** The same request with an owner that tells every node that a later tick waits for this attempt to end. */
-    public static LockRequest asAwaited(LockRequest request) {
-        return withOwner(request, request.owner() + AWAITED);
+    /** The same request with an owner that tells every node that ticks after this time wait for the attempt to end. */
+    public static LockRequest withTicksWaitingAfter(LockRequest request, Instant time) {
+        return withOwner(request, request.owner() + AFTER + time.toEpochMilli());
     }
 
     private static LockRequest withOwner(LockRequest request, String owner) {
         return new LockRequest(request.spec(), request.firing(), owner, request.node(), request.maxClockSkew());
     }
 
-    /** Whether a later tick was already waiting when the latest attempt began. */
-    public static boolean isAwaited(LockRecord record) {
-        LockRecord.LeasePart lease = leaseOfTick(record);
-        return lease != null && lease.owner().endsWith(AWAITED);
+    /** The time that the latest attempt was given in {@link #withTicksWaitingAfter}. */
+    public static Optional<Instant> ticksWaitingAfter(LockRecord record) {
+        return Optional.ofNullable(leaseOfTick(record))
+                .map(lease -> WAITING_AFTER.matcher(lease.owner()))
+                .filter(Matcher::find)
+                .map(found -> Instant.ofEpochMilli(Long.parseLong(found.group(1))));
     }
 
     /** False for a tick that ran whole, as on a node that does not have the job's keys yet. */

@@ -137,8 +137,9 @@ final class Claims {
     private LockRequest requestFor(Agenda.Go go) {
         LockRequest plain = leases.request(dispatcher.spec(), go.start().firing());
         LockRequest request = dispatcher.isKeyed() ? RecordRules.asRound(plain) : plain;
-        Instant owed = Planner.owed(dispatcher.plan(), go.situation());
-        return owed != null && owed.isAfter(go.start().tick()) ? RecordRules.asAwaited(request) : request;
+        return Planner.ticksWaitAfter(dispatcher.plan(), go.situation(), go.start())
+                .map(time -> RecordRules.withTicksWaitingAfter(request, time))
+                .orElse(request);
     }
 
     private Attempt.Admitted begin(Agenda.Go go, Leases.Grant grant) {

@@ -12,4 +12,6 @@ public record Deployed(Instant schedule, Instant retries) {
 
     /** Until the store has said. */
     static final Deployed UNKNOWN = new Deployed(Instant.MAX, Instant.MAX);
+
+    static final Deployed ALWAYS = new Deployed(Instant.EPOCH, Instant.EPOCH);
 }

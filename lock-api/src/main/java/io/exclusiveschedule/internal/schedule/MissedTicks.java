@@ -3,7 +3,6 @@ package io.exclusiveschedule.internal.schedule;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.RecordRules;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,13 +19,11 @@ final class MissedTicks {
     static Optional<Instant> toCatchUp(Plan plan, Situation situation) {
         LockRecord record = situation.record();
         Instant after = record.catchUpAfter();
-        Optional<Duration> window = plan.spec().catchUpWithin();
-        if (window.isEmpty() || after == null) {
+        if (plan.spec().catchUpWithin().isEmpty() || after == null) {
             return Optional.empty();
         }
-        Instant windowStart = situation.now().minus(window.get()).minusMillis(1);
-        return latestUnserved(plan, situation, Collections.max(List.of(after, windowStart)), situation.now())
-                .filter(tick -> !wasRefused(plan, record.lease(), tick));
+        return latestUnserved(plan, situation, withinWindow(plan, situation, after), situation.now())
+                .filter(tick -> isFurtherAttemptOpen(record) || !wasRefused(plan, record.lease(), tick));
     }
 
     /** The latest tick that fell in a rerun or retry which has ended since, or waited for it, if no pause has come after. */
@@ -34,21 +31,30 @@ final class MissedTicks {
         LockRecord record = situation.record();
         LockRecord.SchedulePart last = record.schedule();
         Instant end = last == null ? null : last.finishedAt();
-        boolean awaited = RecordRules.isAwaited(record);
+        Optional<Instant> waitingAfter = RecordRules.ticksWaitingAfter(record);
         if (last == null
                 || end == null
-                || (last.attempt() < 2 && !awaited)
+                || (last.attempt() < 2 && waitingAfter.isEmpty())
                 || !end.equals(record.catchUpAfter())
                 || !plan.recordsEveryTick()) {
             return Optional.empty();
         }
         // Long after the end, a tick that later ones have overtaken would be a backlog.
         boolean justEnded = situation.now().isBefore(end.plus(plan.spec().lockAtMostFor()));
-        Instant windowStart =
-                plan.spec().catchUpWithin().map(situation.now()::minus).orElse(last.tick());
-        Instant earliest = awaited ? Collections.min(List.of(windowStart, last.startedAt())) : last.startedAt();
-        return latestUnserved(plan, situation, earliest.minusMillis(1), justEnded ? end : situation.now())
+        Instant after = waitingAfter
+                .map(time -> withinWindow(plan, situation, time))
+                .filter(time -> time.isBefore(last.startedAt()))
+                .orElse(last.startedAt().minusMillis(1));
+        return latestUnserved(plan, situation, after, justEnded ? end : situation.now())
                 .filter(tick -> !tick.isAfter(end));
+    }
+
+    private static Instant withinWindow(Plan plan, Situation situation, Instant after) {
+        return plan.spec()
+                .catchUpWithin()
+                .map(window -> situation.now().minus(window).minusMillis(1))
+                .filter(after::isBefore)
+                .orElse(after);
     }
 
     private static Optional<Instant> latestUnserved(Plan plan, Situation situation, Instant after, Instant until) {
@@ -57,6 +63,15 @@ final class MissedTicks {
                 .flatMap(schedule -> schedule.latestBetween(from, until).stream())
                 .max(Comparator.naturalOrder())
                 .filter(tick -> RecordRules.isUnserved(situation.record(), tick));
+    }
+
+    // A rerun or retry makes ticks wait, and refuses none.
+    private static boolean isFurtherAttemptOpen(LockRecord record) {
+        LockRecord.SchedulePart last = record.schedule();
+        return last != null
+                && last.attempt() > 1
+                && last.finishedAt() == null
+                && RecordRules.leaseOfTick(record) != null;
     }
 
     // catchUpAfter covers ticks that fell in a scheduled run that finished. These fell in another run, or in

@@ -11,4 +11,9 @@ import java.util.List;
  * @param recordsEveryTick false where other nodes may run a tick without writing the record
  * @param since from when its schedule and its retries have been deployed
  */
-public record Plan(LockSpec spec, List<Schedule> schedules, boolean keyed, boolean recordsEveryTick, Deployed since) {}
+public record Plan(LockSpec spec, List<Schedule> schedules, boolean keyed, boolean recordsEveryTick, Deployed since) {
+
+    Plan withSince(Deployed other) {
+        return new Plan(spec, schedules, keyed, recordsEveryTick, other);
+    }
+}

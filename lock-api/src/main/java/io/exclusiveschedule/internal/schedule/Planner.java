@@ -74,6 +74,24 @@ public final class Planner {
         return latestUnserved(record, ticks).orElse(null);
     }
 
+    /**
+     * The time after which cron ticks wait for this start to end, if they do. The claim has to carry it, since that end
+     * moves {@code catchUpAfter} past them.
+     */
+    static Optional<Instant> ticksWaitAfter(Plan plan, Situation situation, Step.Start start) {
+        // This node may not know yet since when the schedule is deployed. The one that runs the tick will.
+        Plan unbounded = plan.withSince(Deployed.ALWAYS);
+        Stream<@Nullable Instant> ticks = Stream.of(
+                MissedTicks.toCatchUp(unbounded, situation).orElse(null),
+                MissedTicks.behindAttempt(unbounded, situation).orElse(null),
+                owed(plan, situation));
+        return latestUnserved(situation.record(), ticks)
+                .filter(tick -> tick.isAfter(start.tick()))
+                .map(tick -> tick.minusMillis(1))
+                // One may come while the claim is on its way.
+                .or(() -> start.attempt() > 1 ? Optional.of(situation.now()) : Optional.empty());
+    }
+
     /** The run that comes next if nothing changes, cron ticks that have yet to fire included. */
     public static Optional<Due> upcoming(Plan plan, Situation situation) {
         if (situation.record().paused()) {

@@ -10,17 +10,21 @@ import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.internal.record.ControlRules;
 import io.exclusiveschedule.internal.record.RecordRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pure function, by table. Times are seconds; the latest attempt started at 100, at the tick of 100. */
 class PlannerTest {
 
     private static final LockSpec JOB = LockSpec.named("job");
+    private static final LockRecord CATCHING_UP =
+            ControlRules.enableCatchUp(RecordRules.blank("job", "job"), at(0)).record();
     private static final Schedule EVERY_MINUTE =
             Schedule.cron("every minute", time -> at(Math.floorDiv(time.getEpochSecond() - 40, 60) * 60 + 100));
 
@@ -95,17 +99,18 @@ class PlannerTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            # case                          | keyed | awaited | now | next
-            it runs afterwards              | false | true    | 172 | TICK 160 1
-            also behind a round             | true  | true    | 172 | TICK 160 1
-            but not past catchUpWithin      | false | true    | 210 | TICK_SERVED
-            one that fell in a pause is not | false | false   | 172 | TICK_SERVED
+            # case                           | keyed | waitingAfter | now | next
+            it runs afterwards               | false | 159          | 172 | TICK 160 1
+            also behind a round              | true  | 159          | 172 | TICK 160 1
+            but not past catchUpWithin       | false | 159          | 210 | TICK_SERVED
+            one that fell in a pause is not  | false | 169          | 172 | TICK_SERVED
+            nor behind the previous release  | false |              | 172 | TICK_SERVED
             """)
-    void aTickFromBeforeARerun(String name, boolean keyed, boolean awaited, long now, String next) {
+    void aTickFromBeforeARerun(String name, boolean keyed, Long waitingAfter, long now, String next) {
         LockSpec spec = JOB.withRerunAbandoned(true).withCatchUpWithin(ofSeconds(40));
         LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
         request = keyed ? RecordRules.asRound(request) : request;
-        request = awaited ? RecordRules.asAwaited(request) : request;
+        request = waitingAfter == null ? request : RecordRules.withTicksWaitingAfter(request, at(waitingAfter));
         LockRecord rerun = RecordRules.grant(RecordRules.blank("job", "job"), request, at(170), at(100), keyed ? 1 : 2);
         LockRecord record = RecordRules.release(rerun, request.owner(), Outcome.SUCCEEDED, at(171))
                 .record();
@@ -115,6 +120,51 @@ class PlannerTest {
                 Situation.of(record, at(now)));
 
         assertThat(describe(step)).isEqualTo(next);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            # case                                       | catchUp | deployed | end | now | waits
+            a tick was missed                            | true    | true     |     | 170 | true
+            and the node has yet to learn its deployment | true    | false    |     | 170 | true
+            an operator retries before it is caught up   | true    | true     | 110 | 170 | true
+            a tick comes while the claim is on its way   | false   | true     |     | 159 | true
+            a tick was missed and is not to be caught up | false   | true     |     | 170 | false
+            a tick was skipped behind the first attempt  | true    | true     | 165 | 170 | false
+            """)
+    void aSecondAttemptSaysWhetherTheTickAt160WaitsForIt(
+            String name, boolean catchUp, boolean deployed, Long end, long now, boolean waits) {
+        LockSpec spec = JOB.withRerunAbandoned(true);
+        spec = catchUp ? spec.withCatchUpWithin(ofHours(1)) : spec;
+        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRecord record = RecordRules.grant(CATCHING_UP, request, at(100), at(100), 1);
+        if (end != null) {
+            record = RecordRules.release(record, "owner", Outcome.FAILED, at(end))
+                    .record();
+        }
+        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, deployed ? Deployed.ALWAYS : Deployed.UNKNOWN);
+        Step.Start second = new Step.Start(Step.Cause.RERUN, Firing.rerun(at(100)), at(100), 2);
+
+        Instant after = Planner.ticksWaitAfter(plan, Situation.of(record, at(now)), second)
+                .orElseThrow();
+
+        assertThat(after.isBefore(at(160))).isEqualTo(waits);
+    }
+
+    @ParameterizedTest(name = "ended: {0}")
+    @ValueSource(booleans = {true, false})
+    void aTickThatCameInTheSecondAttemptWaitsForTheThird(boolean ended) {
+        LockSpec spec = JOB.withRerunAbandoned(true).withCatchUpWithin(ofHours(1));
+        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRecord second = RecordRules.grant(CATCHING_UP, request, at(155), at(100), 2);
+        LockRecord record = ended
+                ? RecordRules.release(second, "owner", Outcome.FAILED, at(165)).record()
+                : RecordRules.renew(second, request, at(162)).record();
+        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, Deployed.UNKNOWN);
+        Step.Start third = new Step.Start(Step.Cause.RERUN, Firing.rerun(at(100)), at(100), 3);
+
+        assertThat(Planner.ticksWaitAfter(plan, Situation.of(record, at(210)), third))
+                .hasValue(at(160).minusMillis(1));
     }
 
     private static String describe(Step step) {
