@@ -158,6 +158,7 @@ final class Checker {
                 && story.deployments.stream().allMatch(deployed -> deployed.phase == run.by.phase)
                 && story.runs.stream()
                         .noneMatch(other -> other != run && other.start <= run.start && other.end >= tick - JITTER)
+                && story.finishes.stream().noneMatch(time -> time >= tick && time <= run.start)
                 && !lostReplyBetween(run.tick - SKEW, run.start);
     }
 

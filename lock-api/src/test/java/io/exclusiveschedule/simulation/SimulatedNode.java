@@ -334,7 +334,13 @@ final class SimulatedNode implements Workers {
 
         @Override
         public boolean release(LockRequest lease, Outcome outcome) {
-            return call(() -> store.release(lease, outcome));
+            return call(() -> {
+                boolean released = store.release(lease, outcome);
+                if (released && outcome.finishesTick()) {
+                    story.finishes.add(world.now());
+                }
+                return released;
+            });
         }
     }
 }

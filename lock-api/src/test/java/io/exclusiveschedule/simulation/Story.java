@@ -26,6 +26,10 @@ final class Story {
     final List<Deployment> deployments = new ArrayList<>();
     final List<Span> disturbances = new ArrayList<>();
     final List<Long> lostReplies = new ArrayList<>();
+
+    /** When the store heard that a run had finished. After an outage that is later than its end. */
+    final List<Long> finishes = new ArrayList<>();
+
     long end;
 
     Story(Firing.Kind kind, long interval, boolean rerun, boolean catchUp, List<Long> delays) {

@@ -229,8 +229,8 @@ final class Agenda {
             version++;
         }
         if (released != null || ours) {
-            // What follows another outcome depends on more of the record than this node can guess.
-            trusted &= released != null && outcome == Outcome.SUCCEEDED;
+            // What follows another outcome or attempt depends on more of the record than this node can guess.
+            trusted &= released != null && outcome == Outcome.SUCCEEDED && Attempts.attempt(released.record()) <= 1;
         }
         return released != null || ours;
     }
