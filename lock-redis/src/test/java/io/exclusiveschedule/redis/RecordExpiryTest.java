@@ -67,14 +67,15 @@ class RecordExpiryTest {
     }
 
     @Test
-    void theExpiryLagsBehindRenewalsByLessThanAHundredthOfTheIdleTime() {
-        LockRequest lease = hold(provider, tenant);
-        LockSpec longer = tenant.withLockAtMostFor(tenant.lockAtMostFor().plusMillis(IDLE / 100));
+    void eachLeaseOfABatchIsRenewedByItsOwnLength() {
+        LockRequest brief = hold(provider, job.withLockAtMostFor(Duration.ofHours(1)));
+        LockRequest lengthy = hold(provider, tenant.withLockAtMostFor(Duration.ofHours(3)));
 
-        provider.renew(
-                List.of(new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew())));
+        provider.renew(List.of(brief, lengthy));
 
-        assertExpires(field("locked_until") + IDLE);
+        long briefEnd = Long.parseLong(redis.command("HGET", recordKey(job.name()), "locked_until"));
+        assertThat(field("locked_until") - briefEnd)
+                .isEqualTo(Duration.ofHours(2).toMillis());
     }
 
     @Test
@@ -183,10 +184,12 @@ class RecordExpiryTest {
         assertThat(unseen).isEmpty();
     }
 
-    /** A renewal moves the expiry only if the lease's end falls in another hundredth of the idle time. */
+    /** The expiry may lag behind the lease's end by up to a hundredth of the idle time, and no more. */
     private void renewSoThatTheExpiryMoves(LockRequest lease) {
-        redis.command("HINCRBY", recordKey(lease.name()), "locked_until", String.valueOf(IDLE / 50));
-        provider.renew(List.of(lease));
+        LockSpec longer =
+                lease.spec().withLockAtMostFor(lease.spec().lockAtMostFor().plusMillis(IDLE / 100));
+        provider.renew(
+                List.of(new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew())));
     }
 
     private LockRecord stored() {

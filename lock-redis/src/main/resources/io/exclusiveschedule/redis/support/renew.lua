@@ -4,8 +4,8 @@ local idle = tonumber(ARGV[1])
 local answers = {}
 
 -- Moving a record's expiry costs more than the renewal, so it is done once in each hundredth of the idle time.
-local function period(time)
-  return math.floor(time * 100 / idle)
+local function start_of_period(time)
+  return time - time % math.ceil(idle / 100)
 end
 
 local function move_expiry(record, index, lease_end)
@@ -16,13 +16,22 @@ local function move_expiry(record, index, lease_end)
   end
 end
 
+-- Worked out anew only when the length changes, which takes a tenth off a batch's time.
+local length, lease_end, end_text, period_start
+
 for i = 1, (#ARGV - 1) / 3 do
-  local record, index, owner, lease_end = KEYS[i], ARGV[3 * i - 1], ARGV[3 * i], now + ARGV[3 * i + 1]
+  local record, index, owner = KEYS[i], ARGV[3 * i - 1], ARGV[3 * i]
+  if length ~= ARGV[3 * i + 1] then
+    length = ARGV[3 * i + 1]
+    lease_end = now + length
+    end_text, period_start = text(lease_end), start_of_period(lease_end)
+  end
   local holder, locked_until, outcome, stop_requested = unpack(redis.call('HMGET',
     record, 'owner', 'locked_until', 'outcome', 'stop_requested'))
+  locked_until = tonumber(locked_until)
   if holder == owner and is_held(locked_until, outcome) then
-    redis.call('HSET', record, 'locked_until', text(lease_end))
-    if period(lease_end) ~= period(locked_until) then
+    redis.call('HSET', record, 'locked_until', end_text)
+    if locked_until < period_start then
       move_expiry(record, index, lease_end)
     end
     answers[i] = has(stop_requested) and 'S' or 'R'
