@@ -22,31 +22,49 @@ final class MissedTicks {
         if (plan.spec().catchUpWithin().isEmpty() || after == null) {
             return Optional.empty();
         }
-        return latestUnserved(plan, situation, withinWindow(plan, situation, after), situation.now())
-                .filter(tick -> isFurtherAttemptOpen(record) || !wasRefused(plan, record.lease(), tick));
+        // The lease that refused an earlier tick is gone from the record, but the attempt that replaced it knew.
+        Instant unrefused =
+                RecordRules.ticksWaitingAfter(record).filter(after::isBefore).orElse(after);
+        return latestUnserved(plan, situation, withinWindow(plan, situation, unrefused), situation.now())
+                .filter(tick -> !wasRefused(plan, record.lease(), tick));
     }
 
-    /** The latest tick that fell in a rerun or retry which has ended since, or waited for it, if no pause has come after. */
+    /** The latest tick that waited for a rerun, retry or round until that ended or died, if no pause has come after. */
     static Optional<Instant> behindAttempt(Plan plan, Situation situation) {
         LockRecord record = situation.record();
         LockRecord.SchedulePart last = record.schedule();
-        Instant end = last == null ? null : last.finishedAt();
-        Optional<Instant> waitingAfter = RecordRules.ticksWaitingAfter(record);
-        if (last == null
-                || end == null
-                || (last.attempt() < 2 && waitingAfter.isEmpty())
-                || !end.equals(record.catchUpAfter())
-                || !plan.recordsEveryTick()) {
+        if (last == null || !plan.recordsEveryTick() || !makesTicksWait(plan, record, last)) {
+            return Optional.empty();
+        }
+        Instant end = endUnlessPausedSince(plan, record, last);
+        if (end == null) {
             return Optional.empty();
         }
         // Long after the end, a tick that later ones have overtaken would be a backlog.
         boolean justEnded = situation.now().isBefore(end.plus(plan.spec().lockAtMostFor()));
-        Instant after = waitingAfter
+        Instant after = RecordRules.ticksWaitingAfter(record)
                 .map(time -> withinWindow(plan, situation, time))
                 .filter(time -> time.isBefore(last.startedAt()))
                 .orElse(last.startedAt().minusMillis(1));
         return latestUnserved(plan, situation, after, justEnded ? end : situation.now())
                 .filter(tick -> !tick.isAfter(end));
+    }
+
+    private static boolean makesTicksWait(Plan plan, LockRecord record, LockRecord.SchedulePart last) {
+        return last.attempt() > 1
+                || RecordRules.ticksWaitingAfter(record).isPresent()
+                || (RecordRules.isRound(record) && plan.spec().catchUpWithin().isPresent());
+    }
+
+    // A finish sets catchUpAfter, and the end of a pause moves it on.
+    private static @Nullable Instant endUnlessPausedSince(Plan plan, LockRecord record, LockRecord.SchedulePart last) {
+        Instant moved = record.catchUpAfter();
+        Instant finished = last.finishedAt();
+        if (finished != null) {
+            return finished.equals(moved) ? finished : null;
+        }
+        LockRecord.LeasePart lease = RecordRules.leaseOfTick(record);
+        return lease == null || (moved != null && moved.isAfter(last.startedAt())) ? null : lastSignOfLife(plan, lease);
     }
 
     private static Instant withinWindow(Plan plan, Situation situation, Instant after) {
@@ -65,24 +83,18 @@ final class MissedTicks {
                 .filter(tick -> RecordRules.isUnserved(situation.record(), tick));
     }
 
-    // A rerun or retry makes ticks wait, and refuses none.
-    private static boolean isFurtherAttemptOpen(LockRecord record) {
-        LockRecord.SchedulePart last = record.schedule();
-        return last != null
-                && last.attempt() > 1
-                && last.finishedAt() == null
-                && RecordRules.leaseOfTick(record) != null;
-    }
-
     // catchUpAfter covers ticks that fell in a scheduled run that finished. These fell in another run, or in
     // lockAtLeastFor.
     private static boolean wasRefused(Plan plan, LockRecord.@Nullable LeasePart lease, Instant tick) {
         if (lease == null || lease.outcome() == Outcome.NOT_STARTED || tick.isBefore(lease.startedAt())) {
             return false;
         }
-        Instant lastSignOfLife = lease.outcome() != null
+        return tick.isBefore(lease.notBefore()) || tick.isBefore(lastSignOfLife(plan, lease));
+    }
+
+    private static Instant lastSignOfLife(Plan plan, LockRecord.LeasePart lease) {
+        return lease.outcome() != null
                 ? lease.lockedUntil()
                 : lease.lockedUntil().minus(plan.spec().lockAtMostFor());
-        return tick.isBefore(lease.notBefore()) || tick.isBefore(lastSignOfLife);
     }
 }

@@ -15,9 +15,9 @@ import io.exclusiveschedule.internal.record.RecordRules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pure function, by table. Times are seconds; the latest attempt started at 100, at the tick of 100. */
 class PlannerTest {
@@ -99,12 +99,12 @@ class PlannerTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            # case                           | keyed | waitingAfter | now | next
-            it runs afterwards               | false | 159          | 172 | TICK 160 1
-            also behind a round              | true  | 159          | 172 | TICK 160 1
-            but not past catchUpWithin       | false | 159          | 210 | TICK_SERVED
-            one that fell in a pause is not  | false | 169          | 172 | TICK_SERVED
-            nor behind the previous release  | false |              | 172 | TICK_SERVED
+            # case                          | keyed | waitingAfter | now | next
+            it runs afterwards              | false | 159          | 172 | TICK 160 1
+            also behind a round             | true  | 159          | 172 | TICK 160 1
+            but not past catchUpWithin      | false | 159          | 210 | TICK_SERVED
+            one that fell in a pause is not | false | 169          | 172 | TICK_SERVED
+            nor behind the previous release | false |              | 172 | TICK_SERVED
             """)
     void aTickFromBeforeARerun(String name, boolean keyed, Long waitingAfter, long now, String next) {
         LockSpec spec = JOB.withRerunAbandoned(true).withCatchUpWithin(ofSeconds(40));
@@ -151,20 +151,52 @@ class PlannerTest {
         assertThat(after.isBefore(at(160))).isEqualTo(waits);
     }
 
-    @ParameterizedTest(name = "ended: {0}")
-    @ValueSource(booleans = {true, false})
-    void aTickThatCameInTheSecondAttemptWaitsForTheThird(boolean ended) {
-        LockSpec spec = JOB.withRerunAbandoned(true).withCatchUpWithin(ofHours(1));
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            # case                          | options       | attempt | outcome   | end | waits
+            it fell in a rerun that died    |               | 2       |           | 162 | true
+            in one that was shut down       |               | 2       | SHUT_DOWN | 162 | true
+            in a retry that failed          |               | 2       | FAILED    | 162 | true
+            in a round that is handed over  | catchUp keyed | 1       | SHUT_DOWN | 162 | true
+            in a round that has ended       | catchUp keyed | 1       | FAILED    | 162 | true
+            in a first attempt              | catchUp       | 1       |           | 162 | false
+            after the rerun had died        |               | 2       |           | 156 | false
+            in lockAtLeastFor of a rerun    | catchUp gap   | 2       | SHUT_DOWN | 156 | false
+            in a pause that began meanwhile | paused        | 2       |           | 162 | false
+            """)
+    void aNewNodePassesOnWhetherTheTickAt160Waits(
+            String name, String options, int attempt, Outcome outcome, long end, boolean waits) {
+        String given = Objects.toString(options, "");
+        LockSpec spec = JOB.withRerunAbandoned(true).withLockAtLeastFor(ofSeconds(given.contains("gap") ? 20 : 0));
+        spec = given.contains("catchUp") ? spec.withCatchUpWithin(ofHours(1)) : spec;
+        boolean keyed = given.contains("keyed");
         LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
-        LockRecord second = RecordRules.grant(CATCHING_UP, request, at(155), at(100), 2);
-        LockRecord record = ended
-                ? RecordRules.release(second, "owner", Outcome.FAILED, at(165)).record()
-                : RecordRules.renew(second, request, at(162)).record();
-        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, Deployed.UNKNOWN);
-        Step.Start third = new Step.Start(Step.Cause.RERUN, Firing.rerun(at(100)), at(100), 3);
+        request = keyed ? RecordRules.asRound(request) : request;
+        LockRecord record = RecordRules.grant(CATCHING_UP, request, at(155), at(100), attempt);
+        record = outcome == null
+                ? RecordRules.renew(record, request, at(end)).record()
+                : RecordRules.release(record, request.owner(), outcome, at(end)).record();
+        if (given.contains("paused")) {
+            record = new LockRecord("job", "job", record.lease(), record.schedule(), false, false, at(165));
+        }
+        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), keyed, true, Deployed.UNKNOWN);
+        Step.Start next = new Step.Start(Step.Cause.RERUN, Firing.rerun(at(100)), at(100), keyed ? 1 : attempt + 1);
 
-        assertThat(Planner.ticksWaitAfter(plan, Situation.of(record, at(210)), third))
-                .hasValue(at(160).minusMillis(1));
+        assertThat(Planner.ticksWaitAfter(plan, Situation.of(record, at(210)), next)
+                        .filter(at(160)::isAfter)
+                        .isPresent())
+                .isEqualTo(waits);
+    }
+
+    @Test
+    void aRetryDoesNotBringBackATickThatWasRefusedBeforeIt() {
+        LockSpec spec = JOB.withCatchUpWithin(ofHours(1));
+        LockRequest plain = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest request = RecordRules.withTicksWaitingAfter(plain, at(169));
+        LockRecord retry = RecordRules.grant(CATCHING_UP, request, at(170), at(100), 2);
+        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, Deployed.ALWAYS);
+
+        assertThat(Planner.owed(plan, Situation.of(retry, at(171)))).isNull();
     }
 
     private static String describe(Step step) {
