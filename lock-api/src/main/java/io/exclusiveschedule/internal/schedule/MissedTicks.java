@@ -92,8 +92,9 @@ final class MissedTicks {
         return tick.isBefore(lease.notBefore()) || tick.isBefore(lastSignOfLife(plan, lease));
     }
 
+    // The release, if that is what ended the lease; or else the last renewal.
     private static Instant lastSignOfLife(Plan plan, LockRecord.LeasePart lease) {
-        return lease.outcome() != null
+        return lease.lockedUntil().equals(lease.finishedAt())
                 ? lease.lockedUntil()
                 : lease.lockedUntil().minus(plan.spec().lockAtMostFor());
     }

@@ -189,6 +189,18 @@ class PlannerTest {
     }
 
     @Test
+    void aReleaseThatComesAfterTheLeaseHasLapsedHidesNoMissedTick() {
+        LockSpec spec = JOB.withCatchUpWithin(ofHours(1));
+        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRecord cutOff = RecordRules.grant(CATCHING_UP, request, at(155), at(100), 1);
+        LockRecord record =
+                RecordRules.release(cutOff, "owner", Outcome.LOST, at(200)).record();
+        Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, Deployed.ALWAYS);
+
+        assertThat(describe(Planner.next(plan, Situation.of(record, at(201))))).isEqualTo("CATCH_UP 160 1");
+    }
+
+    @Test
     void aRetryDoesNotBringBackATickThatWasRefusedBeforeIt() {
         LockSpec spec = JOB.withCatchUpWithin(ofHours(1));
         LockRequest plain = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
