@@ -71,7 +71,9 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
                 node.registerBean("work", Work.class, () -> work);
                 Annotated.start(node, counted(clients.provider(Contender.OURS), calls), faults, setting.kind);
             }
-            if (Duration.between(Instant.now(), tick).toMillis() < 50) {
+            // A try that was too slow may have left its round to these nodes, whose tally would count two ticks.
+            Checks.await(() -> !isOpen(store.read(List.of(name)).records().get(name)), "an earlier round did not end");
+            if (tally.hasBegun() || Duration.between(Instant.now(), tick).toMillis() < 50) {
                 return Optional.empty();
             }
             calls.set(0);
@@ -88,6 +90,11 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         }
         faults.check();
         return Optional.of(new KeyedTick(tally.secondsSince(tick), callsInRound, tally.shares(), heap));
+    }
+
+    private static boolean isOpen(@Nullable LockRecord round) {
+        LockRecord.SchedulePart last = round == null ? null : round.schedule();
+        return last != null && last.finishedAt() == null;
     }
 
     private static boolean hasSucceeded(@Nullable LockRecord round) {

@@ -30,6 +30,10 @@ final class Tally {
         }
     }
 
+    boolean hasBegun() {
+        return runs.get() > 0;
+    }
+
     void awaitRuns(int count) throws InterruptedException {
         Checks.await(() -> runs.get() >= count, "the keys did not all run");
     }
