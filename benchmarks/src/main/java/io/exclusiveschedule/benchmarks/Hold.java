@@ -3,11 +3,13 @@ package io.exclusiveschedule.benchmarks;
 import io.exclusiveschedule.LockProvider;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What holding many leases for a while cost, and whether they lasted.
  *
  * @param lost those that did not last until their release, or were never granted
+ * @param firstTrouble what explains them, if there are any
  * @param threadsAtTenth the JVM's threads while it held a tenth of the leases
  * @param threads the JVM's threads at the end of the hold
  * @param bytesEach live heap for each lease, our record of it and the backend's
@@ -19,6 +21,7 @@ record Hold(
         Contender contender,
         int leases,
         int lost,
+        @Nullable String firstTrouble,
         int threadsAtTenth,
         int threads,
         long bytesEach,
@@ -53,11 +56,19 @@ record Hold(
                     backend,
                     count,
                     lost,
+                    lost == 0 ? null : leases.firstTrouble(),
                     threadsAtTenth,
                     threads,
                     bytesEach,
                     leases.unreleasedInStore(),
                     bytesLeftEach);
+        }
+    }
+
+    void requireNoneLost() {
+        if (lost > 0) {
+            throw new IllegalStateException(contender.title + " on " + store.title + " lost or was refused " + lost
+                    + " of " + leases + " leases: " + firstTrouble);
         }
     }
 

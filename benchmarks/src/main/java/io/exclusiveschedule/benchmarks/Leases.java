@@ -61,8 +61,12 @@ final class Leases implements AutoCloseable {
         int held = heldHere();
         Checks.that(
                 held == count && heldInStore() == count,
-                "the store did not grant the first leases (" + held + " of " + count + " held): "
-                        + requireNonNullElse(firstTrouble.get(), "it has dropped some"));
+                "the store did not grant the first leases (" + held + " of " + count + " held): " + firstTrouble());
+    }
+
+    /** Why leases are missing, if some are. */
+    String firstTrouble() {
+        return requireNonNullElse(firstTrouble.get(), "the store has dropped some");
     }
 
     /** Stops early once a lease is lost or refused, since the rest would only queue behind an overloaded store. */

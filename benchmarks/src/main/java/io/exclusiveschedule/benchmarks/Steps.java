@@ -100,10 +100,11 @@ final class Steps {
                 String title = company == Company.LIBRARIES
                         ? "RedisLockRegistry, Redisson"
                         : orders.stream().map(order -> order.site().toString()).collect(Collectors.joining(", "));
-                steps.add(new Step(
-                        "hold on " + title,
-                        workspaces,
-                        () -> report.holds().addAll(Parallel.map(0, orders.size(), index -> hold(orders.get(index))))));
+                steps.add(new Step("hold on " + title, workspaces, () -> {
+                    List<Hold> holds = Parallel.map(0, orders.size(), index -> hold(orders.get(index)));
+                    report.holds().addAll(holds);
+                    holds.forEach(Hold::requireNoneLost);
+                }));
             }
         }
     }

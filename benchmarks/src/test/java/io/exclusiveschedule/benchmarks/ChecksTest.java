@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +55,21 @@ class ChecksTest {
             assertThatThrownBy(() ->
                             Endurance.measure(order, Hold.class, new PrintStream(OutputStream.nullOutputStream())))
                     .hasMessageContainingAll("did not grant the first leases", "ACQUIRE failed", "maxmemory");
+        }
+    }
+
+    @Test
+    void aHoldThatLacksALeaseSaysWhy() throws InterruptedException {
+        try (RedisServer redis = RedisServer.start();
+                Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
+            String job = clients.site.lockName(Contender.OURS);
+            ((LockAdmin) clients.provider(Contender.OURS)).pause(job + "-19", job);
+            Plan twenty = new Plan(
+                    "twenty", false, Duration.ZERO, 0, 0, List.of(), 20, Duration.ofHours(1), Duration.ZERO, 0);
+
+            Hold hold = Hold.measure(twenty, Contender.OURS, clients);
+
+            assertThatThrownBy(hold::requireNoneLost).hasMessageContainingAll("on Redis", "of 20 leases", "PAUSED");
         }
     }
 
