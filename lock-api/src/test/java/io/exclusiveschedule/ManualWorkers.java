@@ -13,7 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** Time that a test turns by hand. Work is done at once on the calling thread, unless renewals are set to hang. */
-final class ManualWorkers implements Workers {
+public final class ManualWorkers implements Workers {
 
     // Close to overflow, since the monotonic clock may start anywhere.
     private static final long ORIGIN = Long.MAX_VALUE - Duration.ofSeconds(15).toNanos();

@@ -173,7 +173,7 @@ final class Checker {
         return hadTheJobUntil >= limit
                 && directRunsBetween(run, limit) == 0
                 && story.disturbances.stream()
-                        .filter(span -> span.from() >= run.start || span.cause().equals("busy scheduler"))
+                        .filter(span -> span.from() >= run.start || span.cause() == Story.Cause.BUSY_SCHEDULER)
                         .noneMatch(span -> span.from() <= limit && span.until() >= run.start);
     }
 

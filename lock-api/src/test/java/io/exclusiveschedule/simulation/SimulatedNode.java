@@ -97,7 +97,7 @@ final class SimulatedNode implements Workers {
     }
 
     private void diedHolding() {
-        story.disturbances.add(new Story.Span("dead holder", world.now(), world.now() + 2 * Story.LEASE));
+        story.disturbances.add(new Story.Span(Story.Cause.DEAD_HOLDER, world.now(), world.now() + 2 * Story.LEASE));
     }
 
     /** Running work goes on to its end. */
@@ -300,7 +300,8 @@ final class SimulatedNode implements Workers {
             if (repliesToLose > 0) {
                 repliesToLose--;
                 story.lostReplies.add(world.now());
-                story.disturbances.add(new Story.Span("lost reply", world.now(), world.now() + 2 * Story.LEASE));
+                story.disturbances.add(
+                        new Story.Span(Story.Cause.LOST_REPLY, world.now(), world.now() + 2 * Story.LEASE));
                 linkFailed = true;
                 throw new LockStoreException("reply lost");
             }

@@ -106,11 +106,11 @@ final class Simulation {
             case 4 -> {
                 boolean forAll = world.chance(60);
                 running().filter(each -> forAll || each.equals(node)).forEach(each -> each.silentUntil = now + length);
-                story.disturbances.add(new Story.Span("silence", now, now + length + 3 * Story.LEASE));
+                story.disturbances.add(new Story.Span(Story.Cause.SILENCE, now, now + length + 3 * Story.LEASE));
             }
             case 5 -> {
                 node.scheduler.busyUntil = Math.max(node.scheduler.busyUntil, now + length / 2);
-                story.disturbances.add(new Story.Span("busy scheduler", now, now + length / 2));
+                story.disturbances.add(new Story.Span(Story.Cause.BUSY_SCHEDULER, now, now + length / 2));
             }
             case 6 -> {
                 phase = 100 * world.between(0, story.interval / 100 - 1);

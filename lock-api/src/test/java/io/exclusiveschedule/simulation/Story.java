@@ -97,5 +97,12 @@ final class Story {
     }
 
     /** A time in which lateness is excused. Nothing excuses a run too many. */
-    record Span(String cause, long from, long until) {}
+    record Span(Cause cause, long from, long until) {}
+
+    enum Cause {
+        DEAD_HOLDER,
+        LOST_REPLY,
+        SILENCE,
+        BUSY_SCHEDULER
+    }
 }

@@ -82,7 +82,7 @@ class PlannerTest {
             default -> Schedule.fixedDelay(ofMinutes(1));
         };
         boolean keyed = given.contains("keyed");
-        LockRequest plain = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest plain = requestFor(spec);
         LockRequest request = keyed ? RecordRules.asRound(plain) : plain;
         LockRecord record = RecordRules.grant(RecordRules.blank("job", "job"), request, at(100), at(100), attempt);
         if (outcome != null) {
@@ -108,7 +108,7 @@ class PlannerTest {
             """)
     void aTickFromBeforeARerun(String name, boolean keyed, Long waitingAfter, long now, String next) {
         LockSpec spec = JOB.withRerunAbandoned(true).withCatchUpWithin(ofSeconds(40));
-        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest request = requestFor(spec);
         request = keyed ? RecordRules.asRound(request) : request;
         request = waitingAfter == null ? request : RecordRules.withTicksWaitingAfter(request, at(waitingAfter));
         LockRecord rerun = RecordRules.grant(RecordRules.blank("job", "job"), request, at(170), at(100), keyed ? 1 : 2);
@@ -136,7 +136,7 @@ class PlannerTest {
             String name, boolean catchUp, boolean deployed, Long end, long now, boolean waits) {
         LockSpec spec = JOB.withRerunAbandoned(true);
         spec = catchUp ? spec.withCatchUpWithin(ofHours(1)) : spec;
-        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest request = requestFor(spec);
         LockRecord record = RecordRules.grant(CATCHING_UP, request, at(100), at(100), 1);
         if (end != null) {
             record = RecordRules.release(record, "owner", Outcome.FAILED, at(end))
@@ -170,7 +170,7 @@ class PlannerTest {
         LockSpec spec = JOB.withRerunAbandoned(true).withLockAtLeastFor(ofSeconds(given.contains("gap") ? 20 : 0));
         spec = given.contains("catchUp") ? spec.withCatchUpWithin(ofHours(1)) : spec;
         boolean keyed = given.contains("keyed");
-        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest request = requestFor(spec);
         request = keyed ? RecordRules.asRound(request) : request;
         LockRecord record = RecordRules.grant(CATCHING_UP, request, at(155), at(100), attempt);
         record = outcome == null
@@ -191,7 +191,7 @@ class PlannerTest {
     @Test
     void aReleaseThatComesAfterTheLeaseHasLapsedHidesNoMissedTick() {
         LockSpec spec = JOB.withCatchUpWithin(ofHours(1));
-        LockRequest request = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest request = requestFor(spec);
         LockRecord cutOff = RecordRules.grant(CATCHING_UP, request, at(155), at(100), 1);
         LockRecord record =
                 RecordRules.release(cutOff, "owner", Outcome.LOST, at(200)).record();
@@ -203,12 +203,16 @@ class PlannerTest {
     @Test
     void aRetryDoesNotBringBackATickThatWasRefusedBeforeIt() {
         LockSpec spec = JOB.withCatchUpWithin(ofHours(1));
-        LockRequest plain = new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
+        LockRequest plain = requestFor(spec);
         LockRequest request = RecordRules.withTicksWaitingAfter(plain, at(169));
         LockRecord retry = RecordRules.grant(CATCHING_UP, request, at(170), at(100), 2);
         Plan plan = new Plan(spec, List.of(EVERY_MINUTE), false, true, Deployed.ALWAYS);
 
         assertThat(Planner.owed(plan, Situation.of(retry, at(171)))).isNull();
+    }
+
+    private static LockRequest requestFor(LockSpec spec) {
+        return new LockRequest(spec, Firing.direct(), "owner", "node", ofHours(1));
     }
 
     private static String describe(Step step) {
