@@ -113,7 +113,7 @@ final class Steps {
     private enum Company {
         PLAIN,
         LIBRARIES,
-        /** Alone, since mongod gets next to no processor while other programs keep every core busy. */
+        /** Alone, since its renewals cost the server the most, and beside the others two cores do not always keep up. */
         MONGODB;
 
         static Company of(Endurance.Order order) {

@@ -85,7 +85,9 @@ final class Workspace implements AutoCloseable {
             }
         }
         if (site.store() == Store.MONGODB) {
-            return clients.mongo().runCommand(new Document("buildInfo", 1)).getString("version");
+            Document build = clients.mongo().runCommand(new Document("buildInfo", 1));
+            return build.getString("version")
+                    + (build.getBoolean("debug", false) ? " (a debug build, which is slow)" : "");
         }
         ConnectionCallback<String> version =
                 connection -> connection.getMetaData().getDatabaseProductVersion();
