@@ -28,8 +28,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordExpiryTest {
 
@@ -76,6 +79,26 @@ class RecordExpiryTest {
         long briefEnd = Long.parseLong(redis.command("HGET", recordKey(job.name()), "locked_until"));
         assertThat(field("locked_until") - briefEnd)
                 .isEqualTo(Duration.ofHours(2).toMillis());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "{shop}", "größe%.-:{locks}:names:"})
+    void aBatchMovesEachNameInItsOwnJobsIndexUnderAnyPrefix(String prefix) {
+        RedisLockSettings settings = PATIENT.withKeyPrefix(prefix);
+        RedisLockProvider prefixed = provider(settings);
+        List<LockRequest> leases = Stream.of(job, newJob())
+                .map(each -> hold(prefixed, each.withDynamicName(each.name() + "-é:{locks}:names:x")))
+                .map(RecordExpiryTest::longEnoughToMoveTheExpiry)
+                .toList();
+
+        prefixed.renew(leases);
+
+        assertThat(leases).allSatisfy(lease -> {
+            LockRecord record = prefixed.read(List.of(lease.name())).records().get(lease.name());
+            String ownIndex =
+                    settings.keyPrefix() + ":{locks}:names:" + lease.spec().job();
+            assertThat(expiry(ownIndex)).isEqualTo(record.lease().lockedUntil().toEpochMilli() + IDLE);
+        });
     }
 
     @Test
@@ -184,12 +207,15 @@ class RecordExpiryTest {
         assertThat(unseen).isEmpty();
     }
 
-    /** The expiry may lag behind the lease's end by up to a hundredth of the idle time, and no more. */
     private void renewSoThatTheExpiryMoves(LockRequest lease) {
+        provider.renew(List.of(longEnoughToMoveTheExpiry(lease)));
+    }
+
+    /** The expiry may lag behind the lease's end by up to a hundredth of the idle time, and no more. */
+    private static LockRequest longEnoughToMoveTheExpiry(LockRequest lease) {
         LockSpec longer =
                 lease.spec().withLockAtMostFor(lease.spec().lockAtMostFor().plusMillis(IDLE / 100));
-        provider.renew(
-                List.of(new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew())));
+        return new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew());
     }
 
     private LockRecord stored() {

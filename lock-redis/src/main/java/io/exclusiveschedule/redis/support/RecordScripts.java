@@ -3,15 +3,15 @@ package io.exclusiveschedule.redis.support;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.redis.RedisLockSettings;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends steps on records to their scripts, in batches. A script's keys are the records, then their jobs' indexes. Its
- * arguments are those that all steps share, then for each step the position of its index, or 0, and its own.
+ * arguments are those that all steps share, then each step's own.
  */
 final class RecordScripts {
 
@@ -122,18 +122,16 @@ final class RecordScripts {
 
     private List<String> send(LuaScript script, List<String> shared, List<Step> steps, Deadline deadline) {
         List<String> keys = new ArrayList<>();
-        Map<String, String> indexPositions = new HashMap<>();
+        Set<String> indexedJobs = new HashSet<>();
         List<String> arguments = new ArrayList<>(shared);
-        steps.forEach(step -> keys.add(keyStart + kind + step.name()));
         for (Step step : steps) {
-            String job = step.indexedJob();
-            if (job != null && !indexPositions.containsKey(job)) {
-                keys.add(indexKey(job));
-                indexPositions.put(job, Integer.toString(keys.size()));
-            }
-            arguments.add(indexPositions.getOrDefault(job, "0"));
+            keys.add(keyStart + kind + step.name());
             arguments.addAll(step.arguments());
+            if (step.indexedJob() != null) {
+                indexedJobs.add(step.indexedJob());
+            }
         }
+        indexedJobs.forEach(job -> keys.add(indexKey(job)));
         if (script == LuaScript.ACQUIRE || script == LuaScript.CLAIM) {
             return callUnlessLate(script, keys, arguments, deadline);
         }

@@ -1,6 +1,6 @@
--- One record: its index, then as below.
+-- One record, with the arguments below.
 -- Answers {'GRANTED', token[, tick, attempt]}, {a reason to skip} or {'CLOCK_SKEW', now}.
-local name, job, owner, node, at_most, at_least, idle, kind, millis, max_skew = unpack(ARGV, 2)
+local name, job, owner, node, at_most, at_least, idle, kind, millis, max_skew = unpack(ARGV)
 local record = KEYS[1]
 millis = tonumber(millis)
 
@@ -61,7 +61,7 @@ end
 token = grant(record, token, owner, node, at_most, at_least, tick, attempt)
 
 if (first_job or job) ~= name then
-  keep(record, key_at(ARGV[1]), name, not tick and now + math.max(at_most, at_least) + idle)
+  keep(record, name, job, not tick and now + math.max(at_most, at_least) + idle)
   write_indexes()
 end
 return attempt and {'GRANTED', token, tick, attempt} or {'GRANTED', token}

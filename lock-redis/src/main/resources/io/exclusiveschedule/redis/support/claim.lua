@@ -1,10 +1,10 @@
--- For each record: its index, name, job, owner, node, two lengths, tick, attempt, and the token and outcome expected.
+-- For each record: its name, job, owner, node, two lengths, tick, attempt, and the token and outcome expected.
 -- Answers a snapshot of the records after the step.
-local WIDTH = 11
+local WIDTH = 10
 local count = (#ARGV - 1) / WIDTH
 
 for i = 1, count do
-  local index, name, job, owner, node, at_most, at_least, tick, attempt, expected_token, expected_outcome =
+  local name, job, owner, node, at_most, at_least, tick, attempt, expected_token, expected_outcome =
     unpack(ARGV, (i - 1) * WIDTH + 1, i * WIDTH)
   local record = KEYS[i]
   local first_job, token, outcome, paused, locked_until, not_before, started_at = unpack(redis.call('HMGET', record,
@@ -16,7 +16,7 @@ for i = 1, count do
     end
     grant(record, token, owner, node, at_most, at_least, tick, attempt)
     if (first_job or job) ~= name then
-      keep(record, key_at(index), name, nil)
+      keep(record, name, job, nil)
     end
   end
 end

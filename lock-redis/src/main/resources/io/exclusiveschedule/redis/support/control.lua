@@ -1,6 +1,6 @@
--- What operators and start-up write. One record: its index, then as below. Answers whether it applied.
-local action, name, job, idle = unpack(ARGV, 2)
-local record, index = KEYS[1], key_at(ARGV[1])
+-- What operators and start-up write. One record, with the arguments below. Answers whether it applied.
+local action, name, job, idle = unpack(ARGV)
+local record = KEYS[1]
 local first_job, locked_until, not_before, outcome, paused, tick, catch_up_after = unpack(redis.call('HMGET', record,
   'job', 'locked_until', 'not_before', 'outcome', 'paused', 'tick', 'catch_up_after'))
 
@@ -10,7 +10,7 @@ end
 
 local function keep_if_dynamic(expiry)
   if (first_job or job) ~= name then
-    keep(record, index, name, expiry)
+    keep(record, name, job, expiry)
     write_indexes()
   end
 end

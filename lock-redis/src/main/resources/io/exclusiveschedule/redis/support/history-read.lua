@@ -1,8 +1,8 @@
 -- KEYS: a history. ARGV: the id to read below, a limit, the groups' letters, then the wanted outcomes, with an empty one
--- for none, and last a 0. Answers up to that many members of each group.
+-- for none. Answers up to that many members of each group.
 local limit = tonumber(ARGV[2])
 local wanted = {}
-for i = 4, #ARGV - 1 do
+for i = 4, #ARGV do
   wanted[ARGV[i]] = true
 end
 

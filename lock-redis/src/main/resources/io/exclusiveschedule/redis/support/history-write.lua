@@ -1,4 +1,4 @@
--- KEYS: the history of each entry. ARGV: the age limit, then for each entry 0, ADD, REPLACE or REMOVE, and its member.
+-- KEYS: the history of each entry. ARGV: the age limit, then for each entry ADD, REPLACE or REMOVE, and its member.
 local function is_stored(key, id)
   for _, group in ipairs(GROUPS) do
     if newest(key, group, past(id), id, 0, 1)[1] then
@@ -9,7 +9,7 @@ local function is_stored(key, id)
 end
 
 for i, key in ipairs(KEYS) do
-  local effect, member = ARGV[3 * i], ARGV[3 * i + 1]
+  local effect, member = ARGV[2 * i], ARGV[2 * i + 1]
   local id = id_of(member)
   if effect ~= 'ADD' then
     for _, group in ipairs(GROUPS) do

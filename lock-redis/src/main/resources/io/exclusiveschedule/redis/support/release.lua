@@ -1,4 +1,4 @@
--- The outcome and whether it finishes the tick; then for each record no index, and the owner, or '' for whoever holds it.
+-- The outcome and whether it finishes the tick; then for each record the owner, or '' for whoever holds it.
 -- Answers one text with a letter for each: Yes, it is released with this outcome, or No.
 local ending, finishes_tick, at = ARGV[1], ARGV[2] == 'true', text(now)
 
@@ -36,6 +36,6 @@ end
 
 local answers = ''
 for i = 1, #KEYS do
-  answers = answers .. (release(KEYS[i], ARGV[2 * i + 2]) and 'Y' or 'N')
+  answers = answers .. (release(KEYS[i], ARGV[i + 2]) and 'Y' or 'N')
 end
 return {answers}

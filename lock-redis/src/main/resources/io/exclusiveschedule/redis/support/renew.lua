@@ -1,6 +1,7 @@
--- The idle time; then for each record its index, the owner and the lease's length.
+-- The idle time and the length of all the leases, if they share one; then for each its length, if not, and its owner.
 -- Answers one text with a letter for each lease: Renewed, Stop requested or Lost.
-local idle = tonumber(ARGV[1])
+local idle, shared_length = tonumber(ARGV[1]), has(ARGV[2]) and ARGV[2]
+local width = shared_length and 1 or 2
 local answers = {}
 
 -- Moving a record's expiry costs more than the renewal, so it is done once in each hundredth of the idle time.
@@ -8,21 +9,21 @@ local function start_of_period(time)
   return time - time % math.ceil(idle / 100)
 end
 
-local function move_expiry(record, index, lease_end)
+local function move_expiry(record, lease_end)
   local name, job, not_before, paused, tick = unpack(redis.call('HMGET',
     record, 'name', 'job', 'not_before', 'paused', 'tick'))
   if name ~= job and not tick and not has(paused) then
-    keep(record, key_at(index), name, math.max(lease_end, not_before) + idle)
+    keep(record, name, job, math.max(lease_end, not_before) + idle)
   end
 end
 
 -- Worked out anew only when the length changes, which takes a tenth off a batch's time.
 local length, lease_end, end_text, period_start
 
-for i = 1, (#ARGV - 1) / 3 do
-  local record, index, owner = KEYS[i], ARGV[3 * i - 1], ARGV[3 * i]
-  if length ~= ARGV[3 * i + 1] then
-    length = ARGV[3 * i + 1]
+for i = 1, (#ARGV - 2) / width do
+  local record, asked, owner = KEYS[i], shared_length or ARGV[2 * i + 1], ARGV[width * i + 2]
+  if length ~= asked then
+    length = asked
     lease_end = now + length
     end_text, period_start = text(lease_end), start_of_period(lease_end)
   end
@@ -32,7 +33,7 @@ for i = 1, (#ARGV - 1) / 3 do
   if holder == owner and is_held(locked_until, outcome) then
     redis.call('HSET', record, 'locked_until', end_text)
     if locked_until < period_start then
-      move_expiry(record, index, lease_end)
+      move_expiry(record, lease_end)
     end
     answers[i] = has(stop_requested) and 'S' or 'R'
   else

@@ -1,7 +1,7 @@
--- One record: its index, the idle time, whether it loses a whole part, the values expected, and those to write.
+-- One record: the idle time, whether it loses a whole part, the values expected, and those to write.
 -- Answers whether it applied.
-local record, index, idle, loses_part = KEYS[1], key_at(ARGV[1]), ARGV[2], ARGV[3] == 'true'
-local stored = if_as_expected(record, 4)
+local record, idle, loses_part = KEYS[1], ARGV[1], ARGV[2] == 'true'
+local stored = if_as_expected(record, 3)
 if not stored then
   return {'false'}
 end
@@ -14,7 +14,7 @@ end
 
 local new, writes = {}, {}
 for f, field in ipairs(FIELDS) do
-  local value = ARGV[3 + #FIELDS + f]
+  local value = ARGV[2 + #FIELDS + f]
   new[field] = has(value) and value
   if new[field] or stored[f] then
     writes[#writes + 1] = field
@@ -24,6 +24,6 @@ end
 redis.call('HSET', record, unpack(writes))
 
 local expires = new.job ~= new.name and not new.tick and not new.paused
-keep(record, index, new.name, expires and math.max(now, new.locked_until or 0, new.not_before or 0) + idle)
+keep(record, new.name, new.job, expires and math.max(now, new.locked_until or 0, new.not_before or 0) + idle)
 write_indexes()
 return {'true'}
