@@ -19,7 +19,6 @@ import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.redis.RedisLockSettings;
 import io.exclusiveschedule.redis.support.RecordScripts.Step;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -79,21 +78,13 @@ public class RedisRecordStore implements LockProvider, LockAdmin {
 
     @Override
     public List<Renewal> renew(List<LockRequest> leases) {
-        // Each argument costs a large batch about 7% of its time, so a length that all share is sent once.
-        List<Duration> lengths = leases.stream()
-                .map(lease -> lease.spec().lockAtMostFor())
-                .distinct()
-                .toList();
-        String sharedLength = lengths.size() == 1 ? millis(lengths.get(0)) : "";
         List<Step> steps = leases.stream()
                 .map(lease -> Step.indexed(
                         lease.name(),
                         lease.spec().job(),
-                        sharedLength.isEmpty()
-                                ? List.of(millis(lease.spec().lockAtMostFor()), lease.owner())
-                                : List.of(lease.owner())))
+                        List.of(lease.owner(), millis(lease.spec().lockAtMostFor()))))
                 .toList();
-        return scripts.letters(LuaScript.RENEW, List.of(idleExpiry, sharedLength), steps)
+        return scripts.letters(LuaScript.RENEW, List.of(idleExpiry), steps)
                 .chars()
                 .mapToObj(RedisRecordStore::renewal)
                 .toList();

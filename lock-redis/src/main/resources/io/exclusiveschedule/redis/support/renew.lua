@@ -1,7 +1,6 @@
--- The idle time and the length of all the leases, if they share one; then for each its length, if not, and its owner.
+-- The idle time; then for each record the owner and the lease's length.
 -- Answers one text with a letter for each lease: Renewed, Stop requested or Lost.
-local idle, shared_length = tonumber(ARGV[1]), has(ARGV[2]) and ARGV[2]
-local width = shared_length and 1 or 2
+local idle = tonumber(ARGV[1])
 local answers = {}
 
 -- Moving a record's expiry costs more than the renewal, so it is done once in each hundredth of the idle time.
@@ -20,8 +19,8 @@ end
 -- Worked out anew only when the length changes, which takes a tenth off a batch's time.
 local length, lease_end, end_text, period_start
 
-for i = 1, (#ARGV - 2) / width do
-  local record, asked, owner = KEYS[i], shared_length or ARGV[2 * i + 1], ARGV[width * i + 2]
+for i = 1, (#ARGV - 1) / 2 do
+  local record, owner, asked = KEYS[i], ARGV[2 * i], ARGV[2 * i + 1]
   if length ~= asked then
     length = asked
     lease_end = now + length
