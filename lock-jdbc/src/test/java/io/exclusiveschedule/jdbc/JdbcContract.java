@@ -32,6 +32,6 @@ abstract class JdbcContract extends RecordOperationsContract {
 
     @Override
     protected void deleteRecord(String name) {
-        new JdbcTemplate(pool).update("DELETE FROM " + database.table + " WHERE name = ?", name);
+        new JdbcTemplate(pool).update("DELETE FROM " + database.table + " WHERE " + database.nameIsParameter(), name);
     }
 }

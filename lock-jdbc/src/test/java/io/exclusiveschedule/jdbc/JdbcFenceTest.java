@@ -259,7 +259,7 @@ class JdbcFenceTest {
     @Test
     void promise5_aDeletedFenceRowRefusesTheCommit() {
         try (Fence.Scope scope = run(10)) {
-            app.jdbc.update("DELETE FROM exclusive_fence WHERE name = ?", name);
+            app.jdbc.update("DELETE FROM exclusive_fence WHERE " + app.database.nameIsParameter(), name);
             assertThatThrownBy(() -> app.inTransaction(() -> app.write(id)))
                     .isInstanceOf(FencedOutException.class)
                     .hasMessageContaining("deleted");
@@ -274,8 +274,8 @@ class JdbcFenceTest {
 
         together(8, () -> app.fence.raise(name, tokens.incrementAndGet()));
 
-        assertThat(app.jdbc.queryForObject("SELECT token FROM exclusive_fence WHERE name = ?", Long.class, name))
-                .isEqualTo(8);
+        String token = "SELECT token FROM exclusive_fence WHERE " + app.database.nameIsParameter();
+        assertThat(app.jdbc.queryForObject(token, Long.class, name)).isEqualTo(8);
     }
 
     @Test

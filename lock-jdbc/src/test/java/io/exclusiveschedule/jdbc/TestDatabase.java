@@ -82,12 +82,22 @@ final class TestDatabase implements AutoCloseable {
                 .until(call, Objects::nonNull);
     }
 
+    /** H2 refuses a bare {@code name = ?} if another test changes the schema between preparing and running it. */
+    String nameIsParameter() {
+        try (Connection connection = server.connect()) {
+            return "name = "
+                    + SqlDialect.detect(connection.getMetaData()).vendor().asName("?");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     /** Locks a row from another connection, until that is closed. */
     Connection lockRow(String name) throws SQLException {
         Connection rival = server.connect();
         rival.setAutoCommit(false);
         try (PreparedStatement lock =
-                rival.prepareStatement("SELECT token FROM " + table + " WHERE name = ? FOR UPDATE")) {
+                rival.prepareStatement("SELECT token FROM " + table + " WHERE " + nameIsParameter() + " FOR UPDATE")) {
             lock.setString(1, name);
             assertThat(lock.executeQuery().next()).isTrue();
         }
