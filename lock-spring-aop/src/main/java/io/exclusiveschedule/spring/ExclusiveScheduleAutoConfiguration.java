@@ -2,8 +2,8 @@ package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
-import io.exclusiveschedule.spring.internal.declare.BackendChoice;
 import io.exclusiveschedule.spring.internal.operate.EndpointConfiguration;
+import io.exclusiveschedule.spring.internal.settings.BackendChoice;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;

@@ -1,6 +1,6 @@
 package io.exclusiveschedule.spring;
 
-import io.exclusiveschedule.spring.internal.declare.Settings;
+import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.util.Map;
 import org.springframework.context.annotation.ImportSelector;
 import org.springframework.core.env.ConfigurableEnvironment;

@@ -14,7 +14,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

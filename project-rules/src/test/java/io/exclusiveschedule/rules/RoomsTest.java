@@ -22,7 +22,11 @@ class RoomsTest {
         "~internal.lease, ~internal.schedule ~internal.keys",
         "io.exclusiveschedule, ~internal.schedule ~internal.keys",
         "~internal.schedule, ~internal.keys",
-        "^declare, ^guard ^trigger ^observe ^operate",
+        "^scan, ^settings ^declare ^runtime ^check ^guard ^trigger ^observe ^operate",
+        "^settings, ^scan ^declare ^runtime ^check ^guard ^trigger ^observe ^operate",
+        "^declare, ^runtime ^check ^guard ^trigger ^observe ^operate",
+        "^runtime, ^check ^guard ^trigger ^observe ^operate",
+        "^check, ^guard ^trigger ^observe ^operate",
         "^guard, ^trigger ^observe ^operate",
         "^trigger, ^guard ^observe ^operate",
         "^observe, ^guard ^trigger ^operate"

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.declare;
 
+import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -1,5 +1,7 @@
 package io.exclusiveschedule.spring.internal.declare;
 
+import io.exclusiveschedule.spring.internal.settings.Problems;
+import io.exclusiveschedule.spring.internal.settings.SetUpException;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -62,7 +64,7 @@ public final class JobCatalog {
         }
     }
 
-    boolean isDeclared(String beanName) {
+    public boolean isDeclared(String beanName) {
         return beans.containsKey(beanName);
     }
 

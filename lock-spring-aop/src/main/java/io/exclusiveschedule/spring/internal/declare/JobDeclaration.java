@@ -2,6 +2,7 @@ package io.exclusiveschedule.spring.internal.declare;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.spring.internal.scan.Weaving;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,8 @@ package io.exclusiveschedule.spring.internal.declare;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.spring.internal.settings.Durations;
+import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ public final class JobReader {
         this.settings = settings;
     }
 
-    static @Nullable ExclusiveSchedule annotationOn(Method method) {
+    public static @Nullable ExclusiveSchedule annotationOn(Method method) {
         return AnnotatedElementUtils.findMergedAnnotation(method, ExclusiveSchedule.class);
     }
 

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.declare;
 
+import io.exclusiveschedule.spring.internal.scan.Weaving;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** Turns annotations and properties into the declarations of jobs, finds their stores, and checks both at start-up. */
+/** Turns annotations into the declarations of jobs. */
 @NullMarked
 package io.exclusiveschedule.spring.internal.declare;
 

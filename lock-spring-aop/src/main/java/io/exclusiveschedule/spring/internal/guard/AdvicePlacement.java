@@ -1,12 +1,12 @@
 package io.exclusiveschedule.spring.internal.guard;
 
-import io.exclusiveschedule.spring.internal.declare.Guard;
+import io.exclusiveschedule.spring.internal.check.Guard;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.MethodRules;
-import io.exclusiveschedule.spring.internal.declare.Problems;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
 import io.exclusiveschedule.spring.internal.declare.Transactions;
+import io.exclusiveschedule.spring.internal.settings.Problems;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package io.exclusiveschedule.spring.internal.guard;
 
-import io.exclusiveschedule.spring.internal.declare.Guard;
+import io.exclusiveschedule.spring.internal.check.Guard;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Problems;
+import io.exclusiveschedule.spring.internal.settings.Problems;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

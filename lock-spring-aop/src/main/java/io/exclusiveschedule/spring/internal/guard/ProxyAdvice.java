@@ -3,11 +3,11 @@ package io.exclusiveschedule.spring.internal.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.Job;
-import io.exclusiveschedule.spring.internal.declare.Guard;
+import io.exclusiveschedule.spring.internal.check.Guard;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
-import io.exclusiveschedule.spring.internal.declare.Tick;
+import io.exclusiveschedule.spring.internal.runtime.Tick;
 import java.lang.reflect.Method;
 import java.util.function.Predicate;
 import org.aopalliance.intercept.MethodInterceptor;

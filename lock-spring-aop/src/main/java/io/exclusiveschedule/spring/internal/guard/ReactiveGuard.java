@@ -5,7 +5,7 @@ import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.internal.lease.DaemonThreads;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Tick;
+import io.exclusiveschedule.spring.internal.runtime.Tick;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

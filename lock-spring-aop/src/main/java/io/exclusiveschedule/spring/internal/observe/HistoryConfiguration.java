@@ -1,7 +1,7 @@
 package io.exclusiveschedule.spring.internal.observe;
 
-import io.exclusiveschedule.spring.internal.declare.HistorySettings;
-import io.exclusiveschedule.spring.internal.declare.Problems;
+import io.exclusiveschedule.spring.internal.settings.HistorySettings;
+import io.exclusiveschedule.spring.internal.settings.Problems;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;

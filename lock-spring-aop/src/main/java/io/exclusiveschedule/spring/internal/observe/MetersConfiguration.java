@@ -1,7 +1,7 @@
 package io.exclusiveschedule.spring.internal.observe;
 
-import io.exclusiveschedule.spring.internal.declare.Settings;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

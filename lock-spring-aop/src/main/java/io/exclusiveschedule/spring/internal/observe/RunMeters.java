@@ -2,7 +2,7 @@ package io.exclusiveschedule.spring.internal.observe;
 
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.RunListener;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import io.exclusiveschedule.internal.record.RecordNames;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Store;
+import io.exclusiveschedule.spring.internal.runtime.Store;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.schedule.Schedule;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
-import io.exclusiveschedule.spring.internal.declare.Store;
+import io.exclusiveschedule.spring.internal.runtime.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -9,7 +9,7 @@ import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.Schedule;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Store;
+import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.lang.reflect.Method;
 import java.util.Collection;

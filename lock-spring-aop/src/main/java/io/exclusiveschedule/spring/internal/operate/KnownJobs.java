@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -5,7 +5,7 @@ import io.exclusiveschedule.internal.lease.DaemonThreads;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
-import io.exclusiveschedule.spring.internal.declare.Tick;
+import io.exclusiveschedule.spring.internal.runtime.Tick;
 import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

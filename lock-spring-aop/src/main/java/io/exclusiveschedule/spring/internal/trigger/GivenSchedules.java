@@ -3,11 +3,11 @@ package io.exclusiveschedule.spring.internal.trigger;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.spring.internal.check.StartUpChecks;
 import io.exclusiveschedule.spring.internal.declare.DefaultCondition;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
-import io.exclusiveschedule.spring.internal.declare.Settings;
-import io.exclusiveschedule.spring.internal.declare.StartUpChecks;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Tick;
+import io.exclusiveschedule.spring.internal.runtime.Tick;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;

@@ -4,7 +4,7 @@ import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

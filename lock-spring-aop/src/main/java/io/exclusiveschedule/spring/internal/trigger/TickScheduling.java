@@ -1,9 +1,9 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import io.exclusiveschedule.spring.internal.declare.CapturesTicks;
+import io.exclusiveschedule.spring.internal.check.CapturesTicks;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
-import io.exclusiveschedule.spring.internal.declare.Stores;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;
 import java.util.Collections;

@@ -1,0 +1,173 @@
+package io.exclusiveschedule.spring.internal.runtime;
+
+import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.RunListener;
+import io.exclusiveschedule.internal.lease.Leases;
+import io.exclusiveschedule.internal.lease.RunnerAccess;
+import io.exclusiveschedule.internal.lease.Workers;
+import io.exclusiveschedule.internal.schedule.ClusterScheduler;
+import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
+import io.exclusiveschedule.spring.internal.settings.BackendChoice;
+import io.exclusiveschedule.spring.internal.settings.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
+
+/** Finds providers by bean name and gives each one runner. Lazy, because the aspect exists before any of them. */
+public final class Stores implements DisposableBean {
+
+    public static final String RUNNER_BEAN = "exclusiveScheduleRunner";
+
+    private final ConfigurableApplicationContext context;
+    private final Settings settings;
+    private final Map<String, Store> byName = new ConcurrentHashMap<>();
+    private final Map<LockProvider, Store> byProvider = new ConcurrentHashMap<>();
+    private final Map<Boolean, Fence> fences = new ConcurrentHashMap<>();
+    private volatile List<StoreExtension> extensions = List.of();
+    private volatile boolean shuttingDown;
+
+    public Stores(ConfigurableApplicationContext context, Settings settings) {
+        this.context = context;
+        this.settings = settings;
+    }
+
+    public Store of(JobDeclaration job) {
+        return named(job.provider());
+    }
+
+    /** The empty name stands for the only or primary provider. */
+    public Store named(String name) {
+        Store known = byName.get(name);
+        if (known != null) {
+            return known;
+        }
+        // Beans are looked up outside the maps' locks, since making one may call a job.
+        LockProvider provider = lookUp(name);
+        ExclusiveRunner.Builder runner = builder(provider);
+        extensions = context.getBeanProvider(StoreExtension.class).stream().toList();
+        // Only a test has such a bean, to turn the schedule's time by hand.
+        Workers workers = context.getBeanProvider(Workers.class).getIfUnique();
+        Store store = byProvider.computeIfAbsent(provider, absent -> newStore(provider, runner.build(), workers));
+        byName.put(name, store);
+        if (shuttingDown) {
+            store.runner().beginShutdown();
+        }
+        return store;
+    }
+
+    private Store newStore(LockProvider provider, ExclusiveRunner runner, @Nullable Workers workers) {
+        Leases leases = RunnerAccess.leasesOf(runner);
+        Store store =
+                new Store(provider, runner, new ClusterScheduler(leases, workers == null ? leases.workers() : workers));
+        extensions.forEach(extension -> extension.attach(store));
+        return store;
+    }
+
+    /** What must stop start-up, each with its cure. */
+    public List<String> checkSetUp(Store store) {
+        List<String> problems = store.provider().checkSetUp();
+        return !problems.isEmpty()
+                ? problems
+                : extensions.stream()
+                        .flatMap(extension -> extension.checkSetUp(store).stream())
+                        .toList();
+    }
+
+    /** Those that have been asked for so far. */
+    public List<Store> inUse() {
+        return List.copyOf(byProvider.values());
+    }
+
+    public BackendChoice backendChoice() {
+        return new BackendChoice(settings.backend(), name -> ClassUtils.isPresent(name, context.getClassLoader()));
+    }
+
+    public List<String> providerNames() {
+        return List.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(context, LockProvider.class));
+    }
+
+    /** The fence of the jobs on this provider, or on one that is missing. */
+    private Optional<Fence> fence(@Nullable LockProvider provider) {
+        boolean inTest =
+                provider instanceof InMemoryLockProvider && backendChoice().isMemory();
+        ObjectProvider<Fence> beans = context.getBeanProvider(Fence.class);
+        Fence only = beans.getIfUnique();
+        List<Fence> all = only == null ? beans.orderedStream().toList() : List.of(only);
+        return all.isEmpty() && !inTest
+                ? Optional.empty()
+                : Optional.of(fences.computeIfAbsent(inTest, absent -> new Fences(all, inTest)));
+    }
+
+    public Optional<Fence> fenceOf(Store store) {
+        return fence(store.provider());
+    }
+
+    public Optional<Fence> fenceOf(JobDeclaration job) {
+        try {
+            return fence(lookUp(job.provider()));
+        } catch (Missing reportedElsewhere) {
+            return fence(null);
+        }
+    }
+
+    public void beginShutdown() {
+        shuttingDown = true;
+        byProvider.values().forEach(store -> store.runner().beginShutdown());
+        byProvider.values().forEach(store -> store.scheduler().close());
+    }
+
+    /** Also reached without a graceful shutdown, when start-up fails. */
+    @Override
+    public void destroy() {
+        beginShutdown();
+        byProvider.values().forEach(store -> store.runner().close());
+        byProvider.values().forEach(store -> extensions.forEach(extension -> extension.detach(store)));
+    }
+
+    private LockProvider lookUp(String name) {
+        List<String> names = providerNames();
+        if (!name.isEmpty()) {
+            if (!context.containsBean(name) || !context.isTypeMatch(name, LockProvider.class)) {
+                throw new Missing("provider = \"" + name + "\" is not the name of a LockProvider bean. Use one of "
+                        + names + ", or declare it");
+            }
+            return context.getBean(name, LockProvider.class);
+        }
+        LockProvider only = context.getBeanProvider(LockProvider.class).getIfUnique();
+        if (only == null) {
+            throw new Missing(
+                    names.isEmpty()
+                            ? backendChoice().whyNone()
+                            : "There are several LockProvider beans, " + names
+                                    + ". Make one @Primary, or name one with provider = \"...\"");
+        }
+        return only;
+    }
+
+    private ExclusiveRunner.Builder builder(LockProvider provider) {
+        ExclusiveRunner.Builder runner = settings.configure(ExclusiveRunner.builder(provider));
+        fence(provider).ifPresent(runner::fence);
+        context.getBeanProvider(RunListener.class).orderedStream().forEach(runner::listener);
+        return runner.listener(context::publishEvent);
+    }
+
+    /** There is no such provider; the message has the cure. */
+    public static final class Missing extends IllegalStateException {
+
+        private static final long serialVersionUID = 1L;
+
+        Missing(String message) {
+            super(message);
+        }
+    }
+}
