@@ -27,10 +27,6 @@
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.redis</groupId>
-      <artifactId>testcontainers-redis</artifactId>
-    </dependency>
     <!-- A test that starts MongoDB brings the driver, which the fixture uses too. -->
     <dependency>
       <groupId>org.mongodb</groupId>

@@ -29,7 +29,10 @@ public final class MongoReplicaSet implements AutoCloseable {
         List<MongoServer> members =
                 starting.stream().map(CompletableFuture::join).toList();
         members.get(0)
-                .initiate(members, new Document("electionTimeoutMillis", 2_000).append("heartbeatIntervalMillis", 250));
+                .initiate(
+                        MongoServer.SET,
+                        members,
+                        new Document("electionTimeoutMillis", 2_000).append("heartbeatIntervalMillis", 250));
         MongoReplicaSet set = new MongoReplicaSet(members);
         Patience.await(
                 "three members to serve",

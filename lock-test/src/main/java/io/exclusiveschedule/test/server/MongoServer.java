@@ -4,14 +4,14 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.Document;
 import org.jspecify.annotations.Nullable;
-import org.testcontainers.containers.GenericContainer;
 
 /**
- * A real MongoDB: a container where Docker answers, otherwise the installed {@code mongod}. It needs
+ * A real MongoDB: the installed {@code mongod}, or else a container. It needs
  * {@code mongodb-driver-sync} on the class path. Its data survives {@link #kill()}, and it accepts
  * {@code configureFailPoint}.
  */
@@ -40,11 +40,7 @@ public final class MongoServer implements AutoCloseable {
 
     /** Starts a replica set of one member, which is the least that has transactions. */
     public static MongoServer startReplicaSet() {
-        MongoServer server = start(List.of("--replSet", SET));
-        server.initiate(List.of(server), new Document());
-        server.alwaysPrimary = true;
-        Patience.await(server + " to become primary", server::isPrimary);
-        return server;
+        return start(List.of("--replSet", SET)).alone(SET);
     }
 
     /**
@@ -75,35 +71,52 @@ public final class MongoServer implements AutoCloseable {
     }
 
     private static MongoServer start(List<String> options) {
-        if (!Docker.answers()) {
+        if (!ContainerDaemon.standsInFor(Programs.first("mongodb", "mongod"))) {
             return installed(options);
         }
-        GenericContainer<?> container = new GenericContainer<>("mongo:8.0");
-        container.setCommand(Stream.concat(SMALL.stream(), options.stream()).toArray(String[]::new));
-        return new MongoServer(new ContainerDaemon(container, INNER_PORT), INNER_PORT);
+        List<String> all = Stream.concat(SMALL.stream(), options.stream()).toList();
+        return new MongoServer(new ContainerDaemon("mongo:7.0", INNER_PORT, Map.of()).withOptions(all), INNER_PORT);
     }
 
     static MongoServer installed(List<String> options) {
-        String program = Programs.find("mongodb", "mongod")
-                .findFirst()
-                .orElseThrow(
-                        () -> new IllegalStateException("mongod is not installed: run scripts/install-servers mongodb"))
-                .toString();
-        LocalDaemon daemon = new LocalDaemon("mongodb", "TERM");
-        List<String> command = new ArrayList<>(List.of(program, "--dbpath", ".", "--nounixsocket"));
-        command.addAll(List.of("--bind_ip", Loopback.HOST, "--port", String.valueOf(daemon.port())));
-        command.addAll(SMALL);
-        command.addAll(options);
-        return new MongoServer(daemon.runs(command), daemon.port());
+        LocalDaemon daemon = local("mongod", options);
+        daemon.addOptions("--dbpath", ".");
+        daemon.addOptions(SMALL.toArray(String[]::new));
+        return new MongoServer(daemon, daemon.port());
     }
 
-    void initiate(List<MongoServer> members, Document settings) {
+    /** An installed {@code mongos}. */
+    static MongoServer router(List<String> options, Map<String, String> environment) {
+        LocalDaemon daemon = local("mongos", options);
+        daemon.setEnvironment(environment);
+        return new MongoServer(daemon, daemon.port());
+    }
+
+    private static LocalDaemon local(String program, List<String> options) {
+        String path = Programs.require("mongodb", program).toString();
+        // Neither program needs a clean shutdown once its data is to be deleted, and a router takes 15 s over one.
+        LocalDaemon daemon = new LocalDaemon("mongodb", "KILL");
+        List<String> command = new ArrayList<>(List.of(path, "--nounixsocket"));
+        command.addAll(List.of("--bind_ip", Loopback.HOST, "--port", String.valueOf(daemon.port())));
+        command.addAll(options);
+        return daemon.runs(command);
+    }
+
+    /** Makes this server the only member of its set, and returns once it takes writes. */
+    MongoServer alone(String set) {
+        initiate(set, List.of(this), new Document());
+        alwaysPrimary = true;
+        Patience.await(this + " to become primary", this::isPrimary);
+        return this;
+    }
+
+    void initiate(String set, List<MongoServer> members, Document settings) {
         List<Document> hosts = IntStream.range(0, members.size())
                 .mapToObj(id -> new Document("_id", id).append("host", members.get(id).ownAddress))
                 .toList();
         command(new Document(
                 "replSetInitiate",
-                new Document("_id", SET).append("members", hosts).append("settings", settings)));
+                new Document("_id", set).append("members", hosts).append("settings", settings)));
     }
 
     /** The loopback address, unless Docker is remote. */
@@ -176,7 +189,6 @@ public final class MongoServer implements AutoCloseable {
                 return;
             }
         }
-        kill();
         daemon.close();
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A real PgBouncer in transaction mode, in front of all the databases of a PostgreSQL server. It has two server
- * connections for each database and uses them in turn. Needs Debian's {@code pgbouncer}, even where Docker answers.
+ * connections for each database and uses them in turn. It is always the installed {@code pgbouncer}.
  */
 public final class PgBouncer implements AutoCloseable {
     private final LocalDaemon daemon;
@@ -16,7 +16,7 @@ public final class PgBouncer implements AutoCloseable {
 
     /** Returns once it takes connections, from the server's administrator. */
     public static PgBouncer inFrontOf(SqlServer server) {
-        Path program = Programs.require("pgbouncer", "pgbouncer", "pgbouncer");
+        Path program = Programs.require("pgbouncer", "pgbouncer");
         // It has no data, and from version 1.23 on it answers TERM by waiting for its clients.
         LocalDaemon daemon = new LocalDaemon("pgbouncer", "KILL");
         Path users = daemon.write("users.txt", "\"%s\" \"%s\"\n".formatted(server.username(), server.password()));

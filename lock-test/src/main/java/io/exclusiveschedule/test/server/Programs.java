@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** Where installed servers are found. {@code scripts/install-servers} looks in the same places. */
 final class Programs {
@@ -22,7 +23,7 @@ final class Programs {
      *
      * @param bundle the folder under {@code ~/.cache/exclusive-schedule}
      */
-    static Stream<Path> find(String bundle, String program) {
+    private static Stream<Path> find(String bundle, String program) {
         List<Path> folders = new ArrayList<>();
         folders.add(Path.of(System.getProperty("user.home"), ".cache", "exclusive-schedule", bundle, "bin"));
         Stream.of(Objects.toString(System.getenv("PATH"), "").split(File.pathSeparator))
@@ -33,11 +34,14 @@ final class Programs {
         return folders.stream().map(folder -> folder.resolve(program)).filter(Files::isExecutable);
     }
 
-    static Path require(String bundle, String program, String debianPackage) {
-        return find(bundle, program)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(program
-                        + " is not installed: run scripts/install-servers, or apt-get install " + debianPackage));
+    static Optional<Path> first(String bundle, String program) {
+        return find(bundle, program).findFirst();
+    }
+
+    static Path require(String bundle, String program) {
+        return first(bundle, program)
+                .orElseThrow(() -> new IllegalStateException(
+                        program + " is not installed: run scripts/install-servers " + bundle));
     }
 
     /** Debian's {@code mysqld} is a link to MariaDB, which must not pass for MySQL. */
@@ -45,6 +49,22 @@ final class Programs {
         return find("mysql", "mysqld")
                 .filter(mysqld -> !Files.exists(mysqld.resolveSibling("mariadbd")))
                 .findFirst();
+    }
+
+    /** Debian's library that shifts a program's clock. */
+    static Optional<Path> faketime() {
+        return Stream.of("x86_64", "aarch64")
+                .map(processor -> Path.of("/usr/lib", processor + "-linux-gnu", "faketime", "libfaketimeMT.so.1"))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
+    /** For what not every laptop can have: skips the test, but fails it where the environment has {@code CI=true}. */
+    static Path skipTest(String reason) {
+        if (setting("CI").map(Boolean::parseBoolean).orElse(false)) {
+            throw new IllegalStateException(reason);
+        }
+        return Assumptions.abort(reason);
     }
 
     static Optional<String> setting(String variable) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A Redis Cluster of three masters. It always runs the installed server, also where Docker answers. */
+/** A Redis Cluster of three masters. It always runs the installed server, never a container. */
 public final class RedisCluster implements AutoCloseable {
 
     private static final int MASTERS = 3;

@@ -2,7 +2,7 @@ package io.exclusiveschedule.test.server;
 
 import java.util.List;
 
-/** A master, one replica and one Sentinel. It always runs the installed server, also where Docker answers. */
+/** A master, one replica and one Sentinel. It always runs the installed server, never a container. */
 public final class RedisSentinel implements AutoCloseable {
 
     private static final String MASTER_NAME = "exclusive";

@@ -1,6 +1,5 @@
 package io.exclusiveschedule.test.server;
 
-import com.redis.testcontainers.RedisContainer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real Redis: a container where Docker answers, otherwise the installed {@code redis-server}. The environment
+ * A real Redis: the installed {@code redis-server}, or else a container. The environment
  * variable {@code EXCLUSIVE_SCHEDULE_REDIS_SERVER} names another program to run instead, such as {@code valkey-server}.
  */
 public final class RedisServer implements AutoCloseable {
@@ -56,19 +55,16 @@ public final class RedisServer implements AutoCloseable {
     private static RedisServer start(List<String> persistence, String... extraArgs) {
         List<String> options =
                 Stream.concat(persistence.stream(), Stream.of(extraArgs)).toList();
-        if (CHOSEN_PROGRAM.isPresent() || !Docker.answers()) {
+        if (CHOSEN_PROGRAM.isPresent() || !ContainerDaemon.standsInFor(Programs.first("redis", "redis-server"))) {
             return installed("", options);
         }
-        RedisContainer container = new RedisContainer("redis:7.4");
-        container.setCommand(
-                Stream.concat(Stream.of("redis-server"), options.stream()).toArray(String[]::new));
-        return new RedisServer(new ContainerDaemon(container, 6379), options);
+        return new RedisServer(new ContainerDaemon("redis:7.0", 6379, Map.of()).withOptions(options), options);
     }
 
     /** Never a container: the members of a group tell clients their addresses, which Docker's port mapping breaks. */
     static RedisServer installed(String configuration, List<String> options) {
         String program = CHOSEN_PROGRAM.orElseGet(
-                () -> Programs.require("redis", "redis-server", "redis-server").toString());
+                () -> Programs.require("redis", "redis-server").toString());
         LocalDaemon daemon = new LocalDaemon("redis", "TERM");
         List<String> command = new ArrayList<>(
                 List.of(program, daemon.write("redis.conf", configuration).toString()));

@@ -6,8 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
-import org.testcontainers.containers.GenericContainer;
 
 /** How each database is set up: with its default durability, and one administrator who has the given password. */
 final class SqlDaemons {
@@ -18,8 +16,8 @@ final class SqlDaemons {
         Daemon daemon = create(kind, password);
         if (daemon instanceof LocalDaemon local) {
             local.addOptions(options);
-        } else if (daemon instanceof ContainerDaemon container && options.length > 0) {
-            container.setOptions(options);
+        } else if (daemon instanceof ContainerDaemon container) {
+            container.withOptions(List.of(options));
         }
         return daemon;
     }
@@ -27,27 +25,25 @@ final class SqlDaemons {
     private static Daemon create(Kind kind, String password) {
         return switch (kind) {
             case POSTGRESQL ->
-                Docker.answers()
-                        ? container("postgres:17", 5432, Map.of("POSTGRES_PASSWORD", password))
+                ContainerDaemon.standsInFor(Programs.first("postgresql", "initdb"))
+                        ? new ContainerDaemon("postgres:15", 5432, Map.of("POSTGRES_PASSWORD", password))
                         : postgres(password);
-            case MARIADB -> Docker.answers() ? mysqlContainer("mariadb:11.4", password) : mariadb(password);
-            case MYSQL -> Docker.answers() ? mysqlContainer("mysql:8.4", password) : mysql(password);
+            case MARIADB ->
+                ContainerDaemon.standsInFor(Programs.first("mariadb", "mariadbd"))
+                        ? mysqlContainer("mariadb:10.11", password)
+                        : mariadb(password);
+            case MYSQL ->
+                ContainerDaemon.standsInFor(Programs.mysql()) ? mysqlContainer("mysql:9.6", password) : mysql(password);
             case H2 -> h2();
         };
     }
 
     private static Daemon mysqlContainer(String image, String password) {
-        return container(image, 3306, Map.of("MYSQL_ROOT_PASSWORD", password, "MYSQL_DATABASE", "test"));
-    }
-
-    private static Daemon container(String image, int port, Map<String, String> environment) {
-        GenericContainer<?> container = new GenericContainer<>(image);
-        container.withEnv(environment);
-        return new ContainerDaemon(container, port);
+        return new ContainerDaemon(image, 3306, Map.of("MYSQL_ROOT_PASSWORD", password, "MYSQL_DATABASE", "test"));
     }
 
     private static Daemon postgres(String password) {
-        Path initdb = Programs.require("postgresql", "initdb", "postgresql");
+        Path initdb = Programs.require("postgresql", "initdb");
         LocalDaemon daemon = new LocalDaemon("postgresql", Kind.POSTGRESQL.stopSignal);
         Path passwordFile = daemon.write("password", password);
         daemon.avoidRoot();
@@ -71,8 +67,8 @@ final class SqlDaemons {
     }
 
     private static Daemon mariadb(String password) {
-        Path server = Programs.require("mariadb", "mariadbd", "mariadb-server");
-        Path installer = Programs.require("mariadb", "mariadb-install-db", "mariadb-server");
+        Path server = Programs.require("mariadb", "mariadbd");
+        Path installer = Programs.require("mariadb", "mariadb-install-db");
         LocalDaemon daemon = new LocalDaemon("mariadb", Kind.MARIADB.stopSignal);
         daemon.prepare(mysqlCommand(installer, daemon, "--skip-test-db", "--skip-name-resolve"));
         // Debian's and the official image's option files set utf8mb4; the built-in default of 10.x is latin1.
@@ -80,18 +76,11 @@ final class SqlDaemons {
     }
 
     private static Daemon mysql(String password) {
-        Path server = Programs.mysql().orElseGet(SqlDaemons::withoutMysql);
+        Path server = Programs.mysql()
+                .orElseGet(() -> Programs.skipTest("MySQL is not installed: run scripts/install-servers mysql"));
         LocalDaemon daemon = new LocalDaemon("mysql", Kind.MYSQL.stopSignal);
         daemon.prepare(mysqlCommand(server, daemon, "--initialize-insecure"));
         return serveMysql(server, daemon, password, "--mysqlx=OFF");
-    }
-
-    private static Path withoutMysql() {
-        String reason = "MySQL is not installed: start Docker, or install micromamba and run scripts/install-servers";
-        if (Programs.setting("CI").map(Boolean::parseBoolean).orElse(false)) {
-            throw new IllegalStateException(reason);
-        }
-        return Assumptions.abort(reason);
     }
 
     // The accounts that set-up makes have no password, and are reached only through the socket in our private folder.

@@ -15,12 +15,12 @@ public final class SqlServer implements AutoCloseable {
 
     /** The databases on offer. */
     public enum Kind {
-        /** Needs Docker or Debian's {@code postgresql}. */
+        /** The installed {@code postgres}, or else a container. */
         POSTGRESQL("jdbc:postgresql://%s:%d/postgres", "postgres", "INT", "org.postgresql:postgresql"),
-        /** Needs Docker or Debian's {@code mariadb-server}. */
+        /** The installed {@code mariadbd}, or else a container. */
         MARIADB("jdbc:mariadb://%s:%d/test", "root", "TERM", "org.mariadb.jdbc:mariadb-java-client"),
         /**
-         * Needs Docker or conda-forge's {@code mysql-server}. Without either the test is skipped, unless the
+         * The installed {@code mysqld}, or else a container. Without either the test is skipped, unless the
          * environment has {@code CI=true}.
          */
         MYSQL("jdbc:mysql://%s:%d/test", "root", "TERM", "com.mysql:mysql-connector-j"),
