@@ -4,20 +4,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
-import com.mongodb.MongoSecurityException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
-import com.mongodb.client.model.FindOneAndUpdateOptions;
-import com.mongodb.client.model.Updates;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.internal.lease.DaemonThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
@@ -26,8 +22,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The application's database on the library's terms, whatever the client's defaults: majority writes, majority reads
@@ -36,18 +30,6 @@ import org.slf4j.LoggerFactory;
 final class Database {
 
     static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(5);
-
-    private static final Logger log = LoggerFactory.getLogger(Database.class);
-
-    private static final int UNAUTHORIZED = 13;
-    private static final int ATLAS_UNAUTHORIZED = 8000;
-    // AuthenticationFailed, MechanismUnavailable
-    private static final Set<Integer> LOGIN_REFUSED = Set.of(18, 334);
-    // InvalidNamespace, DocumentValidationFailure, CommandNotSupportedOnView, DatabaseDifferCase
-    private static final Set<Integer> UNUSABLE_COLLECTION = Set.of(73, 121, 166, 13297);
-
-    /** The id of a document that no query matches. No user's name begins with a blank. */
-    private static final String TRIAL = " trial";
 
     /** So many documents fit into any socket's send buffer. */
     private static final int SMALL_BATCH = 8;
@@ -94,6 +76,11 @@ final class Database {
     /** What the primary says of itself. */
     BsonDocument hello() {
         return database.runCommand(new BsonDocument("hello", new BsonInt32(1)), BsonDocument.class);
+    }
+
+    /** Whether the client talks to the routers of a sharded cluster. Only they say "msg". */
+    boolean isSharded() {
+        return hello().containsKey("msg");
     }
 
     Instant time() {
@@ -143,44 +130,18 @@ final class Database {
     }
 
     /**
-     * Writes and deletes a document, which creates the collection, and then makes the further checks.
-     *
-     * @return what can never work, with its cure; nothing if the server is merely out of reach
+     * For a write to many documents that may be applied twice. After a failover the driver sends only reads, and writes
+     * to single documents, again by itself.
      */
-    List<String> checkSetUp(MongoCollection<BsonDocument> collection, Supplier<List<String>> furtherChecks) {
-        String place = collection.getNamespace().getFullName();
+    static <T> T onceMoreAfterFailover(Supplier<T> write) {
         try {
-            collection.findOneAndUpdate(
-                    Bsons.withId(TRIAL), Updates.currentDate("at"), new FindOneAndUpdateOptions().upsert(true));
-            collection.deleteOne(Bsons.withId(TRIAL));
-            return furtherChecks.get();
+            return write.get();
         } catch (MongoException e) {
-            if (isLoginRefused(e)) {
-                return List.of("MongoDB refused the login for " + place + ": correct the user, the password and"
-                        + " authSource in the client's settings. " + e.getMessage());
+            if (Failures.isFailover(e)) {
+                return write.get();
             }
-            if (isUnauthorized(e)) {
-                return List.of("MongoDB denies access to " + place + ": log in as a user who has the role readWrite on "
-                        + name() + ", or find, insert, update and remove on that collection. " + e.getMessage());
-            }
-            if (UNUSABLE_COLLECTION.contains(e.getCode())) {
-                return List.of("MongoDB cannot keep documents of this library in " + place + ": use a plain"
-                        + " collection without a validator, and check how both names are spelt. " + e.getMessage());
-            }
-            log.warn("Starting without having checked {}, since MongoDB is out of reach: {}", place, e.getMessage());
-            return List.of();
+            throw e;
         }
-    }
-
-    static boolean isUnauthorized(MongoException failure) {
-        return failure.getCode() == UNAUTHORIZED || failure.getCode() == ATLAS_UNAUTHORIZED;
-    }
-
-    // The driver also reports a connection that broke during the login as a security failure.
-    private static boolean isLoginRefused(MongoException failure) {
-        return failure instanceof MongoSecurityException
-                && failure.getCause() instanceof MongoException cause
-                && (LOGIN_REFUSED.contains(cause.getCode()) || isUnauthorized(cause));
     }
 
     private LockStoreException failure(String task, Throwable cause) {

@@ -47,10 +47,9 @@ final class FenceCollection {
     }
 
     List<String> checkSetUp() {
-        return database.checkSetUp(collection, () -> {
-            BsonDocument server = database.hello();
-            // Only a router says "msg".
-            return server.containsKey("setName") || server.containsKey("msg")
+        return SetUpCheck.of(collection, () -> {
+            read(SetUpCheck.TRIAL);
+            return database.hello().containsKey("setName") || database.isSharded()
                     ? List.of()
                     : List.of("MongoDB is a standalone server, which has no transactions to fence: start it with"
                             + " --replSet and run rs.initiate(), since one member is enough, or remove fenced = true");

@@ -30,7 +30,7 @@ final class Index {
             settled = true;
         } catch (MongoException e) {
             // A build that outlasts the time limit goes on in the server, so only a lost command is worth repeating.
-            settled = e.getCode() > 0;
+            settled = e.getCode() > 0 && !Failures.isFailover(e);
             log.warn(
                     "Could not create the index {} on {}. Unless it exists, create it, or reads may be slow: {}",
                     keys.toJson(),

@@ -44,8 +44,8 @@ import org.bson.conversions.Bson;
 /** Past runs, one document each. One index holds each group of a job in order, and the server merges the groups. */
 final class MongoHistory implements HistoryStore {
 
-    /** Well below the 1,000 stages that the server allows in a pipeline. */
-    private static final int MOST_PER_UNION = 100;
+    /** Atlas's small tiers allow 50 stages. The first pipeline brings up to five, and each further one is one. */
+    private static final int MOST_PER_UNION = 46;
 
     private static final Bson NEWEST_FIRST = Aggregates.sort(Sorts.descending(RUN));
     private static final Set<Group> ALL = EnumSet.allOf(Group.class);
@@ -133,7 +133,9 @@ final class MongoHistory implements HistoryStore {
 
     @Override
     public List<String> checkSetUp() {
-        return database.checkSetUp(collection, () -> {
+        return SetUpCheck.of(collection, () -> {
+            // Two jobs make a union.
+            latest(List.of(SetUpCheck.TRIAL, SetUpCheck.TRIAL + 2), 1);
             indexes.forEach(Index::ensure);
             return List.of();
         });
@@ -168,7 +170,10 @@ final class MongoHistory implements HistoryStore {
     private void apply(String task, List<WriteModel<BsonDocument>> writes) {
         if (!writes.isEmpty()) {
             database.callWithBatch(
-                    task, writes.size(), () -> collection.bulkWrite(writes, new BulkWriteOptions().ordered(false)));
+                    task,
+                    writes.size(),
+                    () -> Database.onceMoreAfterFailover(
+                            () -> collection.bulkWrite(writes, new BulkWriteOptions().ordered(false))));
             indexes.forEach(Index::ensure);
         }
     }

@@ -147,7 +147,7 @@ final class Records {
                 () -> collection.deleteOne(RecordFormat.write(expected), byId).getDeletedCount() == 1);
     }
 
-    /** Updates one record, and returns it as it then is with the update's time; empty if there is none. */
+    /** Updates one record, and returns it as it then is with the update's time; empty if the reply does not tell. */
     Optional<StoreSnapshot> updateAndRead(String name, List<BsonDocument> update, boolean create) {
         FindOneAndUpdateOptions options = new FindOneAndUpdateOptions()
                 .upsert(create)
@@ -156,24 +156,28 @@ final class Records {
         return database.call(
                         "take the lock",
                         () -> Optional.ofNullable(collection.findOneAndUpdate(withId(name), update, options)))
+                // A command that the driver sent again is answered from the log of the first, without the projection.
+                .filter(reply -> reply.containsKey("now"))
                 .map(Records::snapshot);
     }
 
     /** Returns whether the filter matched as many records as expected. */
     boolean updateAll(String task, int expected, BsonDocument filter, List<BsonDocument> update) {
-        // Only an update of one document is sent again by the driver after a failover.
         return database.callWithBatch(
                 task,
                 expected,
-                () -> (expected == 1 ? collection.updateOne(filter, update) : collection.updateMany(filter, update))
+                () -> (expected == 1
+                                        ? collection.updateOne(filter, update)
+                                        : Database.onceMoreAfterFailover(() -> collection.updateMany(filter, update)))
                                 .getMatchedCount()
                         == expected);
     }
 
     List<String> checkSetUp() {
-        return database.checkSetUp(collection, () -> {
+        return SetUpCheck.of(collection, () -> {
+            read(List.of());
             byJob.ensure();
-            return List.of();
+            return database.isSharded() ? RouterClocks.check(database, collection) : List.of();
         });
     }
 

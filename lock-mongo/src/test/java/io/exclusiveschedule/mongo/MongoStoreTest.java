@@ -140,6 +140,20 @@ class MongoStoreTest {
     }
 
     @Test
+    void noPipelineOfTheHistoryHasMoreThanTheFiftyStagesOfAtlassSmallTiers() {
+        List<String> jobs = IntStream.range(0, 50).mapToObj(job -> name + job).toList();
+        SENT.clear();
+
+        provider.asHistory().orElseThrow().prune(jobs, HistoryLimits.defaults());
+        provider.asHistory().orElseThrow().latest(jobs, 1);
+
+        assertThat(SENT)
+                .filteredOn(command -> command.containsKey("aggregate"))
+                .isNotEmpty()
+                .allSatisfy(command -> assertThat(command.getArray("pipeline")).hasSizeLessThanOrEqualTo(50));
+    }
+
+    @Test
     void aBatchDoesNotTakeOneLeasesOwnerForAnothers() {
         LockRequest first = request(name);
         LockRequest second = request(newName());

@@ -205,6 +205,61 @@ class SetUpTest {
         assertRefused(Applications.on(standalone.uri(), "app"), "log in as a user");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"findAndModify", "update", "delete", "aggregate"})
+    void aCommandThatTheServerDoesNotSupportStopsStartUp(String command) {
+        try (FailPoint notSupported = FailPoint.always(command, 115)) {
+            assertRefused(
+                    Applications.on(SERVER.uri(), "app"), "refuses a command", "app.exclusive_lock", "another backend");
+        }
+    }
+
+    @Test
+    void historyAndTheFenceTryTheirOwnReads() {
+        try (FailPoint notSupported = FailPoint.always("aggregate", 115)) {
+            assertThat(Shared.provider(Shared.DATABASE)
+                            .asHistory()
+                            .orElseThrow()
+                            .checkSetUp())
+                    .singleElement()
+                    .asString()
+                    .contains("refuses a command", "shared.exclusive_history");
+        }
+        try (FailPoint notSupported = FailPoint.always("find", 115)) {
+            assertRefused(
+                    Applications.on(SERVER.uri(), "app").withUserConfiguration(Transactions.class, FencedJob.class),
+                    "refuses a command",
+                    "app.exclusive_fence");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exclusive_lock", "exclusive_history", "exclusive_fence"})
+    void aCollectionThatIgnoresCaseStopsStartUp(String collection) {
+        String database = Shared.newName();
+        Shared.CLIENT
+                .getDatabase(database)
+                .runCommand(new Document("create", collection)
+                        .append("collation", Document.parse("{locale: 'en', strength: 2}")));
+
+        assertRefused(
+                Applications.on(SERVER.uri(), database)
+                        .withPropertyValues("exclusive-schedule.history.enabled=true")
+                        .withUserConfiguration(Transactions.class, FencedJob.class),
+                database + "." + collection + " has a default collation",
+                "create it without");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {133, 10107})
+    void aServerThatAnswersThatThereIsNoPrimaryDoesNot(int code) {
+        try (FailPoint noPrimary = FailPoint.always("findAndModify", code)) {
+            Applications.on(SERVER.uri() + "&retryWrites=false", "app")
+                    .withBean(Job.class)
+                    .run(context -> assertThat(context).hasNotFailed());
+        }
+    }
+
     @Test
     void aServerThatIsMerelyOutOfReachDoesNot() {
         try (FaultyLink link = FaultyLink.to(SERVER.host(), SERVER.port())) {
