@@ -219,7 +219,6 @@
                 <oldest group="org.springframework" version="6.2.7"/>
                 <oldest group="org.springframework.boot" version="3.5.0"/>
                 <oldest group="org.springframework.integration" version="6.5.0"/>
-                <oldest group="org.redisson" version="3.50.0"/>
                 <oldest group="org.mongodb" version="5.4.0"/>
                 <oldest group="org.slf4j" version="2.0.17"/>
               </target>

@@ -38,6 +38,10 @@
       <artifactId>lock-redisson</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.exclusiveschedule</groupId>
       <artifactId>lock-mongo</artifactId>
     </dependency>

@@ -18,9 +18,11 @@
       <groupId>io.exclusiveschedule</groupId>
       <artifactId>lock-redis</artifactId>
     </dependency>
+    <!-- The application brings its own. Any version named here could replace it, in Maven or in Gradle. -->
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -11,12 +11,14 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.redis.RedisLockProvider;
 import io.exclusiveschedule.redis.testing.Applications;
+import io.exclusiveschedule.redis.testing.SlimClassPath;
 import io.exclusiveschedule.redis.testing.Target;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +60,21 @@ class RedissonLockAutoConfigurationTest {
         new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(RedissonLockAutoConfiguration.class))
                 .run(context -> assertThat(context).doesNotHaveBean(LockProvider.class));
+    }
+
+    @Test
+    void anApplicationWithoutRedissonIsRefusedWithTheCure() throws Exception {
+        assertThat(SlimClassPath.without("redisson-.*", WithoutRedisson.class, ""))
+                .contains("The redisson backend made no LockProvider", "RedissonClient", "add Redisson's starter");
+    }
+
+    public static final class WithoutRedisson implements UnaryOperator<String> {
+        @Override
+        public String apply(String unused) {
+            StringBuilder failure = new StringBuilder();
+            Applications.withoutAStore(Archive.class).run(context -> failure.append(context.getStartupFailure()));
+            return failure.toString();
+        }
     }
 
     @Test

@@ -13,10 +13,12 @@ public final class Applications {
     static class Application {}
 
     /** The application's own classes come ahead of the auto-configurations. */
+    public static ApplicationContextRunner withoutAStore(Class<?>... own) {
+        return new ApplicationContextRunner().withUserConfiguration(own).withUserConfiguration(Application.class);
+    }
+
     public static ApplicationContextRunner onSharedRedis(Class<?>... own) {
-        return new ApplicationContextRunner()
-                .withUserConfiguration(own)
-                .withUserConfiguration(Application.class)
+        return withoutAStore(own)
                 .withPropertyValues(
                         "spring.data.redis.host=" + RedisServer.shared().host(),
                         "spring.data.redis.port=" + RedisServer.shared().port(),
