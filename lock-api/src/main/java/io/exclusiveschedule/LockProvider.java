@@ -50,6 +50,15 @@ public interface LockProvider {
         return List.of();
     }
 
+    /**
+     * Called after a clean {@link #checkSetUp} for each job whose name is not dynamic. The lock may be held meanwhile.
+     *
+     * @return what keeps this one lock from ever being taken or freed, each with its cure
+     */
+    default List<String> checkLock(String name) {
+        return List.of();
+    }
+
     /** Says why renewals may be going unanswered right now, with the cure, or returns an empty text. Never blocks. */
     default String diagnoseStall() {
         return "";

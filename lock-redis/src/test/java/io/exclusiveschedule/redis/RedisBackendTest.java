@@ -36,11 +36,6 @@ class RedisBackendTest extends RedisBackendSuite<RedisLockProvider> {
         return "plain";
     }
 
-    @Override
-    protected List<String> indispensableRules() {
-        return List.of("~exclusive-schedule:*", "+time", "+hmget", "+hset");
-    }
-
     @Test
     void eachStepIsOneRoundTrip() {
         RedisServer server = closer.add(RedisServer.start());

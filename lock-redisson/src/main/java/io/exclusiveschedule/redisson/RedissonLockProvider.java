@@ -12,7 +12,6 @@ import io.exclusiveschedule.redis.RedisLockSettings;
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.RedisRecordStore;
 import io.exclusiveschedule.redis.support.SetUpCheck;
-import io.exclusiveschedule.redis.support.SetUpCheck.Rights;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,6 +38,12 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     private static final String UNLOCK =
             "if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then return redis.call('DEL', KEYS[1]) end return 0";
     private static final String FORCE_UNLOCK = "return redis.call('DEL', KEYS[1])";
+    // Those who wait for the lock ignore this message. On a Cluster, Redisson may use either command.
+    private static final String PUBLISH_NOTHING = """
+            local tagged = string.find(KEYS[1], '{', 1, true) and KEYS[1] or '{' .. KEYS[1] .. '}'
+            local channel = 'redisson_lock__channel:' .. tagged
+            if type(redis.pcall('SPUBLISH', channel, -1)) == 'number' then return 0 end
+            return redis.call('PUBLISH', channel, -1)""";
 
     // Redisson unlocks with keys derived from the name, which share its Cluster slot only in these two cases.
     private static final Pattern NO_BRACES_OR_HASH_TAG = Pattern.compile("[^{}]*(\\{[^}]+}.*)?");
@@ -46,16 +51,22 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     // Each call in flight takes a connection from the application's pool, which has 64 by default.
     static final int EXTENSIONS_IN_FLIGHT = 16;
 
-    private static final Rights RIGHTS = new Rights(
-            List.of("EXISTS", "HINCRBY field not-a-number", "PEXPIRE 1"),
-            List.of("HEXISTS field", "PTTL", "GET", "SET syntax error", "DEL"),
-            "a lock may not be renewed or freed");
+    private static final SetUpCheck.Rights RIGHTS = new SetUpCheck.Rights(List.of(
+            "EXISTS",
+            "HINCRBY field not-a-number",
+            "PEXPIRE 1",
+            "HEXISTS field",
+            "PTTL",
+            "GET",
+            "SET syntax error",
+            "DEL"));
 
     private final RedissonScripts scripts;
     private final RedisRecordStore records;
     private final RedisLockSettings settings;
 
     private final Map<String, Hold> holdsByOwner = new ConcurrentHashMap<>();
+    private volatile SetUpCheck lastCheck;
 
     /**
      * A lock that may be held.
@@ -84,11 +95,37 @@ public final class RedissonLockProvider extends LibraryLockProvider {
         this.scripts = scripts;
         this.records = records;
         this.settings = settings;
+        this.lastCheck = new SetUpCheck(scripts, settings);
     }
 
     @Override
     public List<String> checkSetUp() {
-        return SetUpCheck.ofRecords(scripts, settings).andCommands(RIGHTS).problems();
+        lastCheck = SetUpCheck.ofRecords(scripts, settings).andCommands(RIGHTS);
+        return lastCheck.problems();
+    }
+
+    @Override
+    public List<String> checkLock(String name) {
+        SetUpCheck check = lastCheck.next().andLiveKey(name);
+        if (NO_BRACES_OR_HASH_TAG.matcher(name).matches()) {
+            check.andCall("the keys ~redisson_* that unlock \"" + name + "\"", () -> unlockAsNobody(name))
+                    .andCall(
+                            "+publish or the channel &redisson_lock__channel:* of \"" + name + "\"",
+                            () -> call(session -> session.send(PUBLISH_NOTHING, List.of(name))));
+        }
+        lastCheck = check;
+        return check.problems();
+    }
+
+    /** Names the same keys as a real unlock, and frees nothing. */
+    private void unlockAsNobody(String name) {
+        try {
+            call(session -> session.lock(name).unlockAsync(Long.MIN_VALUE));
+        } catch (LockStoreException e) {
+            if (!isNotOurs(e)) {
+                throw e;
+            }
+        }
     }
 
     @Override
@@ -152,8 +189,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
                     ? session.lock(lease.name()).unlockAsync(ownerId(lease))
                     : session.send(UNLOCK, List.of(lease.name()), holderField(lease)));
         } catch (LockStoreException e) {
-            boolean notOurs = e.getCause() instanceof IllegalMonitorStateException;
-            if (!notOurs) {
+            if (!isNotOurs(e)) {
                 // Redisson's unlock has several keys, which a Cluster refuses for as long as it moves their slot.
                 holdsByOwner.replace(lease.owner(), new Hold(hold.clientId(), true));
                 throw e;
@@ -188,6 +224,10 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     private <T> T call(Function<RedissonSession, Future<T>> step) {
         Deadline deadline = new Deadline(settings.timeLimit());
         return scripts.call(deadline, session -> deadline.await(step.apply(session)));
+    }
+
+    private static boolean isNotOurs(LockStoreException failedUnlock) {
+        return failedUnlock.getCause() instanceof IllegalMonitorStateException;
     }
 
     private String holderField(LockRequest lease) {

@@ -50,8 +50,8 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
     }
 
     @Override
-    protected List<String> indispensableRules() {
-        return List.of("~exclusive-schedule:*", "+time", "+hmget", "+hset", "+exists", "+hincrby", "+pexpire");
+    protected List<String> rulesOfTheClient() {
+        return List.of("+ping");
     }
 
     @Override

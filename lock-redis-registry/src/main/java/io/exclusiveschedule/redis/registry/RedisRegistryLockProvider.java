@@ -12,7 +12,6 @@ import io.exclusiveschedule.redis.internal.TimeLimitedFactory;
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.RedisRecordStore;
 import io.exclusiveschedule.redis.support.SetUpCheck;
-import io.exclusiveschedule.redis.support.SetUpCheck.Rights;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +32,8 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     private static final int LANES = 4;
 
-    private static final Rights RIGHTS = new Rights(
-            List.of("GET", "SET syntax error"), List.of("PEXPIRE 1", "UNLINK"), "a lock may not be renewed or freed");
+    private static final SetUpCheck.Rights RIGHTS =
+            new SetUpCheck.Rights(List.of("GET", "SET syntax error", "PEXPIRE 1", "UNLINK"));
 
     private final SpringDataClient client;
     private final RedisRecordStore records;
@@ -42,6 +41,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
     private final String registryKey;
     private final Duration timeLimit;
     private final List<Lane> lanes;
+    private volatile SetUpCheck lastCheck;
 
     /** With {@link RedisLockSettings#defaults()}. Does not connect yet. */
     public RedisRegistryLockProvider(RedisConnectionFactory connectionFactory, String registryKey) {
@@ -70,6 +70,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
         this.timeLimit = settings.timeLimit();
         this.client = client;
         this.settings = settings;
+        this.lastCheck = new SetUpCheck(client, settings);
         RedisConnectionFactory factory = new TimeLimitedFactory(client, timeLimit);
         this.lanes = Stream.generate(() -> new Lane(factory, registryKey))
                 .limit(LANES)
@@ -78,10 +79,15 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     @Override
     public List<String> checkSetUp() {
-        return SetUpCheck.ofRecords(client, settings)
-                .andCommands(RIGHTS)
-                .andWarnOfKey(registryKey + ": no lock", RIGHTS)
-                .problems();
+        lastCheck = SetUpCheck.ofRecords(client, settings).andCommands(RIGHTS);
+        return lastCheck.problems();
+    }
+
+    @Override
+    public List<String> checkLock(String name) {
+        SetUpCheck check = lastCheck.next().andLiveKey(registryKey + ':' + name);
+        lastCheck = check;
+        return check.problems();
     }
 
     @Override

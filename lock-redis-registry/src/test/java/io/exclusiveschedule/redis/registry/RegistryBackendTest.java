@@ -51,21 +51,6 @@ class RegistryBackendTest extends LibraryBackendSuite<RedisRegistryLockProvider>
     }
 
     @Override
-    protected List<String> indispensableRules() {
-        return List.of("~exclusive-schedule:*", "+time", "+hmget", "+hset", "+get", "+set");
-    }
-
-    @Test
-    void anAclThatListsEachJobsKeyStarts() throws IOException {
-        List<String> acl = documentedAcl().stream()
-                .map(rule -> rule.replace("~billing-locks:*", "~billing-locks:billing-one"))
-                .toList();
-        try (RedisServer server = RedisServer.start()) {
-            assertThat(connect(withAcl(server, acl), PATIENT).checkSetUp()).isEmpty();
-        }
-    }
-
-    @Override
     protected Lock handWritten(String name) {
         RedisLockRegistry registry = new RedisLockRegistry(client.shared(Target.single()), KEY);
         closer.add(registry::destroy);

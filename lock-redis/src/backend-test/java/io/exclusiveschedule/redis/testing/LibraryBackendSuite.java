@@ -21,7 +21,10 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.RunResult;
 import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.test.server.FaultyLink;
 import io.exclusiveschedule.test.server.RedisServer;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,6 +40,68 @@ public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> ex
     protected abstract Lock handWritten(String name);
 
     protected abstract String libraryKey(String name);
+
+    @Test
+    void promise7_aUserWhoMayTouchOnlyOurKeysStopsStartUp() {
+        P provider = connectWithAcl(
+                closer.add(RedisServer.start()),
+                List.of("on", ">" + Target.PASSWORD, "~exclusive-schedule:*", "&*", "+@all"));
+
+        Applications.onSharedRedis(Billing.class)
+                .withBean(LockProvider.class, () -> provider)
+                .run(context -> assertThat(context.getStartupFailure())
+                        .hasMessageContainingAll(
+                                "Billing", '"' + libraryKey("billing-report") + '"', "grant the ACL", "NOPERM"));
+    }
+
+    static class Billing {
+        @ExclusiveSchedule(name = "billing-report")
+        void report() {}
+    }
+
+    @Test
+    void anAclThatListsEachJobsKeyStartsWithThoseJobsOnly() throws IOException {
+        P provider = connectWithAcl(
+                closer.add(RedisServer.start()),
+                documentedAcl().stream()
+                        .map(rule -> rule.startsWith("~billing-") ? "~" + libraryKey("billing-one") : rule)
+                        .toList());
+
+        assertThat(startUp(provider, "billing-one")).isEmpty();
+        assertThat(startUp(provider, "billing-two")).singleElement().asString().contains("billing-two");
+    }
+
+    @Test
+    void anotherNodesStartUpLeavesAHeldLockAlone() {
+        P holder = connect(Target.single(), PATIENT);
+        LockRequest lease = hold(holder, job);
+
+        assertThat(startUp(connect(Target.single(), PATIENT), job.name())).isEmpty();
+
+        assertEndsInTheLastTenth(lease);
+        assertThat(holder.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
+    }
+
+    @Test
+    void aRedisThatIsDownDoesNotStopStartUp() {
+        FaultyLink link = link();
+        P provider = connect(Target.of(link), HASTY);
+        link.close();
+
+        assertThat(startUp(provider, job.name())).isEmpty();
+    }
+
+    @Test
+    void startUpDoesNotWaitForASilentRedisOnceForEachJob() {
+        RedisServer server = closer.add(RedisServer.start());
+        P provider = connect(Target.of(server), HASTY);
+        server.freeze();
+        assertThat(provider.checkSetUp()).isEmpty();
+        server.thaw();
+        server.command("ACL", "SETUSER", "default", "resetkeys");
+
+        assertThat(provider.checkLock(job.name())).as("it asked nothing").isEmpty();
+    }
 
     @Test
     void promise1_aHandWrittenLockExcludesTheJobWithoutUsingUpItsTick() {

@@ -28,17 +28,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** Passwords and ACLs, and the data and the ACL of the first release. */
 abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFixture<P> {
 
     private static final String FORMAT_1 = "../lock-redis/src/backend-test/format-1/";
 
-    /** The rules of this backend's documented ACL without which no job ever runs. */
-    protected abstract List<String> indispensableRules();
+    /** Rules of this backend's documented ACL that start-up cannot miss, since its client needs them first. */
+    protected List<String> rulesOfTheClient() {
+        return List.of();
+    }
+
+    /** What start-up finds in an application with this job. */
+    final List<String> startUp(P provider, String job) {
+        List<String> problems = provider.checkSetUp();
+        return problems.isEmpty() ? provider.checkLock(job) : problems;
+    }
 
     /** A client that has not logged in yet. */
     protected P connectLazily(Target target) {
@@ -49,6 +54,8 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
     void theDocumentedAclIsEnough() throws IOException {
         RedisServer server = closer.add(RedisServer.start());
 
+        assertThat(startUp(connectWithAcl(server, documentedAcl()), "billing-report"))
+                .isEmpty();
         tourWithAcl(server, documentedAcl());
     }
 
@@ -80,27 +87,18 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
     }
 
     @Test
-    void promise7_aUserWithWhoseRightsNoJobCanRunStopsStartUp() throws IOException {
+    void promise7_aUserWhoLacksAnyRuleOfTheDocumentedAclStopsStartUp() throws IOException {
         RedisServer server = closer.add(RedisServer.start());
 
-        for (String rule : indispensableRules()) {
-            assertThat(connectWithAcl(server, aclWithout(rule)).checkSetUp())
-                    .as("without %s", rule)
-                    .isNotEmpty()
-                    .allMatch(problem -> problem.contains("grant the ACL"));
+        for (String rule : documentedAcl()) {
+            if (rule.matches("[+~&].*") && !rulesOfTheClient().contains(rule)) {
+                assertThat(startUp(connectWithAcl(server, aclWithout(rule)), "billing-report"))
+                        .as("without %s", rule)
+                        .isNotEmpty()
+                        .allMatch(problem -> problem.contains("grant the ACL"));
+            }
         }
         assertThat(server.command("DBSIZE")).as("keys left by the checks").isEqualTo("0");
-    }
-
-    @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void aUserWhoCanRunPlainJobsStartsAndIsToldWhatElseIsMissing(CapturedOutput output) throws IOException {
-        P provider = connectWithAcl(closer.add(RedisServer.start()), aclWithout("+zadd"));
-
-        assertThat(provider.checkSetUp()).isEmpty();
-
-        assertThat(output).contains("denies this user +zadd, so dynamic names");
-        hold(provider, job("billing-plain"));
     }
 
     @Test
@@ -129,7 +127,6 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
         P provider = connectWithAcl(server, acl);
         LockSpec report = job("billing-report");
 
-        assertThat(provider.checkSetUp()).isEmpty();
         assertThat(provider.list(report.name(), 10).records().values())
                 .containsExactlyInAnyOrder(
                         new LockRecord(
@@ -182,6 +179,7 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
                         rerun -> assertThat(rerun.attempt()).isEqualTo(2));
         LockRecord unused = new LockRecord("billing-report-unused", report.name(), null, null, true, false, null);
         assertThat(provider.asRecordOperations().orElseThrow().delete(unused)).isTrue();
+        assertThat(startUp(provider, report.name())).isEmpty();
         tourWithAcl(server, acl);
     }
 
@@ -192,7 +190,6 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
     private void tourWithAcl(RedisServer server, List<String> rules) {
         P provider = connectWithAcl(server, rules);
         LockSpec spec = job("billing-" + newJob().name());
-        assertThat(provider.checkSetUp()).isEmpty();
         tour(provider, spec);
         // With no record in the way, a library backend finds its library's lock taken.
         hold(provider, spec);

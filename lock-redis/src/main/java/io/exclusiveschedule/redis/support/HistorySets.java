@@ -24,8 +24,8 @@ final class HistorySets implements HistoryStore {
     /** Redis serves no lock while a script runs, and these scripts handle long texts. */
     private static final int STEPS_PER_SCRIPT = 100;
 
-    private static final SetUpCheck.Rights RIGHTS = new SetUpCheck.Rights(
-            List.of("ZADD XX 0 none", "PEXPIREAT 1", "ZREVRANGEBYLEX + -", "ZREMRANGEBYLEX - +"), List.of(), "");
+    private static final List<String> COMMANDS =
+            List.of("ZADD XX 0 none", "PEXPIREAT 1", "ZREVRANGEBYLEX + -", "ZREMRANGEBYLEX - +");
 
     private final RecordScripts scripts;
 
@@ -107,7 +107,7 @@ final class HistorySets implements HistoryStore {
 
     @Override
     public List<String> checkSetUp() {
-        return scripts.checkRights(RIGHTS);
+        return scripts.checkRights(COMMANDS);
     }
 
     private static List<Step> stepsOn(Collection<String> jobs) {

@@ -61,8 +61,10 @@ final class RecordScripts {
         return SetUpCheck.ofRecords(runner, settings).problems();
     }
 
-    List<String> checkRights(SetUpCheck.Rights rights) {
-        return new SetUpCheck(runner, settings).andKey(keyStart + kind, rights).problems();
+    List<String> checkRights(List<String> commands) {
+        return new SetUpCheck(runner, settings)
+                .andKey(keyStart + kind, commands)
+                .problems();
     }
 
     List<String> run(LuaScript script, Step step) {

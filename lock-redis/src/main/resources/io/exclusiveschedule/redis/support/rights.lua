@@ -1,4 +1,4 @@
--- KEYS: one that does not exist. ARGV: commands that change nothing there, each with what follows the key.
+-- KEYS: any one. ARGV: commands that change nothing there, each with what follows the key.
 -- Answers the error of each, or an empty text.
 local errors = {}
 for i, line in ipairs(ARGV) do

@@ -154,7 +154,9 @@ public final class StartUpChecks implements SmartInitializingSingleton {
             problems.add(job.problem(String.valueOf(missing.getMessage())));
             return;
         }
-        checkOnce(store.provider(), () -> stores.checkSetUp(store));
+        if (checkOnce(store.provider(), () -> stores.checkSetUp(store)) && !job.hasDynamicName()) {
+            store.provider().checkLock(job.name()).forEach(fault -> problems.add(job.problem(fault)));
+        }
         ShedLockRules.leftoverAnnotation(job, store, beans).ifPresent(problems::add);
         StoreRules.faults(job.spec(), job.forEach().isPresent(), store)
                 .forEach(fault -> problems.add(job.problem(fault)));
@@ -163,6 +165,9 @@ public final class StartUpChecks implements SmartInitializingSingleton {
     /** What is wrong with a job that code schedules, each with its cure. */
     public List<String> problemsOf(LockSpec spec, Store store) {
         List<String> found = new ArrayList<>(whileFaulty(store.provider(), () -> stores.checkSetUp(store)));
+        if (found.isEmpty() && !beforeCheckpoint) {
+            found.addAll(store.provider().checkLock(spec.name()));
+        }
         found.addAll(StoreRules.faults(spec, false, store));
         if (spec.fenced()) {
             found.addAll(stores.fenceOf(store)
