@@ -32,6 +32,8 @@ final class SetUpCheck {
     private SetUpCheck() {}
 
     /**
+     * Writes and deletes a document, and then makes the further checks.
+     *
      * @param ownChecks sends the further commands that the collection's user needs, and returns what it finds wrong
      * @return what can never work, with its cure; nothing if the server is merely out of reach
      */
