@@ -1,7 +1,6 @@
 package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.ExclusiveRunner;
-import io.exclusiveschedule.spring.internal.check.ProxyGapWarnings;
 import io.exclusiveschedule.spring.internal.check.RefreshCheck;
 import io.exclusiveschedule.spring.internal.check.Restarts;
 import io.exclusiveschedule.spring.internal.check.StartUpChecks;
@@ -115,12 +114,6 @@ final class ExclusiveScheduleConfiguration {
     @Bean
     static RefreshCheck exclusiveScheduleRefreshCheck() {
         return new RefreshCheck();
-    }
-
-    @Bean
-    @Lazy(false)
-    static ProxyGapWarnings exclusiveScheduleProxyGaps(ConfigurableListableBeanFactory beans, JobCatalog catalog) {
-        return new ProxyGapWarnings(beans, catalog);
     }
 
     @Bean

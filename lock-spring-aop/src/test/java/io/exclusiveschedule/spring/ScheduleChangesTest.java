@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -165,16 +166,14 @@ class ScheduleChangesTest extends ClusterTest {
     static class Prototype extends Nightly {}
 
     @Test
-    void twoInstancesOfAPrototypeGetAWarning() {
-        try (CapturedLog log = new CapturedLog()) {
-            TestCluster.Node node = cluster.node(Prototype.class);
-            node.bean(Prototype.class);
-            assertThat(log.lines).noneMatch(line -> line.contains("Several instances"));
+    void aSecondInstanceOfAScheduledPrototypeIsRefused() {
+        TestCluster.Node node = cluster.node(Prototype.class);
+        node.bean(Prototype.class);
 
-            node.bean(Prototype.class);
-
-            assertThat(log.lines).anyMatch(line -> line.matches("WARN Several instances .*\"nightly\".*singleton.*"));
-        }
+        assertThatThrownBy(() -> node.bean(Prototype.class))
+                .rootCause()
+                .hasMessageContainingAll("several instances", "\"nightly\"", "singleton");
+        assertThat(node.bean(ScheduledTaskHolder.class).getScheduledTasks()).hasSize(1);
     }
 
     @EnableAsync

@@ -1,5 +1,14 @@
 package io.exclusiveschedule.spring;
 
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.spring.internal.settings.SetUpException;
+import jakarta.annotation.PostConstruct;
+import org.springframework.context.event.EventListener;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.scheduling.annotation.Scheduled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -18,17 +27,16 @@ import org.springframework.context.annotation.Scope;
 class SelfCallTest extends ClusterTest {
     private static final Pattern CALL = Pattern.compile("SelfCallTest\\$(\\S+) calls \\S+SelfCallTest\\$(\\S+) ");
 
-    private List<String> warningsOf(Class<?>... beans) {
-        try (CapturedLog log = new CapturedLog()) {
-            cluster.node(beans);
-            return log.lines.stream()
-                    .filter(line -> line.startsWith("WARN " + getClass().getName()))
-                    .toList();
-        }
+    private List<String> refusalsOf(Class<?>... beans) {
+        return catchThrowableOfType(SetUpException.class, () -> cluster.node(beans))
+                .getMessage()
+                .lines()
+                .skip(1)
+                .toList();
     }
 
     private List<String> callersOf(Class<?>... beans) {
-        return warningsOf(beans).stream()
+        return refusalsOf(beans).stream()
                 .map(CALL::matcher)
                 .filter(Matcher::find)
                 .map(call -> call.group(1))
@@ -51,11 +59,55 @@ class SelfCallTest extends ClusterTest {
     }
 
     @Test
-    void aSelfCallIsReportedOnceWithCallerCalleeAndCures() {
-        assertThat(warningsOf(Direct.class))
+    void aSelfCallIsRefusedOnceWithBeanCallerCalleeAndCures() {
+        assertThat(refusalsOf(Direct.class))
                 .singleElement()
                 .asString()
-                .contains("Direct.twice() calls", "Direct.bill()", "unlocked", "another bean", "AspectJ");
+                .contains("Direct.twice() calls", "Direct.bill()", "unlocked")
+                .contains("bean \"selfCallTest.Direct\"", "the bean's proxy", "runNow()", "AspectJ");
+    }
+
+    static class AtStartUp extends Billing {
+        @PostConstruct
+        void initialized() {
+            bill();
+        }
+
+        @EventListener(ContextRefreshedEvent.class)
+        void refreshed() {
+            bill();
+        }
+
+        @Scheduled(cron = "0 0 2 * * *")
+        void nightly() {
+            bill();
+        }
+    }
+
+    @Test
+    void callsFromStartUpListenersAndPlainScheduledMethodsAreRefused() {
+        assertThat(callersOf(AtStartUp.class))
+                .containsExactlyInAnyOrder("AtStartUp.initialized()", "AtStartUp.refreshed()", "AtStartUp.nightly()");
+    }
+
+    static class Cured {
+        @Autowired
+        ExclusiveScheduler scheduler;
+
+        @ExclusiveSchedule(name = "billing")
+        public void bill() {}
+
+        @EventListener(ContextRefreshedEvent.class)
+        void refreshed() {
+            scheduler.job("billing").runNow();
+        }
+    }
+
+    @Test
+    void aStartUpListenerCanUseRunNowInstead() {
+        cluster.node(Cured.class);
+
+        await().until(() -> cluster.outcome("billing") == Outcome.SUCCEEDED);
     }
 
     static class Shapes extends Billing {
@@ -209,8 +261,10 @@ class SelfCallTest extends ClusterTest {
     }
 
     @Test
-    void callsThroughAProxyAndCallersThatHoldTheLockAreNotReported() {
-        assertThat(warningsOf(ThroughProxies.class, Holders.class)).isEmpty();
+    void callsThroughAProxyAndCallersThatHoldTheLockAreAllowed() {
+        cluster.node(ThroughProxies.class, Holders.class).bean(Holders.class).all(List.of(1L));
+
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
     }
 
     static class NotHolders extends Billing {
@@ -241,7 +295,7 @@ class SelfCallTest extends ClusterTest {
     }
 
     @Test
-    void aCallerThatMayHoldAnotherLockOrNoneIsReported() {
+    void aCallerThatMayHoldAnotherLockOrNoneIsRefused() {
         assertThat(callersOf(NotHolders.class))
                 .containsExactlyInAnyOrder(
                         "NotHolders.otherLock()", "NotHolders.sharedHelper()", "NotHolders.perTenant()");
@@ -256,13 +310,11 @@ class SelfCallTest extends ClusterTest {
     }
 
     @Test
-    void aBeanWhoseTypeHidItsJobsIsReportedOnceWhenItIsMade() {
+    void aBeanWhoseTypeHidItsJobsIsRefusedEachTimeThatItIsMade() {
         TestCluster.Node node = cluster.node(Late.class);
-        try (CapturedLog log = new CapturedLog()) {
-            node.context.getBean("late");
-            node.context.getBean("late");
 
-            assertThat(log.lines).filteredOn(line -> line.contains("twice()")).hasSize(1);
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> node.context.getBean("late")).rootCause().hasMessageContainingAll("\"late\"", "twice()");
         }
     }
 
@@ -288,12 +340,44 @@ class SelfCallTest extends ClusterTest {
         public void run() {}
     }
 
+    static class Caller {
+        @Autowired
+        OnABase jobs;
+
+        int report() {
+            return jobs.count();
+        }
+    }
+
+    /** Its count() is its own. */
+    static class Bystander extends Base {
+        @Autowired
+        OnABase jobs;
+
+        String report() {
+            return jobs.constant() + count();
+        }
+    }
+
     @Test
-    void aFinalMethodThatWouldFindTheProxysFieldsEmptyIsReported() {
-        assertThat(warningsOf(OnABase.class))
+    void aBeanThatCallsAFinalMethodOnTheProxysEmptyFieldsIsRefused() {
+        assertThat(refusalsOf(OnABase.class, Caller.class, Bystander.class))
                 .singleElement()
                 .asString()
-                .contains("Base.count()", "final", "open")
-                .doesNotContain("constant()", "notes()");
+                .contains("Base.count()", "selfCallTest.Caller", "final", "open");
+    }
+
+    @Test
+    void suchAMethodGetsAWarningWhileNoBeanCallsIt() {
+        try (CapturedLog log = new CapturedLog()) {
+            cluster.node(OnABase.class, Bystander.class);
+
+            assertThat(log.lines)
+                    .filteredOn(line -> line.startsWith("WARN " + getClass().getName()))
+                    .singleElement()
+                    .asString()
+                    .contains("Base.count()", "final", "open")
+                    .doesNotContain("constant()", "notes()");
+        }
     }
 }

@@ -37,15 +37,17 @@ class ProxyGapsTest {
     }
 
     @Test
-    fun selfCallsAndFinalHelpersAreReported(log: CapturedOutput) {
+    fun selfCallsAreRefusedAndFinalHelpersAreReported(log: CapturedOutput) {
         ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(ExclusiveScheduleAutoConfiguration::class.java))
             .withPropertyValues("exclusive-schedule.backend=memory")
             .withBean(Jobs::class.java)
-            .run { assertThat(it).hasNotFailed() }
+            .run { context ->
+                val refusal = context.startupFailure?.message.orEmpty()
+                val callers = Regex("""Jobs\.(\w+)\(\) calls""").findAll(refusal).map { it.groupValues[1] }
+                assertThat(callers.toList()).containsExactlyInAnyOrder("withDefaults", "inLambda", "fromCoroutine")
+            }
 
-        val callers = Regex("""Jobs\.(\w+)\(\) calls""").findAll(log.out).map { it.groupValues[1] }
-        assertThat(callers.toList()).containsExactlyInAnyOrder("withDefaults", "inLambda", "fromCoroutine")
         assertThat(log.out).contains("Base.count()", "make them open")
     }
 }

@@ -26,9 +26,23 @@ class Billing {
         bill(beforeCommit);
     }
 
-    @Transactional
-    public void billInATransaction() {
-        bill(() -> {});
+    static class InATransaction extends Billing {
+        InATransaction(JdbcTemplate jdbc) {
+            super(jdbc);
+        }
+
+        @Transactional
+        public void billInATransaction() {
+            bill(() -> {});
+        }
+    }
+
+    static class FromOutside {
+        @ExclusiveSchedule(name = "billing", fenced = true)
+        @Transactional
+        public void bill(Runnable work) {
+            work.run();
+        }
     }
 
     @EnableTransactionManagement(mode = AdviceMode.ASPECTJ)

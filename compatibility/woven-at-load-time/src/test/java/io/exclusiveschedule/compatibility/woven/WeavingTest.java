@@ -1,5 +1,6 @@
 package io.exclusiveschedule.compatibility.woven;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -68,15 +69,16 @@ class WeavingTest {
         nodes.forEach(ConfigurableApplicationContext::close);
     }
 
-    private static List<String> warnings(CapturedOutput log) {
-        return log.getOut()
+    private List<String> refusalsOf(Class<?>... beans) {
+        return catchThrowable(() -> node(beans))
+                .getMessage()
                 .lines()
                 .filter(line -> line.contains("from within the bean"))
                 .toList();
     }
 
     @Test
-    void selfCallsAndPrivateAndFinalMethodsAreLockedWithNoWarning(CapturedOutput log) {
+    void selfCallsAndPrivateAndFinalMethodsAreLocked() {
         Invoices invoices = node(Invoices.class).getBean(Invoices.class);
 
         assertThat(invoices.sendFromWithin(() -> {})).map(Lease::name).contains("send");
@@ -89,11 +91,10 @@ class WeavingTest {
         assertThat(invoices.sent())
                 .as("the fields of the bean, not the proxy's")
                 .hasSize(2);
-        assertThat(warnings(log)).isEmpty();
     }
 
     @Test
-    void aCallThroughTheProxyIsLockedOnce(CapturedOutput log) {
+    void aCallThroughTheProxyIsLockedOnce() {
         Invoices invoices = node(Invoices.Reminders.class).getBean(Invoices.class);
 
         // A second lock would be refused, because a subscription joins no lease.
@@ -105,7 +106,6 @@ class WeavingTest {
                 .filteredOn(RunEvent.Finished.class::isInstance)
                 .hasSize(3));
         assertThat(events).noneMatch(RunEvent.Skipped.class::isInstance);
-        assertThat(warnings(log)).isEmpty();
     }
 
     @Test
@@ -154,7 +154,7 @@ class WeavingTest {
     }
 
     @Test
-    void promise5_withWovenTransactionsASelfCallCommitsInsideTheLockAndTheFence(CapturedOutput log) {
+    void promise5_withWovenTransactionsASelfCallCommitsInsideTheLockAndTheFence() {
         ConfigurableApplicationContext node =
                 node(Billing.class, Billing.Sealed.class, Billing.WovenTransactions.class);
         Billing billing = node.getBean(Billing.class);
@@ -173,25 +173,36 @@ class WeavingTest {
 
         assertThat(heldAfterCommit).isTrue();
         assertThat(jdbc.queryForList("SELECT token FROM invoice")).hasSize(1);
-        assertThat(warnings(log))
-                .singleElement()
-                .asString()
-                .contains("billInATransaction()", "Billing.bill()", "commits after the lock is released");
     }
 
     @Test
-    void promise5_withProxiedTransactionsStartUpSaysWhichSelfCallsLoseTheirs(CapturedOutput log) {
-        ConfigurableApplicationContext node = node(Billing.class);
+    void promise5_aSelfCallThatWouldLoseItsTransactionIsRefused() {
+        assertThat(refusalsOf(Billing.class))
+                .singleElement()
+                .asString()
+                .contains("billFromWithin()", "lose its transaction", "fence");
+    }
+
+    @Test
+    void promise5_aSelfCallInATransactionThatOutlastsTheLockIsRefused() {
+        assertThat(refusalsOf(Billing.InATransaction.class, Billing.WovenTransactions.class))
+                .singleElement()
+                .asString()
+                .contains("billInATransaction()", ".bill()", "commits after the lock is released");
+    }
+
+    @Test
+    void promise5_aWovenJobWithAProxiedTransactionIsFenced() {
+        ConfigurableApplicationContext node = node(Billing.FromOutside.class);
         JdbcTemplate jdbc = node.getBean(JdbcTemplate.class);
 
-        assertThatThrownBy(() -> node.getBean(Billing.class).bill(() -> letANewerHolderStart(jdbc)))
+        assertThatThrownBy(() -> node.getBean(Billing.FromOutside.class).bill(() -> {
+                    jdbc.update("INSERT INTO invoice (token) VALUES (1)");
+                    letANewerHolderStart(jdbc);
+                }))
                 .hasMessageContaining("billing");
 
         assertThat(jdbc.queryForList("SELECT token FROM invoice")).isEmpty();
-        assertThat(warnings(log))
-                .satisfiesExactlyInAnyOrder(
-                        line -> assertThat(line).contains("billFromWithin()", "loses its transaction", "fence"),
-                        line -> assertThat(line).contains("billInATransaction()", "commits after the lock"));
     }
 
     private static void letANewerHolderStart(JdbcTemplate jdbc) {
@@ -200,10 +211,8 @@ class WeavingTest {
     }
 
     @Test
-    void promise7_selfCallsThatTheWeaverDoesNotCoverAreReported(CapturedOutput log) {
-        node(Gaps.Adapter.class, NotWoven.class);
-
-        assertThat(warnings(log))
+    void promise7_selfCallsThatTheWeaverDoesNotCoverAreRefused() {
+        assertThat(refusalsOf(Gaps.Adapter.class, NotWoven.class))
                 .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).contains("Adapter.call()", "unlocked", "on the method itself"),
                         line -> assertThat(line).contains("Adapter.early()", "constructor", "unlocked"),

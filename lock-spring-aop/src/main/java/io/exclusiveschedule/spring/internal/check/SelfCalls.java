@@ -19,7 +19,8 @@ import org.springframework.beans.factory.BeanFactory;
 /** Finds the calls from within one bean class to its own jobs, and says what each loses by passing no proxy. */
 final class SelfCalls {
     private static final String USE_PROXY =
-            "Move it to another bean, or call it through a reference to this bean that Spring injects with @Lazy";
+            "Call it through the bean's proxy: a reference to this bean that Spring injects with @Lazy, or another bean."
+                    + " Or start it with ExclusiveScheduler.job(name).runNow()";
 
     private final BeanCode code;
     private final Map<MethodCode.Id, JobDeclaration> jobs = new HashMap<>();
@@ -31,16 +32,16 @@ final class SelfCalls {
         jobs.forEach(job -> this.jobs.put(MethodCode.Id.of(job.method()), job));
     }
 
-    static Collection<String> warnings(Class<?> beanClass, Collection<JobDeclaration> jobs, BeanFactory beans) {
+    static Collection<String> faults(Class<?> beanClass, Collection<JobDeclaration> jobs, BeanFactory beans) {
         Set<String> names = new HashSet<>();
         jobs.forEach(job -> names.add(job.method().getName()));
         return BeanCode.ifItUses(beanClass, names)
-                .map(code -> new SelfCalls(code, jobs, Transactions.areWoven(beans)).warnings())
+                .map(code -> new SelfCalls(code, jobs, Transactions.areWoven(beans)).faults())
                 .orElse(Set.of());
     }
 
-    private Set<String> warnings() {
-        Set<String> warnings = new LinkedHashSet<>();
+    private Set<String> faults() {
+        Set<String> faults = new LinkedHashSet<>();
         code.callees().forEach((caller, callees) -> {
             for (MethodCode callee : callees) {
                 JobDeclaration job = jobs.get(code.implementationOf(callee).id);
@@ -49,11 +50,11 @@ final class SelfCalls {
                 if (job != null && !(overridden && job.equals(jobs.get(caller.id)))) {
                     loss(caller, job, overridden)
                             .ifPresent(loss ->
-                                    warnings.add(caller.id + " calls " + job + " from within the bean, " + loss));
+                                    faults.add(caller.id + " calls " + job + " from within the bean, " + loss));
                 }
             }
         });
-        return warnings;
+        return faults;
     }
 
     private Optional<String> loss(MethodCode caller, JobDeclaration job, boolean overridden) {
@@ -64,19 +65,19 @@ final class SelfCalls {
         if (withoutLock.isEmpty()) {
             return woven && job.shape() == ReturnShape.REACTIVE
                     ? Optional.of(
-                            "so its subscription finds the caller's lock taken, and is skipped. Move the work to a"
+                            "so its subscription would find the caller's lock taken, and be skipped. Move the work to a"
                                     + " method without the annotation, and call that from both")
                     : Optional.empty();
         }
         if (overridden) {
-            return Optional.of("through super, so it runs unlocked. " + USE_PROXY);
+            return Optional.of("through super, so it would run unlocked. " + USE_PROXY);
         }
         if (withoutLock.stream().anyMatch(entry -> entry.id.isConstructor())) {
-            return Optional.of("in its constructor, so it runs unlocked. Run it from an"
+            return Optional.of("in its constructor, so it would run unlocked. Run it from an"
                     + " @EventListener(ApplicationReadyEvent.class) on the job instead");
         }
         if (!woven) {
-            return Optional.of("past the proxy, so it runs unlocked. " + USE_PROXY + ". " + Weaving.cure(job.method()));
+            return Optional.of("past the proxy, so it would run unlocked. " + USE_PROXY + ". " + Weaving.cure(job.method()));
         }
         if (withoutLock.stream().anyMatch(this::beginsTransaction)) {
             return Optional.of("inside a transaction that commits after the lock is released"
@@ -84,8 +85,8 @@ final class SelfCalls {
                     + ". Call it outside the transaction, and put @Transactional on the job alone");
         }
         return Transactions.wantedBy(job.method()) && !wovenTransactions
-                ? Optional.of("so it is locked, but loses its transaction"
-                        + (job.spec().fenced() ? ", and the fence covers nothing" : "") + ". " + USE_PROXY
+                ? Optional.of("so it would be locked, but lose its transaction"
+                        + (job.spec().fenced() ? ", and the fence would cover nothing" : "") + ". " + USE_PROXY
                         + ". Or weave transactions too, with @EnableTransactionManagement(mode = AdviceMode.ASPECTJ)")
                 : Optional.empty();
     }

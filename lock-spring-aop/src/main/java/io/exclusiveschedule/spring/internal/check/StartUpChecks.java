@@ -35,6 +35,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
     private final JobCatalog catalog;
     private final Stores stores;
     private final Problems problems;
+    private final ProxyGaps proxyGaps;
     private final Map<Object, List<String>> checked = new ConcurrentHashMap<>();
     /** The checks that would have opened a connection before a checkpoint. */
     private final Map<Object, Supplier<List<String>>> postponed = new ConcurrentHashMap<>();
@@ -46,6 +47,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
         this.catalog = catalog;
         this.stores = stores;
         this.problems = problems;
+        this.proxyGaps = new ProxyGaps(beans, catalog);
     }
 
     @Override
@@ -92,6 +94,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
                 .filter(name -> !beans.isTypeMatch(name, CapturesTicks.class))
                 .toArray(String[]::new);
         for (JobDeclaration job : jobs) {
+            problems.addAll(proxyGaps.problemsAround(job));
             if (own.length > 0 && job.isScheduled() && job.oncePerTick()) {
                 problems.add(
                         job.problem(

@@ -62,6 +62,15 @@ public final class BeanCode {
         return new BeanCode(typesOf(beanClass), filesOf(beanClass).values());
     }
 
+    /** Whether a class calls this method of a bean. Code that it shares with the bean would mean its own. */
+    public static boolean callsFromOutside(Class<?> caller, Class<?> beanClass, Method method) {
+        Map<String, ClassFile> files = filesOf(caller);
+        files.keySet().removeAll(filesOf(beanClass).keySet());
+        return typesOf(beanClass).stream()
+                .map(type -> new MethodCode.Id(Type.getInternalName(type), method.getName(), Type.getMethodDescriptor(method)))
+                .anyMatch(target -> files.values().stream().anyMatch(file -> file.calls(target)));
+    }
+
     /** The class, its superclasses and then its interfaces, without those of the JDK. */
     public static List<Class<?>> typesOf(Class<?> beanClass) {
         List<Class<?>> types = new ArrayList<>();

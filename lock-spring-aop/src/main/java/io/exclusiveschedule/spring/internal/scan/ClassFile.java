@@ -16,6 +16,8 @@ import org.springframework.asm.Type;
 /** One compiled class, read with Spring's copy of ASM. Its code is parsed only when it is asked for. */
 final class ClassFile {
     private static final int CLASS = 7;
+    private static final int METHOD = 10;
+    private static final int INTERFACE_METHOD = 11;
     private static final int NAME_AND_TYPE = 12;
 
     private final ClassReader reader;
@@ -30,7 +32,7 @@ final class ClassFile {
         String nested = name + "$";
         for (int i = 1; i < reader.getItemCount(); i++) {
             int offset = reader.getItem(i);
-            int kind = offset == 0 ? 0 : reader.readByte(offset - 1);
+            int kind = kindAt(offset);
             if (kind == CLASS || kind == NAME_AND_TYPE) {
                 String used = reader.readUTF8(offset, buffer);
                 usedNames.add(used);
@@ -67,6 +69,29 @@ final class ClassFile {
     /** Whether it refers to a class, method or field of this name. Declaring one does not count. */
     boolean uses(String name) {
         return usedNames.contains(name);
+    }
+
+    /** Whether it refers to this method, on any object. */
+    boolean calls(MethodCode.Id method) {
+        char[] buffer = new char[reader.getMaxStringLength()];
+        for (int i = 1; i < reader.getItemCount(); i++) {
+            int offset = reader.getItem(i);
+            if (kindAt(offset) == METHOD || kindAt(offset) == INTERFACE_METHOD) {
+                int nameAndType = reader.getItem(reader.readUnsignedShort(offset + 2));
+                if (method.equals(new MethodCode.Id(
+                        reader.readClass(offset, buffer),
+                        reader.readUTF8(nameAndType, buffer),
+                        reader.readUTF8(nameAndType + 2, buffer)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    // The second half of a long or a double is an item with no offset.
+    private int kindAt(int offset) {
+        return offset == 0 ? 0 : reader.readByte(offset - 1);
     }
 
     List<String> nestedClasses() {

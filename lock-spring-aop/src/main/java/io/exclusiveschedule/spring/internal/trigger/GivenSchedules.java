@@ -131,6 +131,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         if (job.trigger() instanceof CronTicks cron) {
             ScheduleWarnings.ofClockChanges(job.name(), cron);
         }
+        ScheduleWarnings.ofNoTicks(job.name(), job.schedules());
         ScheduleWarnings.ofRetries(job.spec(), job.schedules());
         job.startOn(scheduler);
     }

@@ -18,8 +18,6 @@ import org.springframework.context.SmartLifecycle;
 /** The annotated jobs that are running on this node. One declaration has one for each bean that Spring has scheduled. */
 public final class RunningJobs implements SmartLifecycle {
 
-    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
-
     private final JobCatalog catalog;
     private final Stores stores;
     private final BeanFactory beans;
@@ -54,16 +52,7 @@ public final class RunningJobs implements SmartLifecycle {
     void deploy(MethodJob job) {
         JobDeclaration declaration = job.declaration();
         scheduled.removeIf(earlier -> !earlier.isLive());
-        if (declaration.oncePerTick()
-                && !declaration.hasDynamicName()
-                && of(declaration).size() == 1) {
-            log.warn(
-                    "Several instances of {} are scheduled under one name, \"{}\", so each tick goes to only one of them."
-                            + " Make the bean a singleton, or give each instance a schedule and a name of its own with"
-                            + " ExclusiveScheduler",
-                    declaration,
-                    job.name());
-        }
+        ScheduleWarnings.ofNoTicks(job.name(), job.schedules());
         ScheduleWarnings.ofRetries(declaration.spec(), job.schedules());
         scheduled.add(job);
         job.dispatcher().deploy();

@@ -64,6 +64,15 @@ final class ScheduleWarnings {
         return tick != null && tick.isBefore(start.plus(length));
     }
 
+    static void ofNoTicks(String job, List<Schedule> schedules) {
+        schedules.stream()
+                .filter(schedule -> schedule.dueAfter(Instant.now()).isEmpty())
+                .forEach(schedule -> log.warn(
+                        "\"{}\" has {}, which never fires. Correct the date, or write \"-\" for a job that is only run by hand",
+                        job,
+                        schedule));
+    }
+
     static void ofRetries(LockSpec spec, List<Schedule> schedules) {
         List<Duration> delays = spec.retryAfter();
         if (delays.isEmpty()) {

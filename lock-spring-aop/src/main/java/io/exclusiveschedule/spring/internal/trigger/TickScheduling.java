@@ -1,5 +1,7 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
+import java.util.List;
+import io.exclusiveschedule.spring.internal.settings.Problems;
 import io.exclusiveschedule.spring.internal.check.CapturesTicks;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
@@ -69,7 +71,7 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
         JobDeclaration declaration = catalog.find(method, AopProxyUtils.ultimateTargetClass(bean));
         if (declaration == null) {
             super.processScheduled(scheduled, method, bean);
-        } else if (declaration.problems().isEmpty()) {
+        } else if (declaration.problems().isEmpty() && !refusesAsSecondInstance(declaration, bean)) {
             // One with problems is left out, or Spring's own complaint would come ahead of the full list.
             Stores stores = context.getBean(Stores.class);
             MethodJob job = byInstance
@@ -78,6 +80,23 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
                     .computeIfAbsent(declaration, absent -> new MethodJob(declaration, () -> bean, stores, registrar));
             registrar.register(job, () -> super.processScheduled(scheduled, method, declaration.receiverIn(bean)));
         }
+    }
+
+    /** A prototype, for one, is scheduled each time that it is made. */
+    private boolean refusesAsSecondInstance(JobDeclaration declaration, Object bean) {
+        boolean second = declaration.oncePerTick()
+                && !declaration.hasDynamicName()
+                && List.copyOf(byInstance.values()).stream()
+                        .filter(other -> !other.isOf(bean))
+                        .map(other -> other.jobs.get(declaration))
+                        .anyMatch(job -> job != null && !job.schedules().isEmpty());
+        if (second) {
+            context.getBean(Problems.class)
+                    .add(declaration.problem("several instances of its bean are scheduled under one name, \""
+                            + declaration.name() + "\", and would take each other's ticks. Make the bean a singleton,"
+                            + " or give each instance a schedule and a name of its own with ExclusiveScheduler"));
+        }
+        return second;
     }
 
     /** Spring would refuse a method with a parameter. A job with keys is called by its rounds, never by this task. */
@@ -130,6 +149,11 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
 
         BeanJobs(Object proxy) {
             this.proxy = proxy;
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Two instances of a bean may well be equal.
+        boolean isOf(Object bean) {
+            return JobDeclaration.bare(proxy) == JobDeclaration.bare(bean);
         }
     }
 }
