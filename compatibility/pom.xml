@@ -25,6 +25,7 @@
     <module>on-mongo</module>
     <module>web</module>
     <module>dashboard</module>
+    <module>jersey</module>
     <module>kotlin</module>
     <module>slices</module>
     <module>woven-at-load-time</module>

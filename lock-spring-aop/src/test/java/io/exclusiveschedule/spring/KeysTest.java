@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -488,6 +489,22 @@ class KeysTest extends ClusterTest {
         assertThat(tenants.bills).isEmpty();
         await().untilAsserted(() ->
                 assertThat(roundFailures()).asString().contains("no tenants table", "more than 100000 keys"));
+    }
+
+    @Test
+    void tooManyKeysBehindAFlatMapAreRefusedWithoutBeingRead() {
+        node();
+        AtomicLong made = new AtomicLong();
+        tenants.ids = () -> Stream.of("region")
+                .flatMap(region -> Stream.of("country")
+                        .flatMap(country ->
+                                Stream.generate(made::incrementAndGet).limit(20_000_000)));
+
+        fire(1);
+        awaitRound(1, 1, Outcome.FAILED);
+
+        assertThat(made).hasValue(100_001);
+        await().untilAsserted(() -> assertThat(roundFailures()).asString().contains("more than 100000 keys"));
     }
 
     @Test

@@ -1,11 +1,11 @@
 package io.exclusiveschedule.spring;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Acquisition;

@@ -1,16 +1,13 @@
 package io.exclusiveschedule.spring;
 
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
+
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.spring.internal.settings.SetUpException;
 import jakarta.annotation.PostConstruct;
-import org.springframework.context.event.EventListener;
-import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.scheduling.annotation.Scheduled;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -21,6 +18,9 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Scope;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /** Without the weaver. The applications under {@code compatibility} have it. */
 @SuppressWarnings("UnusedMethod")
@@ -314,7 +314,9 @@ class SelfCallTest extends ClusterTest {
         TestCluster.Node node = cluster.node(Late.class);
 
         for (int i = 0; i < 2; i++) {
-            assertThatThrownBy(() -> node.context.getBean("late")).rootCause().hasMessageContainingAll("\"late\"", "twice()");
+            assertThatThrownBy(() -> node.context.getBean("late"))
+                    .rootCause()
+                    .hasMessageContainingAll("\"late\"", "twice()");
         }
     }
 

@@ -23,7 +23,7 @@ class ModuleRulesTest {
     @CsvSource({
         "io.exclusiveschedule, ''",
         "~internal.., ''",
-        "~spring.., org.springframework.. org.aopalliance.. org.aspectj.. org.reactivestreams reactor.. io.micrometer..",
+        "~spring.., org.springframework.. org.aopalliance.. org.aspectj.. org.reactivestreams reactor.. io.micrometer.. jakarta.ws.rs..",
         "~jdbc.., org.springframework.. com.zaxxer.hikari..",
         "~redis, ~redis.support ~redis.internal org.springframework..",
         "~redis.internal, ~redis.support org.springframework.. io.lettuce..",

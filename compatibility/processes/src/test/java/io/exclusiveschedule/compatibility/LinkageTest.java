@@ -43,7 +43,8 @@ class LinkageTest {
     @Test
     void everyMethodAndFieldThatTheLibraryUsesIsThereAndVisible() throws IOException {
         Set<String> classPath = new LinkedHashSet<>();
-        for (String module : List.of("web", "on-redis-registry", "on-redisson", "woven-at-load-time", "on-mongo")) {
+        for (String module :
+                List.of("web", "on-redis-registry", "on-redisson", "woven-at-load-time", "on-mongo", "jersey")) {
             classPath.addAll(Launch.classPathOf(module));
         }
         List<URL> urls = new ArrayList<>();

@@ -2,11 +2,12 @@ package io.exclusiveschedule.internal.keys;
 
 import io.exclusiveschedule.LockSpec;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Spliterator;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of one round, told apart by their text, in the order in which they were given. */
 public final class KeyList {
@@ -15,15 +16,13 @@ public final class KeyList {
 
     private static final int MOST_NAMED_FAULTS = 20;
 
-    private final List<Key> keys;
-    private final List<String> faults;
-    private final int invalid;
+    private final Map<String, Key> byLock = new LinkedHashMap<>();
+    private final List<String> faults = new ArrayList<>();
+    private List<Key> keys = List.of();
+    private int invalid;
+    private int position;
 
-    private KeyList(List<Key> keys, List<String> faults, int invalid) {
-        this.keys = keys;
-        this.faults = faults;
-        this.invalid = invalid;
-    }
+    private KeyList() {}
 
     /**
      * Reads the elements. One that is null or that makes no valid key is counted and named, and the others go on.
@@ -31,30 +30,33 @@ public final class KeyList {
      * @param toKey throws for an element that it cannot convert
      * @throws IllegalArgumentException past {@link #LIMIT}
      */
-    public static KeyList of(LockSpec job, Iterator<?> elements, Function<Object, Key> toKey) {
-        Map<String, Key> keys = new LinkedHashMap<>();
-        List<String> faults = new ArrayList<>();
-        int invalid = 0;
-        for (long position = 1; elements.hasNext(); position++) {
-            Object element = elements.next();
-            try {
-                if (element == null) {
-                    throw new IllegalArgumentException("It is null: leave it out of the list");
-                }
-                Key key = toKey.apply(element);
-                keys.putIfAbsent(job.withKey(key.text).name(), key);
-            } catch (RuntimeException fault) {
-                if (invalid++ < MOST_NAMED_FAULTS) {
-                    faults.add("Element " + position + " of the list is no key. " + fault.getMessage());
-                }
+    public static KeyList of(LockSpec job, Spliterator<?> elements, Function<Object, Key> toKey) {
+        KeyList list = new KeyList();
+        // Asked for one element at a time, a stream would first buffer all that a flatMap gives.
+        elements.forEachRemaining(element -> list.add(job, element, toKey));
+        list.keys = List.copyOf(list.byLock.values());
+        list.byLock.clear();
+        return list;
+    }
+
+    private void add(LockSpec job, @Nullable Object element, Function<Object, Key> toKey) {
+        position++;
+        try {
+            if (element == null) {
+                throw new IllegalArgumentException("It is null: leave it out of the list");
             }
-            // Duplicates count once, but an endless stream of them must end too.
-            if (keys.size() + invalid > LIMIT || position > 10L * LIMIT) {
-                throw new IllegalArgumentException("\"" + job.job() + "\" has more than " + LIMIT
-                        + " keys. Group them, so that one key stands for a range or a shard");
+            Key key = toKey.apply(element);
+            byLock.putIfAbsent(job.withKey(key.text).name(), key);
+        } catch (RuntimeException fault) {
+            if (invalid++ < MOST_NAMED_FAULTS) {
+                faults.add("Element " + position + " of the list is no key. " + fault.getMessage());
             }
         }
-        return new KeyList(List.copyOf(keys.values()), List.copyOf(faults), invalid);
+        // Duplicates count once, but an endless stream of them must end too.
+        if (byLock.size() + invalid > LIMIT || position > 10 * LIMIT) {
+            throw new IllegalArgumentException("\"" + job.job() + "\" has more than " + LIMIT
+                    + " keys. Group them, so that one key stands for a range or a shard");
+        }
     }
 
     public List<Key> keys() {
@@ -68,7 +70,7 @@ public final class KeyList {
 
     /** What is wrong with the first few of them. */
     public List<String> faults() {
-        return faults;
+        return List.copyOf(faults);
     }
 
     /**

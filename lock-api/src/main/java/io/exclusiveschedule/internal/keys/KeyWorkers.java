@@ -79,10 +79,10 @@ final class KeyWorkers {
         Throwable failure = null;
         running.add(run);
         try {
-            run.execute(() -> {
+            job.asTask(() -> run.execute(() -> {
                 job.call(key);
                 return null;
-            });
+            }));
         } catch (Throwable thrown) {
             failure = thrown;
             log.error(

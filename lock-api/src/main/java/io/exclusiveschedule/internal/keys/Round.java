@@ -86,12 +86,12 @@ final class Round implements KeyWalk.Guide {
     void work(boolean retryFailed) {
         KeyList list;
         try {
-            if (isOver() || !job.conditionHolds()) {
+            if (isOver() || !requireNonNull(job.asTask(job::conditionHolds))) {
                 close(Outcome.SHUT_DOWN, null, new KeyCounts(0, 0, 0, 0, 0));
                 return;
             }
             // Under the round's lease, so that a stop or a loss interrupts a list that hangs.
-            list = held == null ? job.keys() : requireNonNull(held.execute(job::keys));
+            list = requireNonNull(job.asTask(() -> held == null ? job.keys() : held.execute(job::keys)));
         } catch (Throwable failure) {
             log.error("The keys of \"{}\" could not be worked out for tick {}", name, tick, failure);
             close(Outcome.FAILED, failure, new KeyCounts(0, 0, 0, 0, 0));

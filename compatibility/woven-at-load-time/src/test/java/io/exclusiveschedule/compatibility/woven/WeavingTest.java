@@ -1,8 +1,8 @@
 package io.exclusiveschedule.compatibility.woven;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Lease;
@@ -70,8 +70,7 @@ class WeavingTest {
     }
 
     private List<String> refusalsOf(Class<?>... beans) {
-        return catchThrowable(() -> node(beans))
-                .getMessage()
+        return String.valueOf(catchThrowable(() -> node(beans)))
                 .lines()
                 .filter(line -> line.contains("from within the bean"))
                 .toList();

@@ -17,7 +17,7 @@ import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.util.StringUtils;
 
-/** Finds a job's transaction manager in the order that Spring does. The one class here that needs spring-tx. */
+/** Finds a job's transaction manager in the order that Spring does. Needs spring-tx. */
 final class FenceManagers {
     private final ConfigurableListableBeanFactory beans;
 

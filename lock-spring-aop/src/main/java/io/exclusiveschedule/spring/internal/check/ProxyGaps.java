@@ -1,8 +1,5 @@
 package io.exclusiveschedule.spring.internal.check;
 
-import java.util.Map;
-import java.util.stream.Stream;
-import org.springframework.util.ClassUtils;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
@@ -12,14 +9,13 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.ClassUtils;
 
 /** Finds the code that does not do through a bean's proxy what it seems to do. Each class is read once. */
 final class ProxyGaps {
@@ -60,9 +56,10 @@ final class ProxyGaps {
             beanNames.stream()
                     .flatMap(name -> Stream.of(beans.getDependentBeans(name)))
                     .filter(user -> calls(user, beanClass, method))
-                    .forEach(user -> faults.add(MethodCode.Id.of(method) + " is final and uses fields, and bean \"" + user
-                            + "\" calls it. It would run on the proxy that locks the jobs, whose fields are null or zero."
-                            + " Remove final (in Kotlin, make it open), or move the jobs to another bean"));
+                    .forEach(user ->
+                            faults.add(MethodCode.Id.of(method) + " is final and uses fields, and bean \"" + user
+                                    + "\" calls it. It would run on the proxy that locks the jobs, whose fields are null or zero."
+                                    + " Remove final (in Kotlin, make it open), or move the jobs to another bean"));
         }
         if (!broken.isEmpty() && faults.isEmpty()) {
             log.warn(
@@ -91,6 +88,8 @@ final class ProxyGaps {
         if (finals.isEmpty() || catalog.jobsOf(beanClass).stream().noneMatch(JobDeclaration::isOverridable)) {
             return List.of();
         }
-        return finals.stream().filter(BeanCode.of(beanClass)::usesFieldsPastProxy).toList();
+        return finals.stream()
+                .filter(BeanCode.of(beanClass)::usesFieldsPastProxy)
+                .toList();
     }
 }

@@ -49,8 +49,8 @@ final class SelfCalls {
                 // An override that calls super is one job.
                 if (job != null && !(overridden && job.equals(jobs.get(caller.id)))) {
                     loss(caller, job, overridden)
-                            .ifPresent(loss ->
-                                    faults.add(caller.id + " calls " + job + " from within the bean, " + loss));
+                            .ifPresent(
+                                    loss -> faults.add(caller.id + " calls " + job + " from within the bean, " + loss));
                 }
             }
         });
@@ -77,7 +77,8 @@ final class SelfCalls {
                     + " @EventListener(ApplicationReadyEvent.class) on the job instead");
         }
         if (!woven) {
-            return Optional.of("past the proxy, so it would run unlocked. " + USE_PROXY + ". " + Weaving.cure(job.method()));
+            return Optional.of(
+                    "past the proxy, so it would run unlocked. " + USE_PROXY + ". " + Weaving.cure(job.method()));
         }
         if (withoutLock.stream().anyMatch(this::beginsTransaction)) {
             return Optional.of("inside a transaction that commits after the lock is released"

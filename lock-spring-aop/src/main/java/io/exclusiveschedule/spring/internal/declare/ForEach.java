@@ -2,28 +2,35 @@ package io.exclusiveschedule.spring.internal.declare;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.internal.keys.KeyList;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
-import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.BaseStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.format.datetime.standard.DateTimeFormatterRegistrar;
 import org.springframework.format.support.DefaultFormattingConversionService;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ObjectUtils;
 
 /** A job's {@code forEach}: where its keys come from, and how each reaches the method. */
 public final class ForEach {
 
     static final int MOST_PARALLELISM = 1_000;
 
+    private static final boolean HAS_TRANSACTIONS =
+            ClassUtils.isPresent("org.springframework.transaction.TransactionManager", ForEach.class.getClassLoader());
+
+    private final ConfigurableListableBeanFactory beans;
     private final JobExpression expression;
     private final int parallelism;
     private final @Nullable TypeDescriptor parameter;
 
-    ForEach(String text, int parallelism, Method method, BeanFactory beans) {
+    ForEach(String text, int parallelism, Method method, ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
         this.expression = JobExpression.value(text, beans);
         this.parallelism = parallelism;
         this.parameter = method.getParameterCount() == 0 ? null : new TypeDescriptor(new MethodParameter(method, 0));
@@ -35,18 +42,27 @@ public final class ForEach {
 
     /** Asks the application for its keys. */
     public KeyList evaluate(LockSpec job) {
+        Optional<String> streamingBean =
+                HAS_TRANSACTIONS ? expression.beanThatReturns(BaseStream.class) : Optional.empty();
+        return streamingBean.isPresent()
+                ? StreamTransaction.around(streamingBean.get(), beans, () -> read(job))
+                : read(job);
+    }
+
+    private KeyList read(LockSpec job) {
         Object source = expression.value();
         if (source instanceof BaseStream<?, ?> stream) {
             try (stream) {
-                return KeyList.of(job, stream.iterator(), this::keyOf);
+                return KeyList.of(job, stream.sequential().spliterator(), this::keyOf);
             }
         }
         if (source instanceof Iterable<?> iterable) {
-            return KeyList.of(job, iterable.iterator(), this::keyOf);
+            return KeyList.of(job, iterable.spliterator(), this::keyOf);
         }
         if (source != null && source.getClass().isArray()) {
-            return KeyList.of(
-                    job, Arrays.asList(ObjectUtils.toObjectArray(source)).iterator(), this::keyOf);
+            Stream<Object> elements =
+                    IntStream.range(0, Array.getLength(source)).mapToObj(i -> Array.get(source, i));
+            return KeyList.of(job, elements.spliterator(), this::keyOf);
         }
         throw new IllegalArgumentException("forEach = \"" + expression + "\" of \"" + job.job() + "\" gave "
                 + (source == null ? "null" : "a " + source.getClass().getName())

@@ -8,10 +8,12 @@ import java.time.temporal.TemporalAmount;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
@@ -92,6 +94,31 @@ final class JobExpression {
     @Nullable
     Object value() {
         return parts.get(0).getValue(context(new Object[0]));
+    }
+
+    /** The first bean on which the expression calls a method that is declared to return this type. */
+    Optional<String> beanThatReturns(Class<?> type) {
+        return beansThatReturn(type, ((SpelExpression) parts.get(0)).getAST()).findFirst();
+    }
+
+    private Stream<String> beansThatReturn(Class<?> type, SpelNode node) {
+        if (node instanceof CompoundExpression
+                && node.getChild(0) instanceof BeanReference bean
+                && node.getChild(1) instanceof MethodReference call) {
+            String name = nameOf(bean);
+            if (Stream.of(beans.getBean(name).getClass().getMethods())
+                    .anyMatch(called ->
+                            called.getName().equals(call.getName()) && type.isAssignableFrom(called.getReturnType()))) {
+                return Stream.of(name);
+            }
+        }
+        return IntStream.range(0, node.getChildCount())
+                .mapToObj(node::getChild)
+                .flatMap(child -> beansThatReturn(type, child));
+    }
+
+    private static String nameOf(SpelNode bean) {
+        return bean.toStringAST().replaceAll("^@|'", "");
     }
 
     private static String bare(String text) {
@@ -212,7 +239,7 @@ final class JobExpression {
             throw new IllegalArgumentException(text + " is not a parameter. Use one of "
                     + variables(method).keySet() + "; names need the compiler's -parameters option");
         }
-        if (node instanceof BeanReference && !beans.containsBean(text.replaceAll("^@|'", ""))) {
+        if (node instanceof BeanReference && !beans.containsBean(nameOf(node))) {
             throw new IllegalArgumentException("There is no bean " + text + ": correct its name");
         }
         if (first && (node instanceof PropertyOrFieldReference || node instanceof MethodReference)) {

@@ -6,6 +6,7 @@ import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
+import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -18,6 +19,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.support.AopUtils;
@@ -28,7 +30,8 @@ import org.springframework.util.ReflectionUtils;
  * Starts a job, an annotated one through its bean's proxy, and waits only to hear whether it got the lock.
  *
  * <p>A scheduled job goes to its scheduler, whose decorators and error handler it may rely on. If that has no thread
- * free, or the job has no schedule, it gets a thread of its own: an operator must not queue behind the stuck job.
+ * free, the job gets those on a thread of its own: an operator must not queue behind the stuck job. A job without a
+ * schedule gets only the thread.
  */
 public final class RunNow {
 
@@ -51,8 +54,9 @@ public final class RunNow {
     /** Returns why the job was skipped, or nothing if it has started. */
     public Optional<SkipReason> start(KnownJob job, Attempt attempt) {
         Tick tick = Tick.of(attempt);
-        if (!offerToScheduler(job, tick) || !arrives(tick, patience.dividedBy(10))) {
-            tick = callOnNewThread(job, attempt);
+        RunningJob offered = offerToScheduler(job, tick);
+        if (offered == null || !arrives(tick, patience.dividedBy(10))) {
+            tick = callOnNewThread(job, offered, attempt);
             if (!arrives(tick, patience)) {
                 throw Refusal.tryAgain(
                         "\"" + job.name() + "\" was not started: its executor had no thread for it within "
@@ -65,13 +69,15 @@ public final class RunNow {
         return tick.decision().join();
     }
 
-    private boolean offerToScheduler(KnownJob job, Tick tick) {
-        if (job.given() != null) {
-            return job.given().offer(tick);
-        }
-        KnownJob.BeanMethod target = job.callableMethod();
+    /** Returns the running job whose scheduler took the tick, if any did. */
+    private @Nullable RunningJob offerToScheduler(KnownJob job, Tick tick) {
+        RunningJob scheduled = job.given();
         // Beans of one class share their declaration, so its running job could be another bean's.
-        return target.onlyBean() && running.of(target.job()).stream().limit(1).anyMatch(one -> one.offer(tick));
+        if (scheduled == null && job.callableMethod().onlyBean()) {
+            scheduled =
+                    running.of(job.callableMethod().job()).stream().findFirst().orElse(null);
+        }
+        return scheduled != null && scheduled.offer(tick) ? scheduled : null;
     }
 
     /** If not, the tick is withdrawn, so that no run follows an answer which said that none had started. */
@@ -96,17 +102,34 @@ public final class RunNow {
         }
     }
 
-    private Tick callOnNewThread(KnownJob job, Attempt attempt) {
+    private Tick callOnNewThread(KnownJob job, @Nullable RunningJob offered, Attempt attempt) {
         Tick tick = Tick.of(attempt);
         Consumer<Throwable> failed = failure -> {
             log.error("\"{}\" failed after it was asked to run now", job.name(), failure);
             tick.decision().completeExceptionally(failure);
         };
-        Thread thread = threads.newThread(() -> deliver(job, tick, failed));
+        Thread thread = threads.newThread(() -> {
+            if (offered == null) {
+                deliver(job, tick, failed);
+            } else {
+                deliverAsTask(offered, tick, failed);
+            }
+        });
         thread.setUncaughtExceptionHandler((ended, failure) -> failed.accept(failure));
         thread.setContextClassLoader(beans.getBeanClassLoader());
         thread.start();
         return tick;
+    }
+
+    private static void deliverAsTask(RunningJob job, Tick tick, Consumer<Throwable> failed) {
+        try {
+            job.asTask(() -> {
+                job.deliver(tick);
+                return null;
+            });
+        } catch (Throwable failure) {
+            failed.accept(failure);
+        }
     }
 
     private void deliver(KnownJob job, Tick tick, Consumer<Throwable> failed) {

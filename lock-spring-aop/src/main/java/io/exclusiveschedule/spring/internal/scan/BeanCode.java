@@ -67,7 +67,8 @@ public final class BeanCode {
         Map<String, ClassFile> files = filesOf(caller);
         files.keySet().removeAll(filesOf(beanClass).keySet());
         return typesOf(beanClass).stream()
-                .map(type -> new MethodCode.Id(Type.getInternalName(type), method.getName(), Type.getMethodDescriptor(method)))
+                .map(type -> new MethodCode.Id(
+                        Type.getInternalName(type), method.getName(), Type.getMethodDescriptor(method)))
                 .anyMatch(target -> files.values().stream().anyMatch(file -> file.calls(target)));
     }
 

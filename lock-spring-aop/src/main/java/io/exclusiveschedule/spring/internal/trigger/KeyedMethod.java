@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
+import io.exclusiveschedule.Job;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
@@ -18,13 +19,15 @@ final class KeyedMethod implements KeyedJob {
 
     private static final String OBSERVATION = "exclusive.schedule.key.execution";
 
+    private final MethodJob job;
     private final JobDeclaration declaration;
     private final ForEach forEach;
     private final Supplier<Object> bean;
     private final @Nullable ObservationRegistry observations;
 
-    KeyedMethod(JobDeclaration declaration, Supplier<Object> bean, @Nullable ObservationRegistry observations) {
-        this.declaration = declaration;
+    KeyedMethod(MethodJob job, Supplier<Object> bean, @Nullable ObservationRegistry observations) {
+        this.job = job;
+        this.declaration = job.declaration();
         this.forEach = declaration.forEach().orElseThrow();
         this.bean = bean;
         this.observations = observations;
@@ -48,6 +51,11 @@ final class KeyedMethod implements KeyedJob {
     @Override
     public KeyList keys() {
         return forEach.evaluate(declaration.spec());
+    }
+
+    @Override
+    public <T> @Nullable T asTask(Job<T, Throwable> work) throws Throwable {
+        return job.asTask(work);
     }
 
     @Override

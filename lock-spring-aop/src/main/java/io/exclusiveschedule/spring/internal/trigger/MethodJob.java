@@ -93,7 +93,7 @@ final class MethodJob extends RunningJob {
         LockSpec spec = declaration.spec();
         if (declaration.forEach().isPresent()) {
             ObservationRegistry observations = registrar == null ? null : registrar.getObservationRegistry();
-            KeyedJob keys = new KeyedMethod(declaration, bean, observations);
+            KeyedJob keys = new KeyedMethod(this, bean, observations);
             return cluster.register(
                     Rounds.specOfRound(spec), Ticks.ONCE, this, dispatcher -> new Rounds(keys, dispatcher, cluster));
         }

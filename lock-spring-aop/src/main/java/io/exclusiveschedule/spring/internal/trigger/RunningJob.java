@@ -3,6 +3,7 @@ package io.exclusiveschedule.spring.internal.trigger;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Job;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.JobHost;
@@ -106,6 +107,12 @@ public abstract class RunningJob implements JobHost {
     /** Has the job called with this tick on its scheduler. Returns false if that takes no task. */
     public final boolean offer(Tick tick) {
         return !timers.isEmpty() && later(Duration.ZERO, () -> deliver(tick)) != null;
+    }
+
+    /** Does the work with what the job's scheduler, if it has one, puts around a task. Needs no thread of that one's. */
+    public final <T> @Nullable T asTask(Job<T, Throwable> work) throws Throwable {
+        TaskScheduler scheduler = scheduler();
+        return scheduler == null ? work.run() : new BorrowedTask<>(work).runAsTaskOf(scheduler, this::asOwnTask);
     }
 
     /** Adds a schedule, and returns the task that its timer is to run. */

@@ -15,38 +15,32 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import org.springframework.scheduling.config.TaskSchedulerRouter;
 
 /** Warns where exclusive jobs queue for one thread: a node that runs a long one is late for all the others. */
-final class SharedThreadWarning extends TaskSchedulerRouter {
+final class SharedThreadWarning {
 
     private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
 
     private SharedThreadWarning() {}
 
-    static void check(List<MethodJob> jobs, BeanFactory beans) {
-        SharedThreadWarning router = new SharedThreadWarning();
-        router.setBeanFactory(beans);
+    static void check(List<MethodJob> jobs) {
         Map<TaskScheduler, Set<String>> sharing = new LinkedHashMap<>();
         for (MethodJob job : jobs) {
             for (Schedule schedule : job.schedules()) {
                 TaskScheduler scheduler = job.scheduler();
-                TaskScheduler target = scheduler instanceof TaskSchedulerRouter
-                        ? router.determineTargetScheduler(job.asOwnTask(() -> {}))
-                        : scheduler;
+                TaskScheduler target =
+                        scheduler == null ? null : SpringFields.targetOf(scheduler, job.asOwnTask(() -> {}));
                 if (target != null && hasOneThread(target, schedule) && occupiesIt(job.declaration(), schedule)) {
                     sharing.computeIfAbsent(target, absent -> new TreeSet<>()).add(job.name());
                 }
             }
         }
-        router.destroy();
         sharing.forEach((scheduler, names) -> {
             if (names.size() > 1) {
                 log.warn(

@@ -1,15 +1,15 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import java.util.List;
-import io.exclusiveschedule.spring.internal.settings.Problems;
 import io.exclusiveschedule.spring.internal.check.CapturesTicks;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.settings.Problems;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -130,7 +130,7 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
                 && event.getApplicationContext().equals(context)) {
             started = true;
             deployIfStarted();
-            SharedThreadWarning.check(context.getBean(RunningJobs.class).all(), context.getBeanFactory());
+            SharedThreadWarning.check(context.getBean(RunningJobs.class).all());
         }
     }
 

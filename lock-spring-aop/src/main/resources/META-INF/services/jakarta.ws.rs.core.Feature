@@ -1,0 +1,1 @@
+io.exclusiveschedule.spring.internal.operate.JerseyContentType
