@@ -14,7 +14,7 @@ import org.springframework.boot.sql.init.dependency.AbstractBeansOfTypeDependsOn
 final class AfterMigrations extends AbstractBeansOfTypeDependsOnDatabaseInitializationDetector {
     @Override
     protected Set<Class<?>> getDependsOnDatabaseInitializationBeanTypes() {
-        return Set.of(LockProvider.class, Fence.class);
+        return Set.of(LockProvider.class, Fence.class, MigrationsFirst.Migrated.class);
     }
 
     // An eager one is checked after all singletons anyway, and a migration may itself depend on it.

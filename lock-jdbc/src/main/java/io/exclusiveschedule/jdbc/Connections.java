@@ -29,25 +29,41 @@ final class Connections {
         return hikari != null && hikari.keepsDeadlines();
     }
 
+    boolean canOpenUnused() {
+        return hikari != null;
+    }
+
     Session open(Deadline deadline, boolean mayUseSpare, boolean mayCancel) throws SQLException {
+        return open(deadline, mayCancel, pool -> pool.borrow(deadline, mayUseSpare));
+    }
+
+    /** A connection as the pool's settings make it if {@link #canOpenUnused}, and otherwise any. */
+    Session openUnused(Deadline deadline) throws SQLException {
+        return open(deadline, true, pool -> pool.borrowSpare(deadline));
+    }
+
+    private Session open(Deadline deadline, boolean mayCancel, Session.Reader<Hikari, Session> fromHikari)
+            throws SQLException {
         try {
-            return borrow(deadline, mayUseSpare, mayCancel);
+            return borrow(deadline, mayCancel, fromHikari);
         } catch (SQLFeatureNotSupportedException e) {
             // Hikari takes this answer for a broken link and closes the connection, so the driver is asked only once.
             hasNetworkTimeout = false;
-            return borrow(deadline, mayUseSpare, mayCancel);
+            return borrow(deadline, mayCancel, fromHikari);
         }
     }
 
-    private Session borrow(Deadline deadline, boolean mayUseSpare, boolean mayCancel) throws SQLException {
+    private Session borrow(Deadline deadline, boolean mayCancel, Session.Reader<Hikari, Session> fromHikari)
+            throws SQLException {
         Session session = null;
         boolean failed = true;
         waiting.incrementAndGet();
         try {
             // The call may have waited for its worker until now.
             deadline.requireMillisLeft();
+            // A pool that is not running yet starts here, with a new connection.
             session = hikari != null && hikari.isRunning()
-                    ? hikari.borrow(deadline, mayUseSpare)
+                    ? fromHikari.read(hikari)
                     : new Session(dataSource.getConnection(), deadline, () -> {});
             // A lazy proxy goes to the pool only now.
             if (hasNetworkTimeout) {

@@ -43,7 +43,9 @@ final class Database {
     // Apart, so that calls that wait for a starved pool keep no renewal from the spare connection.
     private final Workers workers = new Workers(16);
     private final Workers leaseWorkers = new Workers(8);
+    private volatile Runnable beforeFirstContact = () -> {};
     private volatile @Nullable Vendor knownVendor;
+    private volatile @Nullable Home knownHome;
     // Any failure puts it in doubt, and the next call looks again.
     private volatile @Nullable Survey survey;
 
@@ -63,6 +65,16 @@ final class Database {
 
     Connections connections() {
         return connections;
+    }
+
+    /** The action runs on the caller's thread ahead of each call, until the table has been found. */
+    void beforeFirstContact(Runnable action) {
+        beforeFirstContact = action;
+    }
+
+    Home home() {
+        Home known = knownHome;
+        return known != null ? known : call("find the table", (session, vendor) -> session.home());
     }
 
     Optional<Vendor> vendorIfKnown() {
@@ -88,7 +100,8 @@ final class Database {
     List<String> checkSetUp(Step<List<String>> lastCheck) {
         try {
             return call("check the set-up", (session, vendor) -> {
-                table.verify(session, vendor);
+                table.requireReadable(session, vendor);
+                table.requireWritable(session);
                 return lastCheck.run(session, vendor);
             });
         } catch (SetUpException e) {
@@ -106,9 +119,13 @@ final class Database {
         private final String action;
         private final Step<T> step;
         private final boolean forLease;
-        private final Deadline deadline = Deadline.after(timeLimit);
+        private final Deadline deadline;
 
         Call(String action, Step<T> step, boolean forLease) {
+            if (knownHome == null) {
+                beforeFirstContact.run();
+            }
+            this.deadline = Deadline.after(timeLimit);
             this.action = action;
             this.step = step;
             this.forLease = forLease;
@@ -129,7 +146,7 @@ final class Database {
 
         T onAnyThread() {
             Survey known = survey;
-            if (known == null || !known.link().keepsLimit() || !connections.canLimitWait()) {
+            if (knownHome == null || known == null || !known.link().keepsLimit() || !connections.canLimitWait()) {
                 return onWorker();
             }
             boolean interrupted = Thread.interrupted();
@@ -143,18 +160,9 @@ final class Database {
         }
 
         private T run(boolean onWorker) {
-            try (Session session = connections.open(deadline, forLease, onWorker)) {
-                session.useAutoCommit();
-                for (int tries = 1; ; tries++) {
-                    try {
-                        return step.run(session, prepare(session, onWorker));
-                    } catch (SQLException e) {
-                        survey = null;
-                        if (tries == MAX_TRIES || !SqlStates.isRolledBack(e)) {
-                            throw e;
-                        }
-                    }
-                }
+            try {
+                Home home = knownHome;
+                return runAt(home != null ? home : findHome(), onWorker);
             } catch (LockStoreException e) {
                 throw e;
             } catch (SQLException e) {
@@ -165,24 +173,55 @@ final class Database {
             }
         }
 
-        private Vendor prepare(Session session, boolean onWorker) throws SQLException {
-            Vendor known = knownVendor;
-            Vendor vendor = known != null ? known : identify(session);
-            Survey found = known != null ? survey : null;
-            session.speak(vendor, found != null ? found.link() : Vendor.Link.UNKNOWN, onWorker);
+        private T runAt(Home home, boolean onWorker) throws SQLException {
+            try (Session session = connections.open(deadline, forLease, onWorker)) {
+                session.useAutoCommit();
+                for (int tries = 1; ; tries++) {
+                    try {
+                        prepare(session, home, onWorker);
+                        return step.run(session, home.vendor());
+                    } catch (SQLException e) {
+                        survey = null;
+                        if (tries == MAX_TRIES || !SqlStates.isRolledBack(e)) {
+                            throw e;
+                        }
+                    }
+                }
+            }
+        }
+
+        private void prepare(Session session, Home home, boolean onWorker) throws SQLException {
+            Survey found = survey;
+            session.speak(home, found != null ? found.link() : Vendor.Link.UNKNOWN, onWorker);
             if (found == null || found.adapts()) {
                 boolean adapted = session.adapt();
                 if (found == null) {
-                    found = new Survey(vendor.examine(session), adapted);
-                    session.speak(vendor, found.link(), onWorker);
+                    found = new Survey(home.vendor().examine(session), adapted);
+                    session.speak(home, found.link(), onWorker);
                     survey = found;
                 }
             }
-            if (known == null) {
-                table.createIfAsked(session, vendor);
+        }
+
+        /** Every node must find the same table, so it looks on a connection that nobody has used, if it can have one. */
+        private Home findHome() throws SQLException {
+            try (Session session = connections.openUnused(deadline)) {
+                session.useAutoCommit();
+                Vendor vendor = identify(session);
                 knownVendor = vendor;
+                prepare(session, new Home(vendor, table.name(), ""), true);
+                if (!connections.canOpenUnused()) {
+                    table.requireUnambiguous(session, vendor);
+                }
+                table.createIfAsked(session, vendor);
+                table.requireReadable(session, vendor);
+                Home home = vendor.locate(session, table);
+                knownHome = home;
+                return home;
+            } catch (SQLException | RuntimeException e) {
+                survey = null;
+                throw e;
             }
-            return vendor;
         }
 
         private Vendor identify(Session session) throws SQLException {

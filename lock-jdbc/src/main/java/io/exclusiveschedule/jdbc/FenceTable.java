@@ -1,7 +1,6 @@
 package io.exclusiveschedule.jdbc;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,7 +18,6 @@ final class FenceTable {
 
     private final Database database;
     private final Duration timeLimit;
-    private volatile @Nullable Home knownHome;
 
     FenceTable(
             DataSource dataSource,
@@ -37,30 +35,29 @@ final class FenceTable {
         }
     }
 
+    void beforeFirstContact(Runnable action) {
+        database.beforeFirstContact(action);
+    }
+
     List<String> checkSetUp() {
-        return database.checkSetUp((session, vendor) -> {
-            home(session, vendor);
-            return List.of();
-        });
+        return database.checkSetUp((session, vendor) -> List.of());
     }
 
     /** Writes only a higher token: under REPEATABLE READ any write would fail the rightful holder's transaction. */
     boolean raise(String name, long token) {
         return database.call("raise the fence", (session, vendor) -> {
-            Home home = home(session, vendor);
-            String at = home.address().table();
             Sql raise = Sql.of(
-                    "UPDATE " + at + " SET token = ? WHERE token < ? AND name = " + vendor.asName("?"),
+                    "UPDATE " + session.table() + " SET token = ? WHERE token < ? AND name = " + vendor.asName("?"),
                     token,
                     token,
                     name);
             // Ends at the latest with the call's time limit.
             while (session.update(raise) == 0) {
-                long standing = session.query(Sql.of(home.select(), name), FenceTable::tokenIn);
+                long standing = session.query(select(session.home(), name), FenceTable::tokenIn);
                 if (standing >= token) {
                     return standing == token;
                 }
-                vendor.insertAbsent(session, "INTO " + at + " (name)", List.of(List.of(name)));
+                vendor.insertAbsent(session, "INTO " + session.table() + " (name)", List.of(List.of(name)));
             }
             return true;
         });
@@ -70,54 +67,29 @@ final class FenceTable {
     long read(String name) {
         return database.call(
                 "read the fence",
-                (session, vendor) -> session.query(Sql.of(home(session, vendor).select(), name), FenceTable::tokenIn));
+                (session, vendor) -> session.query(select(session.home(), name), FenceTable::tokenIn));
     }
 
     /** The token, which then cannot be raised until this connection's transaction ends. */
     long lock(Connection connection, String name) throws SQLException {
-        Home home = home();
-        Vendor.Address address = home.address();
-        try (PreparedStatement statement = connection.prepareStatement(
-                address.enter() + home.select() + " " + home.vendor().shareLock() + address.leave())) {
-            home.vendor().limit(statement, timeLimit);
-            statement.setString(1, name);
-            statement.execute();
-            if (!address.enter().isEmpty()) {
-                statement.getMoreResults();
-            }
-            try (ResultSet row = statement.getResultSet()) {
-                return tokenIn(row);
-            }
-        }
+        Home home = database.home();
+        Sql locking = select(home, name).between("", " " + home.vendor().shareLock());
+        return home.vendor().queryInTransaction(connection, home, locking, timeLimit, FenceTable::tokenIn);
     }
 
     /** See {@link Vendor#mayHaveWritten}. */
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
-        return home().vendor().mayHaveWritten(readOnly);
+        return database.home().vendor().mayHaveWritten(readOnly);
     }
 
-    private Home home() {
-        Home known = knownHome;
-        return known != null ? known : database.call("read the fence", this::home);
-    }
-
-    private Home home(Session session, Vendor vendor) throws SQLException {
-        Home known = knownHome;
-        if (known == null) {
-            known = new Home(vendor, vendor.locate(session, NAME));
-            knownHome = known;
-        }
-        return known;
+    private static Sql select(Home home, String name) {
+        return Sql.of(
+                "SELECT token FROM " + home.table() + " WHERE name = "
+                        + home.vendor().asName("?"),
+                name);
     }
 
     private static long tokenIn(ResultSet row) throws SQLException {
         return row.next() ? row.getLong(1) : NO_TOKEN;
-    }
-
-    /** Found once, before any job has had a connection to move to another schema. */
-    private record Home(Vendor vendor, Vendor.Address address) {
-        String select() {
-            return "SELECT token FROM " + address.table() + " WHERE name = " + vendor.asName("?");
-        }
     }
 }

@@ -47,12 +47,10 @@ final class H2 extends Vendor {
         session.update(values("MERGE " + into + " KEY (name)", rows, ""));
     }
 
+    // The driver's own URL lacks the settings, among them the schema.
     @Override
-    Address locate(Session session, String table) throws SQLException {
-        String schema = session.query(
-                Sql.of("SELECT * FROM " + table + " WHERE 1 = 0"),
-                rows -> rows.getMetaData().getSchemaName(1));
-        return Address.of("\"" + schema.replace("\"", "\"\"") + "\"." + table);
+    boolean hasMoved(Session session) throws SQLException {
+        return !"PUBLIC".equalsIgnoreCase(session.connection().getSchema());
     }
 
     // H2 lets every transaction write, and gives one an id when it has.

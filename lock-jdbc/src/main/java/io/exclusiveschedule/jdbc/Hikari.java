@@ -58,6 +58,11 @@ final class Hikari {
         }
     }
 
+    /** The application never has this connection, so it cannot have left anything on it. */
+    Session borrowSpare(Deadline deadline) throws SQLException {
+        return spare.borrow(deadline, Math.min(deadline.requireMillisLeft(), pool.getConnectionTimeout()));
+    }
+
     static Connection borrow(HikariDataSource pool, long millis) throws SQLException {
         Connection connection = ((HikariPool) pool.getHikariPoolMXBean()).getConnection(millis);
         // Hikari does not know H2's code for a broken link, and never tests a connection that is in constant use.

@@ -46,10 +46,14 @@ final class HistoryTable implements HistoryStore {
                 .replaceFirst("([\"`]?)$", "_history$1");
     }
 
+    void beforeFirstContact(Runnable action) {
+        database.beforeFirstContact(action);
+    }
+
     @Override
     public void write(List<HistoryEntry> entries, HistoryLimits limits) {
         database.call("write the history", (session, vendor) -> {
-            new HistoryWrites(table, session, vendor, limits).write(entries);
+            new HistoryWrites(session.table(), session, vendor, limits).write(entries);
             return true;
         });
     }
@@ -57,7 +61,7 @@ final class HistoryTable implements HistoryStore {
     @Override
     public void prune(Collection<String> jobs, HistoryLimits limits) {
         database.call("prune the history", (session, vendor) -> {
-            new HistoryPruner(table, session, vendor, limits).prune(List.copyOf(jobs));
+            new HistoryPruner(session.table(), session, vendor, limits).prune(List.copyOf(jobs));
             return true;
         });
     }
@@ -69,8 +73,9 @@ final class HistoryTable implements HistoryStore {
                         Stream.of(query.unfinished() ? "outcome IS NULL" : "1 = 0"))
                 .collect(Collectors.joining(" OR "));
         return inTurn((session, vendor) -> {
-            String select = "SELECT " + HistoryRows.COLUMNS + " FROM " + table + " WHERE job = " + vendor.asName("?")
-                    + " AND id < " + vendor.asName("?") + " AND (" + outcomes + ") ORDER BY id DESC";
+            String select =
+                    "SELECT " + HistoryRows.COLUMNS + " FROM " + session.table() + " WHERE job = " + vendor.asName("?")
+                            + " AND id < " + vendor.asName("?") + " AND (" + outcomes + ") ORDER BY id DESC";
             return session.query(
                     Sql.of(select, query.job(), query.before().orElse(HistoryEntry.lowestId(Long.MAX_VALUE))),
                     query.limit(),
@@ -81,7 +86,8 @@ final class HistoryTable implements HistoryStore {
     @Override
     public Map<String, List<HistoryEntry>> latest(Collection<String> jobs, int limit) {
         return inTurn((session, vendor) -> {
-            String ofOneJob = "SELECT * FROM (SELECT " + HistoryRows.WITHOUT_STACK + " FROM " + table + " WHERE job = "
+            String ofOneJob = "SELECT * FROM (SELECT " + HistoryRows.WITHOUT_STACK + " FROM " + session.table()
+                    + " WHERE job = "
                     + vendor.asName("?") + " AND run_key IS NULL ORDER BY id DESC" + vendor.firstRowsOfSubquery(limit)
                     + ") latest";
             List<HistoryEntry> found = new ArrayList<>();
@@ -118,7 +124,7 @@ final class HistoryTable implements HistoryStore {
     public List<String> checkSetUp() {
         return database.checkSetUp((session, vendor) -> {
             try {
-                session.update(Sql.of("DELETE FROM " + table + " WHERE 1 = 0"));
+                session.update(Sql.of("DELETE FROM " + session.table() + " WHERE 1 = 0"));
                 return List.of();
             } catch (SQLException e) {
                 if (!SqlStates.isDenied(e)) {

@@ -25,6 +25,7 @@ public final class JdbcFence implements Fence {
 
     private final SingletonSupplier<Parts> parts;
     private final BooleanSupplier applicable;
+    private volatile Runnable beforeFirstContact = () -> {};
 
     /** A fence with the {@linkplain #builder builder's} defaults. */
     public JdbcFence(PlatformTransactionManager manager) {
@@ -41,6 +42,7 @@ public final class JdbcFence implements Fence {
             List<FencedManager> managers = lookUp.get();
             DataSource dataSource = managers.get(0).dataSource();
             FenceTable table = new FenceTable(dataSource, initialization, dialect, timeLimit);
+            table.beforeFirstContact(beforeFirstContact);
             return new Parts(managers, table, new CommitGuard(dataSource, table));
         });
     }
@@ -107,6 +109,10 @@ public final class JdbcFence implements Fence {
     @Override
     public Scope guard(String name, long token, Runnable superseded) {
         return listening().guard().guard(name, token, superseded);
+    }
+
+    void beforeFirstContact(Runnable action) {
+        beforeFirstContact = action;
     }
 
     // Before every run, in case something has replaced a manager's listeners since.

@@ -12,12 +12,14 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.transaction.PlatformTransactionManager;
 
 /** Offers the fence under any backend. Nothing is looked up, checked or created until a job is fenced. */
 @AutoConfiguration
 @EnableConfigurationProperties(JdbcProperties.class)
+@Import(MigrationsFirst.class)
 public final class JdbcFenceAutoConfiguration {
 
     private static final String PROPERTY = "exclusive-schedule.fence.transaction-manager";

@@ -13,6 +13,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
@@ -29,6 +30,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @Conditional(JdbcLockAutoConfiguration.OnJdbcBackend.class)
 @ConditionalOnBean(DataSource.class)
 @EnableConfigurationProperties(JdbcProperties.class)
+@Import(MigrationsFirst.class)
 public final class JdbcLockAutoConfiguration {
 
     JdbcLockAutoConfiguration() {}

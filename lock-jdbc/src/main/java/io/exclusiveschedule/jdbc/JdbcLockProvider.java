@@ -38,7 +38,7 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
 
     private final Table table;
     private final Database database;
-    private final HistoryStore history;
+    private final HistoryTable history;
     private volatile @Nullable Steps steps;
 
     /** A provider with the {@linkplain #builder builder's} defaults. */
@@ -186,8 +186,14 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
                 + ")";
     }
 
+    void beforeFirstContact(Runnable action) {
+        database.beforeFirstContact(action);
+        history.beforeFirstContact(action);
+    }
+
     private SqlRules rules(Vendor vendor) {
-        return new SqlRules(table, vendor);
+        return new SqlRules(
+                new Table(table.role(), database.home().table(), table.columns(), table.initialization()), vendor);
     }
 
     private Records records(Vendor vendor) {

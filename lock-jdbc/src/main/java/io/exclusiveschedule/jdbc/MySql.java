@@ -9,6 +9,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,10 @@ import org.springframework.util.ReflectionUtils;
 
 /** MySQL and MariaDB, which share their statements and their DDL. */
 final class MySql extends Vendor {
+    /** The variable's name differs between versions. */
+    private static final String READ_ONLY_IS_ON =
+            " VARIABLES WHERE Variable_name IN ('transaction_read_only', 'tx_read_only') AND Value = 'ON'";
+
     private final boolean mariaDb;
 
     MySql(boolean mariaDb, String skipLocked) {
@@ -81,18 +86,77 @@ final class MySql extends Vendor {
     }
 
     @Override
-    Address locate(Session session, String table) throws SQLException {
-        String schema =
-                session.query(Sql.of("SELECT COALESCE(DATABASE(), '')"), row -> row.next() ? row.getString(1) : "");
-        return Address.of("`" + schema.replace("`", "``") + "`." + table);
+    Home locate(Session session, Table table) throws SQLException {
+        String name = table.hasSchema() ? table.name() : quoted(currentSchema(session), "`") + "." + table.name();
+        return new Home(this, name, currentRole(session.connection()));
     }
 
-    // Not every driver tells the server, and the variable's name differs between versions.
+    // The server does not remember the database of the login.
+    @Override
+    boolean hasMoved(Session session) throws SQLException {
+        String address = session.connection().getMetaData().getURL().replaceFirst("\\?.*", "");
+        return !address.endsWith("/" + currentSchema(session));
+    }
+
+    private static String currentSchema(Session session) throws SQLException {
+        return session.query(Sql.of("SELECT COALESCE(DATABASE(), '')"), row -> row.next() ? row.getString(1) : "");
+    }
+
+    // A role cannot be set for one statement or transaction, so this is done only once a right was missing.
+    @Override
+    Optional<Session.Undo> takeRole(Connection connection, Home home) throws SQLException {
+        String before = currentRole(connection);
+        if (before.equals(home.role())) {
+            return Optional.empty();
+        }
+        setRole(connection, home.role());
+        return Optional.of(() -> setRole(connection, before));
+    }
+
+    /** As {@code SET ROLE} takes it. MySQL answers in that form, and MariaDB with a bare name or null. */
+    private String currentRole(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT CURRENT_ROLE()")) {
+            String role = row.next() ? row.getString(1) : null;
+            return role == null ? "NONE" : mariaDb ? quoted(role, "`") : role;
+        }
+    }
+
+    private static void setRole(Connection connection, String role) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET ROLE " + role);
+        }
+    }
+
+    // A refused statement leaves the transaction as it was.
+    @Override
+    <T> T queryInTransaction(
+            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+            throws SQLException {
+        try {
+            return super.queryInTransaction(connection, home, query, limit, reader);
+        } catch (SQLException e) {
+            if (!SqlStates.isDenied(e)) {
+                throw e;
+            }
+            Session.Undo undo = takeRole(connection, home).orElseThrow(() -> e);
+            try {
+                return super.queryInTransaction(connection, home, query, limit, reader);
+            } finally {
+                undo.run();
+            }
+        }
+    }
+
+    @Override
+    boolean isReadOnlyByDefault(Connection connection) throws SQLException {
+        return finds(connection, "SHOW GLOBAL" + READ_ONLY_IS_ON);
+    }
+
+    // Not every driver tells the server.
     @Override
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
-        return !finds(
-                readOnly,
-                "SHOW SESSION VARIABLES WHERE Variable_name IN ('transaction_read_only', 'tx_read_only') AND Value = 'ON'");
+        return !finds(readOnly, "SHOW SESSION" + READ_ONLY_IS_ON);
     }
 
     @Override

@@ -12,10 +12,12 @@ import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.RecordRules;
 import java.sql.Array;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class Postgres extends Vendor {
     private static final String IN_FAILED_TRANSACTION = "25P02";
     private static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; ";
+    /**
+     * A null puts back the administrator's value, whatever the application has set since: a database that was made
+     * read-only takes no write of ours, and a grant is as durable as the database promises.
+     */
+    private static final String AS_THE_ADMINISTRATOR_SET =
+            "set_config('transaction_read_only', set_config('default_transaction_read_only', NULL, true), true),"
+                    + " CASE current_setting('synchronous_commit')"
+                    + " WHEN 'off' THEN set_config('synchronous_commit', NULL, true) END";
     /** A cached plan that was made for a small table would scan it for each name, even after 10,000 keys have come. */
     private static final String BY_INDEX = "SET LOCAL enable_seqscan = off; ";
 
@@ -96,20 +106,40 @@ final class Postgres extends Vendor {
                                 .collect(Collectors.joining(", ", "UPDATE SET ", "")));
     }
 
-    // The transaction's role is put back, because deferred triggers and JPA's flush are still to come.
+    // With the database's name, a connection that was routed to another one fails instead of using its table.
     @Override
-    Address locate(Session session, String table) throws SQLException {
-        String select =
-                "SELECT CAST(CAST(relnamespace AS regnamespace) AS TEXT), quote_literal(current_setting('role'))"
-                        + " FROM pg_class WHERE oid = CAST('" + table + "' AS regclass)";
+    Home locate(Session session, Table table) throws SQLException {
+        String select = "SELECT format('%I.%s.%I', current_database(), CAST(relnamespace AS regnamespace), relname),"
+                + " quote_literal(current_setting('role')) FROM pg_class WHERE oid = CAST('" + table.name()
+                + "' AS regclass)";
         return session.query(Sql.of(select), row -> {
             row.next();
-            return new Address(
-                    row.getString(1) + "." + table,
-                    "SELECT set_config('exclusive_schedule.role', current_setting('role'), true), set_config('role', "
-                            + row.getString(2) + ", true); ",
-                    "; SELECT set_config('role', current_setting('exclusive_schedule.role'), true)");
+            return new Home(this, row.getString(1), row.getString(2));
         });
+    }
+
+    // The default path begins with the role's own schema, and temporary tables come before any path.
+    @Override
+    boolean hasMoved(Session session) throws SQLException {
+        return session.query(
+                Sql.of("SELECT 1 FROM pg_settings WHERE name = 'search_path' AND (source = 'session'"
+                        + " OR current_user <> session_user OR pg_my_temp_schema() <> 0)"),
+                ResultSet::next);
+    }
+
+    // The transaction's role is put back, because deferred triggers and JPA's flush are still to come.
+    @Override
+    <T> T queryInTransaction(
+            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+            throws SQLException {
+        Sql underOurRole = query.between(
+                "SELECT set_config('exclusive_schedule.role', current_setting('role'), true), " + setRole(home) + "; ",
+                "; SELECT set_config('role', current_setting('exclusive_schedule.role'), true)");
+        return queryInTransaction(connection, underOurRole, 1, limit, reader);
+    }
+
+    private static String setRole(Home home) {
+        return "set_config('role', " + home.role() + ", true)";
     }
 
     @Override
@@ -161,7 +191,9 @@ final class Postgres extends Vendor {
      */
     @Override
     <T> T send(Session session, Sql sql, Session.Exchange<T> exchange) throws SQLException {
-        String before = BEGIN + "SET LOCAL statement_timeout = " + session.serverMillis() + "; ";
+        Home home = session.home();
+        String before = BEGIN + "SELECT set_config('statement_timeout', '" + session.serverMillis() + "', true), "
+                + AS_THE_ADMINISTRATOR_SET + (home.role().isEmpty() ? "" : ", " + setRole(home)) + "; ";
         try {
             return exchange.run(sql.between(before, "; COMMIT"), statement -> {
                 requireReplicated(statement);
@@ -174,6 +206,12 @@ final class Postgres extends Vendor {
             session.rollBack();
             throw e;
         }
+    }
+
+    // The settings ahead of an update are a query.
+    @Override
+    void executeUpdate(PreparedStatement statement) throws SQLException {
+        statement.execute();
     }
 
     /** A commit whose wait for the standby is cancelled, by anyone, reports success with a warning. */

@@ -47,7 +47,7 @@ final class Session implements AutoCloseable {
         UPDATE_WITH_KEYS
     }
 
-    private interface Undo {
+    interface Undo {
         void run() throws SQLException;
     }
 
@@ -55,7 +55,7 @@ final class Session implements AutoCloseable {
     private final Deadline deadline;
     private final List<Undo> undos = new ArrayList<>();
     private Vendor.Link link = Vendor.Link.UNKNOWN;
-    private @Nullable Vendor vendor;
+    private @Nullable Home home;
     private boolean mayCancel;
     private boolean adapted;
 
@@ -71,6 +71,15 @@ final class Session implements AutoCloseable {
         return connection;
     }
 
+    Home home() {
+        return Objects.requireNonNull(home);
+    }
+
+    /** The table's name with its schema, for a statement. */
+    String table() {
+        return home().table();
+    }
+
     Vendor.Link link() {
         return link;
     }
@@ -80,10 +89,10 @@ final class Session implements AutoCloseable {
      *
      * @param mayCancel whether the thread can afford a cancellation, for which a silent link makes it wait
      */
-    void speak(Vendor vendor, Vendor.Link link, boolean mayCancel) {
-        this.vendor = vendor;
+    void speak(Home home, Vendor.Link link, boolean mayCancel) {
+        this.home = home;
         this.link = link;
-        this.mayCancel = mayCancel && vendor.needsCancelling();
+        this.mayCancel = mayCancel && home.vendor().needsCancelling();
     }
 
     /** Ends a read from a silent link after the deadline. Not every driver can. */
@@ -109,7 +118,7 @@ final class Session implements AutoCloseable {
 
     /** Returns whether anything had to change, now or earlier. Merely asking costs some drivers a round trip. */
     boolean adapt() throws SQLException {
-        if (connection.isReadOnly()) {
+        if (connection.isReadOnly() && !vendor().isReadOnlyByDefault(connection)) {
             connection.setReadOnly(false);
             undos.add(() -> connection.setReadOnly(true));
             adapted = true;
@@ -173,7 +182,20 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private <T> T send(Sql asked, Kind kind, int maxRows, Reader<Statement, T> reader) throws SQLException {
+    private <T> T send(Sql sql, Kind kind, int maxRows, Reader<Statement, T> reader) throws SQLException {
+        try {
+            return sendOnce(sql, kind, maxRows, reader);
+        } catch (SQLException e) {
+            if (!SqlStates.isDenied(e) || home().role().isEmpty()) {
+                throw e;
+            }
+            // The right may be missing only under a role that the application left on the connection.
+            undos.add(vendor().takeRole(connection, home()).orElseThrow(() -> e));
+            return sendOnce(sql, kind, maxRows, reader);
+        }
+    }
+
+    private <T> T sendOnce(Sql asked, Kind kind, int maxRows, Reader<Statement, T> reader) throws SQLException {
         return vendor().send(this, asked, (sql, arrival) -> {
             try (PreparedStatement statement = kind == Kind.UPDATE_WITH_KEYS
                     ? connection.prepareStatement(sql.text(), Statement.RETURN_GENERATED_KEYS)
@@ -181,10 +203,7 @@ final class Session implements AutoCloseable {
                 if (maxRows > 0) {
                     statement.setMaxRows(maxRows);
                 }
-                int index = 1;
-                for (Object value : sql.values()) {
-                    statement.setObject(index++, value);
-                }
+                sql.bind(statement);
                 execute(statement, kind, arrival);
                 return reader.read(statement);
             }
@@ -203,18 +222,17 @@ final class Session implements AutoCloseable {
             vendor().limit(statement, allowed);
             trustedUntil = deadline.orSooner(cancellation);
         }
-        // Before execute() of an update, MySQL's driver would ask the server whether the session is read-only.
         if (kind == Kind.QUERY) {
             statement.execute();
         } else {
-            statement.executeUpdate();
+            vendor().executeUpdate(statement);
         }
         arrival.check(statement);
         trustedUntil.requireMillisLeft();
     }
 
     private Vendor vendor() {
-        return Objects.requireNonNull(vendor);
+        return home().vendor();
     }
 
     // The step's answer stands even if its connection broke just afterwards.

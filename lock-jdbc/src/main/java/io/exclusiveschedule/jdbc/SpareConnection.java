@@ -12,8 +12,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection beside a Hikari pool and made from its settings, for renewals and releases while the application holds
- * all the others. It exists only while it is needed, so nothing has to close it and it stops no checkpoint.
+ * One connection beside a Hikari pool and made from its settings, for the first contact, and for renewals and releases
+ * while the application holds all the others. It exists only while it is needed, so nothing has to close it and it stops
+ * no checkpoint.
  */
 final class SpareConnection {
     private static final Duration IDLE_TIME = Duration.ofSeconds(2);

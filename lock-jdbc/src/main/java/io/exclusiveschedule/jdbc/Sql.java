@@ -1,5 +1,7 @@
 package io.exclusiveschedule.jdbc;
 
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,12 @@ record Sql(String text, List<?> values) {
     /** This with more text around it, which has no parameters. */
     Sql between(String before, String after) {
         return new Sql(before + text + after, values);
+    }
+
+    void bind(PreparedStatement statement) throws SQLException {
+        for (int i = 0; i < values.size(); i++) {
+            statement.setObject(i + 1, values.get(i));
+        }
     }
 
     /** A statement with {@code :named} parameters, parsed once. */

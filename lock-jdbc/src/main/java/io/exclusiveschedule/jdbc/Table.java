@@ -31,6 +31,30 @@ record Table(String role, String name, String columns, SchemaInitialization init
         return name.strip();
     }
 
+    boolean hasSchema() {
+        return name.contains(".");
+    }
+
+    /**
+     * On a connection that has left the schema of its login, nothing tells whether the pool's settings or a tenant's
+     * job moved it. That matters only if the name could mean more than one table.
+     */
+    void requireUnambiguous(Session session, Vendor vendor) throws SQLException {
+        if (hasSchema() || !vendor.hasMoved(session)) {
+            return;
+        }
+        int namesakes = session.query(
+                Sql.of(
+                        "SELECT COUNT(*) FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)",
+                        name.replaceAll("[\"`]", "")),
+                row -> row.next() ? row.getInt(1) : 0);
+        if (namesakes > (isReadable(session) ? 1 : 0)) {
+            throw new SetUpException("The " + role + " table " + name + " is also in another schema than the one that"
+                    + " was set on the pool's connection, so nodes could use different ones: name its schema in the"
+                    + " JDBC URL or in exclusive-schedule.jdbc.table");
+        }
+    }
+
     void createIfAsked(Session session, Vendor vendor) throws SQLException {
         boolean asked = switch (initialization) {
             case ALWAYS -> true;
@@ -44,9 +68,7 @@ record Table(String role, String name, String columns, SchemaInitialization init
             session.update(Sql.of(vendor.creation(name, ddl(vendor))));
         } catch (SQLException refusal) {
             // Another node may have been quicker, or the table is there and this user may not create any.
-            try {
-                probe(session);
-            } catch (SQLException stillMissing) {
+            if (!isReadable(session)) {
                 if (!SqlStates.isBadSetUp(refusal)) {
                     throw refusal;
                 }
@@ -58,7 +80,7 @@ record Table(String role, String name, String columns, SchemaInitialization init
         }
     }
 
-    void verify(Session session, Vendor vendor) throws SQLException {
+    void requireReadable(Session session, Vendor vendor) throws SQLException {
         try {
             probe(session);
         } catch (SQLException e) {
@@ -75,15 +97,14 @@ record Table(String role, String name, String columns, SchemaInitialization init
                             + cure,
                     e);
         }
-        verifyRights(session);
     }
 
     /** Databases check the rights even of a write that matches no row. */
-    private void verifyRights(Session session) throws SQLException {
+    void requireWritable(Session session) throws SQLException {
         String last = columns.substring(columns.lastIndexOf(',') + 1).strip();
         try {
-            session.update(Sql.of("INSERT INTO " + name + " (" + columns + ") " + selectNothing()));
-            session.update(Sql.of("UPDATE " + name + " SET " + last + " = " + last + " WHERE 1 = 0"));
+            session.update(Sql.of("INSERT INTO " + session.table() + " (" + columns + ") " + selectNothing(session)));
+            session.update(Sql.of("UPDATE " + session.table() + " SET " + last + " = " + last + " WHERE 1 = 0"));
         } catch (SQLException e) {
             if (!SqlStates.isDenied(e)) {
                 throw e;
@@ -104,16 +125,28 @@ record Table(String role, String name, String columns, SchemaInitialization init
     void insertAbsent(Session session, Vendor vendor, List<String> filled, List<List<String>> rows)
             throws SQLException {
         for (List<List<String>> batch : Batches.of(rows, vendor.longestList())) {
-            vendor.insertAbsent(session, "INTO " + name + " (" + String.join(", ", filled) + ")", batch);
+            vendor.insertAbsent(session, "INTO " + session.table() + " (" + String.join(", ", filled) + ")", batch);
+        }
+    }
+
+    private boolean isReadable(Session session) throws SQLException {
+        try {
+            probe(session);
+            return true;
+        } catch (SQLException e) {
+            if (!SqlStates.isBadSetUp(e)) {
+                throw e;
+            }
+            return false;
         }
     }
 
     private void probe(Session session) throws SQLException {
-        session.query(Sql.of(selectNothing()), ResultSet::next);
+        session.query(Sql.of(selectNothing(session)), ResultSet::next);
     }
 
-    private String selectNothing() {
-        return "SELECT " + columns + " FROM " + name + " WHERE 1 = 0";
+    private String selectNothing(Session session) {
+        return "SELECT " + columns + " FROM " + session.table() + " WHERE 1 = 0";
     }
 
     private String ddl(Vendor vendor) {

@@ -1,12 +1,15 @@
 package io.exclusiveschedule.jdbc;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,18 +25,6 @@ class Vendor {
      */
     record Link(boolean keepsLimit, boolean readsElsewhere) {
         static final Link UNKNOWN = new Link(false, false);
-    }
-
-    /**
-     * How to reach a table from a transaction that may have moved to another schema or role.
-     *
-     * @param enter one statement to send ahead, with its semicolon, or nothing
-     * @param leave what undoes it, after a semicolon
-     */
-    record Address(String table, String enter, String leave) {
-        static Address of(String table) {
-            return new Address(table, "", "");
-        }
     }
 
     private final String name;
@@ -150,9 +141,61 @@ class Vendor {
                 rows.stream().flatMap(List::stream).toList());
     }
 
-    /** Where this session finds a table whose name has no schema. */
-    Address locate(Session session, String table) throws SQLException {
-        return Address.of(table);
+    /** Where this session finds the table, which is there. */
+    Home locate(Session session, Table table) throws SQLException {
+        String quote = session.connection().getMetaData().getIdentifierQuoteString();
+        return session.query(Sql.of("SELECT * FROM " + table.name() + " WHERE 1 = 0"), rows -> {
+            ResultSetMetaData found = rows.getMetaData();
+            String schema = found.getSchemaName(1);
+            return new Home(
+                    this,
+                    schema == null || schema.isEmpty()
+                            ? table.name()
+                            : quoted(schema, quote) + "." + quoted(found.getTableName(1), quote),
+                    "");
+        });
+    }
+
+    static String quoted(String identifier, String quote) {
+        return quote + identifier.replace(quote, quote + quote) + quote;
+    }
+
+    /** Whether the session is known to look for tables elsewhere than it did just after its login. */
+    boolean hasMoved(Session session) throws SQLException {
+        return false;
+    }
+
+    /** Puts the connection under the role that found the table, if it has another, and returns what undoes that. */
+    Optional<Session.Undo> takeRole(Connection connection, Home home) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Runs a query in the application's own transaction, under the role that found the table. */
+    <T> T queryInTransaction(
+            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+            throws SQLException {
+        return queryInTransaction(connection, query, 0, limit, reader);
+    }
+
+    final <T> T queryInTransaction(
+            Connection connection, Sql query, int resultsAhead, Duration limit, Session.Reader<ResultSet, T> reader)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(query.text())) {
+            limit(statement, limit);
+            query.bind(statement);
+            statement.execute();
+            for (int i = 0; i < resultsAhead; i++) {
+                statement.getMoreResults();
+            }
+            try (ResultSet rows = statement.getResultSet()) {
+                return reader.read(rows);
+            }
+        }
+    }
+
+    /** Whether an administrator has made new sessions read-only, which is not ours to override. */
+    boolean isReadOnlyByDefault(Connection connection) throws SQLException {
+        return false;
     }
 
     /** Whether an application's transaction that was declared read-only may commit writes all the same. */
@@ -202,6 +245,11 @@ class Vendor {
     /** Whether the statements of a {@link Session} should get a {@link #limit}, beside what {@link #send} does. */
     boolean needsCancelling() {
         return true;
+    }
+
+    /** Not {@code execute()}, before which MySQL's driver would ask the server whether the session is read-only. */
+    void executeUpdate(PreparedStatement statement) throws SQLException {
+        statement.executeUpdate();
     }
 
     /** Sends one statement, with whatever this database needs around it. */

@@ -1,7 +1,7 @@
 package io.exclusiveschedule.jdbc;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
-import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A new user of a test's server, who has no rights until they are granted. */
@@ -24,7 +24,7 @@ final class Account {
         administrator.execute("GRANT " + rights + " ON " + table + " TO " + name);
     }
 
-    DataSource pool() {
+    HikariDataSource pool() {
         return database.pool(settings -> {
             // Only an administrator may repeat the settings in H2's URL.
             settings.setJdbcUrl(settings.getJdbcUrl().replaceFirst(";.*", ""));

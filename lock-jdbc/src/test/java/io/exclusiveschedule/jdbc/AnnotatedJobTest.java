@@ -12,6 +12,7 @@ import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
@@ -38,6 +40,7 @@ import org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
+import org.springframework.boot.liquibase.autoconfigure.LiquibaseAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.core.io.ClassPathResource;
@@ -255,6 +258,54 @@ class AnnotatedJobTest {
                 });
     }
 
+    @ParameterizedTest
+    @CsvSource({"flyway, never", "flyway, always", "liquibase, never", "liquibase, always", "flyway, own provider"})
+    void migrationsComeBeforeAJobThatIsCalledWhileTheBeansAreCreated(
+            String tool, String setUp, @TempDir Path migrations) throws IOException {
+        // Without IF NOT EXISTS, a migration fails if the library has created its table first.
+        StringBuilder script = new StringBuilder("--liquibase formatted sql\n--changeset application:tables\n");
+        for (String table : List.of("lock", "fence", "history")) {
+            script.append(Files.readString(script(table + "-h2.sql")).replace("TABLE IF NOT EXISTS", "TABLE"));
+        }
+        Path migration = Files.writeString(migrations.resolve("V1__tables.sql"), script);
+        DataSource dataSource = SetUpTest.inMemory();
+        AtomicInteger runs = new AtomicInteger();
+        ApplicationContextRunner application = BOOT.withBean(DataSource.class, () -> dataSource)
+                .withBean(Billing.class, () -> new Billing(runs::incrementAndGet))
+                .withBean(WarmUp.class)
+                .withConfiguration(AutoConfigurations.of(
+                        tool.equals("flyway") ? FlywayAutoConfiguration.class : LiquibaseAutoConfiguration.class))
+                .withPropertyValues(
+                        "exclusive-schedule.history.enabled=true",
+                        "spring.flyway.locations=filesystem:" + migrations,
+                        "spring.liquibase.analytics-enabled=false",
+                        "spring.liquibase.change-log=file:" + migration);
+
+        (setUp.equals("own provider")
+                        ? application.withBean(
+                                LockProvider.class,
+                                () -> JdbcLockProvider.builder(dataSource)
+                                        .timeLimit(TestDatabase.AMPLE_LIMIT)
+                                        .build())
+                        : application.withPropertyValues("exclusive-schedule.jdbc.initialize-schema=" + setUp))
+                .run(context -> assertThat(context).hasNotFailed());
+
+        assertThat(runs).hasValue(1);
+    }
+
+    static final class WarmUp implements InitializingBean {
+        private final Billing billing;
+
+        WarmUp(Billing billing) {
+            this.billing = billing;
+        }
+
+        @Override
+        public void afterPropertiesSet() {
+            billing.bill();
+        }
+    }
+
     @Test
     void aMigrationMayItselfUseTheRunner() {
         BOOT.withBean(DataSource.class, SetUpTest::inMemory)
@@ -274,7 +325,7 @@ class AnnotatedJobTest {
 
         @Override
         public void migrate(Flyway flyway) {
-            migrated = !runner.node().isEmpty();
+            migrated = runner.run(LockSpec.named("migration"), () -> {}).ran();
         }
     }
 

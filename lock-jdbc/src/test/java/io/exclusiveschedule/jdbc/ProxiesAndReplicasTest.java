@@ -44,7 +44,7 @@ class ProxiesAndReplicasTest {
             EveryStep.worksOn(database.builder(pool).build());
 
             assertThat(database.server.log().substring(logged))
-                    .contains("UPDATE " + database.table)
+                    .contains("UPDATE bounced.public." + database.table)
                     .doesNotContain("SET SESSION", "ERROR");
             for (int turn = 0; turn < 4; turn++) {
                 assertThat(new JdbcTemplate(pool)

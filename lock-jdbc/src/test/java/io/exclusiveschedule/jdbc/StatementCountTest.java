@@ -185,7 +185,7 @@ class StatementCountTest {
     private static final class Counter {
 
         private static final Pattern EXECUTED =
-                Pattern.compile("LOG: +(?:execute [^:]*|statement): +(?!BEGIN|SET LOCAL|COMMIT)\\S");
+                Pattern.compile("LOG: +(?:execute [^:]*|statement): +(?!BEGIN|SET LOCAL|SELECT set_config|COMMIT)\\S");
 
         final HikariDataSource pool;
         final JdbcTemplate jdbc;
