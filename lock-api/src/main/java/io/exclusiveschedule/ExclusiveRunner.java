@@ -1,11 +1,7 @@
 package io.exclusiveschedule;
 
-import io.exclusiveschedule.internal.lease.RunnerAccess;
-import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,40 +14,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One runner is one node. It is safe for many threads; close it before its provider's client.
  */
-public final class ExclusiveRunner implements AutoCloseable {
+public abstract class ExclusiveRunner implements AutoCloseable {
 
-    private static final long TIME_TO_REACT = Duration.ofSeconds(5).toNanos();
-
-    static {
-        RunnerAccess.provide(runner -> runner.leases);
-    }
-
-    private final NodeLeases leases;
-    private final Duration shutdownTimeout;
-    private final AtomicReference<@Nullable Long> cutOffAt = new AtomicReference<>();
-
-    private ExclusiveRunner(Builder builder, Workers workers) {
-        List<RunListener> listeners = new ArrayList<>(builder.listeners);
-        listeners.add(new RunLog(builder.provider));
-        this.shutdownTimeout = builder.shutdownTimeout;
-        this.leases = new NodeLeases(
-                builder.provider,
-                builder.fence,
-                builder.maxClockSkew,
-                builder.interruptOnLoss,
-                new Listeners(listeners, workers),
-                workers);
-    }
+    /** Only the library makes runners. */
+    protected ExclusiveRunner() {}
 
     /** Starts to build a runner on this store. */
     public static Builder builder(LockProvider provider) {
-        return new Builder(provider);
+        // Looked up and not named, so that this package depends on none of those that are built on it.
+        return ServiceLoader.load(Builder.class, Builder.class.getClassLoader())
+                .findFirst()
+                .orElseThrow()
+                .provider(provider);
     }
 
     /** How this runner appears in records: host, process id and a suffix. */
-    public String node() {
-        return leases.node();
-    }
+    public abstract String node();
 
     /** Runs the job on this thread if the lock is free. */
     public RunResult<@Nullable Void> run(LockSpec spec, Runnable job) {
@@ -88,97 +66,46 @@ public final class ExclusiveRunner implements AutoCloseable {
      *
      * @throws IllegalStateException if the spec is fenced, and a transaction is open or this runner has no fence
      */
-    public RunResult<Run> start(LockSpec spec, Firing firing) {
-        return leases.start(spec, firing);
-    }
+    public abstract RunResult<Run> start(LockSpec spec, Firing firing);
 
     /** Passes an event to this runner's listeners and log, for a layer above that decides some things itself. */
-    public void report(RunEvent event) {
-        leases.report(event);
-    }
+    public abstract void report(RunEvent event);
 
     /** Refuses new runs from now on, and starts the shutdown timeout, after which running jobs are interrupted. */
-    public void beginShutdown() {
-        cutOffTime();
-    }
+    public abstract void beginShutdown();
 
     /**
      * Begins shutdown if need be, and waits for running jobs, whose leases are renewed meanwhile. A job that is still
      * running five seconds after its interrupt is not unlocked: its lease lapses.
      */
     @Override
-    public void close() {
-        leases.close(cutOffTime() + TIME_TO_REACT - leases.workers().nanoTime());
-    }
-
-    private long cutOffTime() {
-        long proposed = leases.workers().nanoTime() + shutdownTimeout.toNanos();
-        Long earlier = cutOffAt.compareAndExchange(null, proposed);
-        long time = earlier == null ? proposed : earlier;
-        leases.beginShutdown(time);
-        return time;
-    }
+    public abstract void close();
 
     /** Settings of a runner. */
-    public static final class Builder {
+    public abstract static class Builder {
 
-        private static final Duration LONGEST = Duration.ofDays(365);
+        /** Only the library makes builders. */
+        protected Builder() {}
 
-        private final LockProvider provider;
-        private final List<RunListener> listeners = new ArrayList<>();
-        private @Nullable Fence fence;
-        private boolean interruptOnLoss = true;
-        private Duration maxClockSkew = Duration.ofHours(1);
-        private Duration shutdownTimeout = Duration.ofSeconds(20);
-
-        private Builder(LockProvider provider) {
-            this.provider = provider;
-        }
+        /** The store. */
+        protected abstract Builder provider(LockProvider provider);
 
         /** Adds a listener. */
-        public Builder listener(RunListener listener) {
-            listeners.add(listener);
-            return this;
-        }
+        public abstract Builder listener(RunListener listener);
 
         /** The fence for {@linkplain LockSpec#withFenced fenced} jobs. */
-        public Builder fence(Fence fence) {
-            this.fence = fence;
-            return this;
-        }
+        public abstract Builder fence(Fence fence);
 
         /** Whether a job whose lease is gone is interrupted, as well as flagged. True unless set. */
-        public Builder interruptOnLoss(boolean interruptOnLoss) {
-            this.interruptOnLoss = interruptOnLoss;
-            return this;
-        }
+        public abstract Builder interruptOnLoss(boolean interruptOnLoss);
 
         /** How far a cron tick may be ahead of the store's clock. An hour unless set. */
-        public Builder maxClockSkew(Duration maxClockSkew) {
-            this.maxClockSkew = checked("maxClockSkew", maxClockSkew);
-            return this;
-        }
+        public abstract Builder maxClockSkew(Duration maxClockSkew);
 
         /** How long running jobs may go on after shutdown begins. 20 seconds unless set. */
-        public Builder shutdownTimeout(Duration shutdownTimeout) {
-            this.shutdownTimeout = checked("shutdownTimeout", shutdownTimeout);
-            return this;
-        }
+        public abstract Builder shutdownTimeout(Duration shutdownTimeout);
 
         /** Makes the runner. Its threads start when they are first needed. */
-        public ExclusiveRunner build() {
-            return build(new SystemWorkers());
-        }
-
-        ExclusiveRunner build(Workers workers) {
-            return new ExclusiveRunner(this, workers);
-        }
-
-        private static Duration checked(String setting, Duration value) {
-            if (value.isNegative() || value.compareTo(LONGEST) > 0) {
-                throw new IllegalArgumentException(setting + " of " + value + " is out of range: use 0 to 365d");
-            }
-            return value;
-        }
+        public abstract ExclusiveRunner build();
     }
 }

@@ -1,6 +1,5 @@
 package io.exclusiveschedule;
 
-import io.exclusiveschedule.internal.record.RecordNames;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -39,7 +38,7 @@ public final class HistoryEntry {
         return with(copy -> copy.tick = tick == null ? null : tick.truncatedTo(ChronoUnit.MILLIS));
     }
 
-    /** As {@link Lease#attempt()}. */
+    /** As {@link Lease#attempt()}; 0 for a run of a backfill, which is no attempt at the latest tick. */
     public HistoryEntry withAttempt(int attempt) {
         return with(copy -> copy.attempt = attempt);
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Where past runs are kept. A store offers it through {@link LockAdmin#asHistory()}, under the rules for calls and
+ * Where past runs are kept. A store offers it through {@link LockProvider#asHistory()}, under the rules for calls and
  * failures of {@link LockProvider}. It is never called on a job's thread, and not at all while history is off.
  *
  * <p>A job's entries are told apart and ordered by {@link HistoryEntry#id()}. An entry's age is counted from its token,

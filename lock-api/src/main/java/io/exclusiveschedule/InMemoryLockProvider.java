@@ -1,8 +1,6 @@
 package io.exclusiveschedule;
 
-import io.exclusiveschedule.internal.record.Change;
-import io.exclusiveschedule.internal.record.RecordRules;
-import io.exclusiveschedule.internal.record.Rule;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -12,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the records in this object, so it excludes only those who share it. For tests, and as the reference that other
  * backends are compared with.
  */
-public final class InMemoryLockProvider extends RecordLockProvider implements LockProvider, LockAdmin {
+public final class InMemoryLockProvider extends RecordLockProvider {
 
     private final InstantSource clock;
     private final HistoryStore history;
@@ -42,14 +41,20 @@ public final class InMemoryLockProvider extends RecordLockProvider implements Lo
 
     // Under the mutex no race can be lost, and the token gets the clock's microseconds.
     @Override
-    <T> T apply(String name, String job, Rule<T> rule) {
+    <T> T step(
+            LockRequest request,
+            BiFunction<LockRecord, Instant, LockRecord> rule,
+            BiFunction<LockRecord, Instant, T> answer) {
         return atomically(() -> {
-            LockRecord before = records.getOrDefault(name, RecordRules.blank(name, job));
-            Change<T> change = rule.apply(before, clock.instant());
-            if (!change.record().equals(before)) {
-                records.put(name, change.record());
+            Instant now = clock.instant();
+            LockRecord before = records.getOrDefault(
+                    request.name(),
+                    LockRecord.blank(request.name(), request.spec().job()));
+            LockRecord after = rule.apply(before, now);
+            if (!after.equals(before)) {
+                records.put(request.name(), after);
             }
-            return change.answer();
+            return answer.apply(after, now);
         });
     }
 

@@ -2,12 +2,16 @@ package io.exclusiveschedule;
 
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running job's view of its lock. It may be handed to other threads. A reactive job finds it in the Reactor context
- * under the key {@code Lease.class}; a test of a job's body installs a {@link TestLease}.
+ * under the key {@code Lease.class}.
+ *
+ * <p>Do not implement it, since later releases add methods. A test of a job's body installs a {@code TestLease}.
  */
-public sealed interface Lease permits ActiveLease, TestLease {
+public interface Lease {
 
     /**
      * The lease of the innermost job on this thread.
@@ -23,7 +27,7 @@ public sealed interface Lease permits ActiveLease, TestLease {
 
     /** As {@link #current()}, for code that also runs outside jobs. */
     static Optional<Lease> find() {
-        return Optional.ofNullable(ThreadLeases.innermost());
+        return Optional.ofNullable(Scope.INNERMOST.get()).map(scope -> scope.lease);
     }
 
     /** The lock's name. */
@@ -49,4 +53,55 @@ public sealed interface Lease permits ActiveLease, TestLease {
 
     /** The key that this run is for, in a job with keys. */
     Optional<String> key();
+
+    /** The time that this run is to cover. */
+    Window window();
+
+    /**
+     * Says how far the run has come. Other nodes see it by the next renewal. It never blocks or throws, and may be
+     * called for every row.
+     *
+     * @param total 0 if it is not known
+     */
+    void progress(long done, long total);
+
+    /** The stretch of a thread's work in which a lease is {@linkplain #current() current}. Scopes nest. */
+    final class Scope implements AutoCloseable {
+
+        private static final ThreadLocal<@Nullable Scope> INNERMOST = new ThreadLocal<>();
+
+        private final Lease lease;
+        private final @Nullable Scope outer;
+
+        private Scope(Lease lease) {
+            this.lease = lease;
+            this.outer = INNERMOST.get();
+        }
+
+        /** Makes the lease current on this thread. That neither interrupts nor fences the thread. */
+        public static Scope open(Lease lease) {
+            Scope scope = new Scope(lease);
+            INNERMOST.set(scope);
+            return scope;
+        }
+
+        /** The innermost of this thread's leases that is wanted. */
+        public static Optional<Lease> find(Predicate<Lease> wanted) {
+            Scope scope = INNERMOST.get();
+            while (scope != null && !wanted.test(scope.lease)) {
+                scope = scope.outer;
+            }
+            return scope == null ? Optional.empty() : Optional.of(scope.lease);
+        }
+
+        /** Also closes those that were opened inside and left open, so that a pooled thread keeps nothing. */
+        @Override
+        public void close() {
+            for (Scope scope = INNERMOST.get(); scope != null; scope = scope.outer) {
+                if (scope.equals(this)) {
+                    INNERMOST.set(outer);
+                }
+            }
+        }
+    }
 }

@@ -1,12 +1,11 @@
 package io.exclusiveschedule;
 
-import io.exclusiveschedule.internal.record.RecordNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds another library's lock beside the record, so that a job also excludes code which knows only that library.
@@ -16,17 +15,13 @@ import java.util.function.Supplier;
  * outlast the record. Losing either loses the lease. The records of keys get no library lock, since no other
  * code knows their names.
  */
-public abstract class LibraryLockProvider implements LockProvider, LockAdmin {
+public abstract class LibraryLockProvider implements LockProvider {
 
     private final LockProvider records;
-    private final LockAdmin admin;
 
-    /** Builds on a provider that also implements {@link LockAdmin}. */
+    /** Builds on the provider that keeps the record. */
     protected LibraryLockProvider(LockProvider records) {
         this.records = records;
-        this.admin = records.asAdmin()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "The lock provider " + records + " cannot keep the record: make it implement LockAdmin too"));
     }
 
     /**
@@ -49,21 +44,23 @@ public abstract class LibraryLockProvider implements LockProvider, LockAdmin {
     protected abstract void forceUnlock(String name);
 
     @Override
-    public final Acquisition tryAcquire(LockRequest request) {
+    public final List<Acquisition> claim(List<Claim> claims) {
         long sentAt = System.nanoTime();
-        Acquisition answer = records.tryAcquire(request);
-        return answer instanceof Acquisition.Refused || lockOrGiveBack(request, sentAt)
-                ? answer
-                : new Acquisition.Refused(SkipReason.HELD);
+        List<Acquisition> answers = new ArrayList<>(records.claim(claims));
+        for (int i = 0; i < claims.size(); i++) {
+            LockRequest request = claims.get(i).request();
+            if (answers.get(i) instanceof Acquisition.Granted
+                    && hasLibraryLock(request)
+                    && !tryLock(new Term(request, sentAt))) {
+                records.release(List.of(claims.get(i).undo()));
+                answers.set(i, new Acquisition.Refused(SkipReason.HELD));
+            }
+        }
+        return answers;
     }
 
-    /** Adds the library's lock to a record that was just granted, or else returns the record and answers false. */
-    final boolean lockOrGiveBack(LockRequest request, long recordSentAt) {
-        if (RecordNames.isReserved(request.name()) || tryLock(new Term(request, recordSentAt))) {
-            return true;
-        }
-        records.release(request, Outcome.NOT_STARTED);
-        return false;
+    private static boolean hasLibraryLock(LockRequest request) {
+        return !RecordNames.isReserved(request.name());
     }
 
     @Override
@@ -73,7 +70,7 @@ public abstract class LibraryLockProvider implements LockProvider, LockAdmin {
         List<Integer> renewed = new ArrayList<>();
         for (int i = 0; i < leases.size(); i++) {
             boolean held = answers.get(i) == Renewal.RENEWED || answers.get(i) == Renewal.STOP_REQUESTED;
-            if (held && !RecordNames.isReserved(leases.get(i).name())) {
+            if (held && hasLibraryLock(leases.get(i))) {
                 renewed.add(i);
             }
         }
@@ -91,25 +88,54 @@ public abstract class LibraryLockProvider implements LockProvider, LockAdmin {
     }
 
     @Override
-    public final boolean release(LockRequest lease, Outcome outcome) {
-        return unlockThen(List.of(lease), outcome, () -> records.release(lease, outcome));
-    }
-
-    /** Releases the records even if an unlock fails, or a finished tick would look abandoned. */
-    final <T> T unlockThen(List<LockRequest> leases, Outcome outcome, Supplier<T> releaseRecords) {
+    public final List<Boolean> release(List<Release> releases) {
         try {
-            leases.stream()
-                    .filter(lease -> !RecordNames.isReserved(lease.name()))
-                    .forEach(lease -> unlock(lease, outcome));
+            releases.stream()
+                    .filter(release -> release.outcome() != Outcome.FORCED && hasLibraryLock(release.request()))
+                    .forEach(release -> unlock(release.request(), release.outcome()));
         } catch (RuntimeException failure) {
+            // The records are released all the same, or a finished tick would look abandoned.
             try {
-                T unused = releaseRecords.get();
+                records.release(releases);
             } catch (RuntimeException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             }
             throw failure;
         }
-        return releaseRecords.get();
+        List<Boolean> answers = records.release(releases);
+        for (int i = 0; i < releases.size(); i++) {
+            Release release = releases.get(i);
+            // Unless that owner had the record, the library's lock belongs to somebody else.
+            if (release.outcome() == Outcome.FORCED && answers.get(i) && hasLibraryLock(release.request())) {
+                forceUnlock(release.request().name());
+            }
+        }
+        return answers;
+    }
+
+    @Override
+    public final StoreSnapshot read(Collection<String> names) {
+        return records.read(names);
+    }
+
+    @Override
+    public final boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
+        return records.replace(expected, replacement);
+    }
+
+    @Override
+    public final boolean delete(LockRecord expected) {
+        return records.delete(expected);
+    }
+
+    @Override
+    public final RecordPage page(String job, String namePrefix, @Nullable String cursor, int limit) {
+        return records.page(job, namePrefix, cursor, limit);
+    }
+
+    @Override
+    public Optional<HistoryStore> asHistory() {
+        return records.asHistory();
     }
 
     @Override
@@ -118,63 +144,23 @@ public abstract class LibraryLockProvider implements LockProvider, LockAdmin {
     }
 
     @Override
+    public List<String> checkLock(String name) {
+        return records.checkLock(name);
+    }
+
+    @Override
     public String diagnoseStall() {
         return records.diagnoseStall();
     }
 
     @Override
-    public final StoreSnapshot read(Collection<String> names) {
-        return admin.read(names);
-    }
-
-    @Override
-    public final StoreSnapshot list(String job, int limit) {
-        return admin.list(job, limit);
-    }
-
-    @Override
-    public final void enableCatchUp(String job) {
-        admin.enableCatchUp(job);
-    }
-
-    @Override
-    public final void pause(String name, String job) {
-        admin.pause(name, job);
-    }
-
-    @Override
-    public final void resume(String name) {
-        admin.resume(name);
-    }
-
-    @Override
-    public final boolean requestStop(String name) {
-        return admin.requestStop(name);
-    }
-
-    @Override
-    public final boolean forceRelease(String name) {
-        // Without a held record the library's lock belongs to code that is not ours.
-        boolean held = admin.forceRelease(name);
-        if (held && !RecordNames.isReserved(name)) {
-            forceUnlock(name);
-        }
-        return held;
+    public boolean expiresIdleRecords() {
+        return records.expiresIdleRecords();
     }
 
     @Override
     public boolean recordsEveryTick() {
-        return admin.recordsEveryTick();
-    }
-
-    @Override
-    public Optional<RecordOperations> asRecordOperations() {
-        return admin.asRecordOperations().map(operations -> new LibraryRecordOperations(this, operations));
-    }
-
-    @Override
-    public Optional<HistoryStore> asHistory() {
-        return admin.asHistory();
+        return records.recordsEveryTick();
     }
 
     /** How long one library lock must last. */

@@ -1,45 +1,80 @@
 package io.exclusiveschedule;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A store of {@linkplain LockRecord lock records}.
+ * A store of {@linkplain LockRecord lock records}. It knows leases and pauses, and nothing of schedules.
  *
- * <p>Each call is one atomic step on the store's clock, has a time limit, never waits for a lock to come free, and may
- * come from any thread. A call whose answer is not known throws {@link LockStoreException}; it is never passed off as
- * contention. {@code toString()} names the store for logs, without credentials and without I/O.
+ * <p>Each step on a record is atomic and goes by the store's clock; a batch need not be atomic. Each call has a time
+ * limit, never waits for a lock to come free, and may come from any thread. A call whose answer is not known throws
+ * {@link LockStoreException}; it is never passed off as contention. {@code toString()} names the store for logs, without
+ * credentials and without I/O.
  *
- * <p>{@link InMemoryLockProvider} is the reference, and the contract suite in {@code lock-test} the definition. A
- * provider should also implement {@link LockAdmin}, which reruns, catching up, the gauges and the endpoint need.
- * Retries and keys need {@link RecordOperations} too. Extending {@link RecordLockProvider} gives both.
+ * <p>{@link RecordLockProvider} makes a whole backend of four operations. The contract suite in {@code lock-test} is the
+ * definition.
  */
 public interface LockProvider {
 
-    /**
-     * Takes the lock if it is not paused, not held, past its {@code notBefore} (which is ignored where it equals the
-     * start), and the {@link Firing} is due. A refusal gives the first of those four reasons that applies and writes
-     * nothing. While its lease lasts, the same owner gets the same grant again.
-     *
-     * @throws ClockSkewException if the firing's tick is too far ahead of the store's clock, whatever else applies
-     */
-    Acquisition tryAcquire(LockRequest request);
+    /** Reads these records, however many. Names without a record are left out; the store's time is always there. */
+    StoreSnapshot read(Collection<String> names);
 
     /**
-     * Extends each lease by its {@code lockAtMostFor} from now, if that owner still holds it. An expired or released
-     * lease is never revived.
+     * Does to each record what {@link Claim#applyTo} says, and creates one that is granted and absent.
      *
+     * @param claims from 1 to 1,000, for different names
+     * @return one answer for each claim, in the same order
+     */
+    List<Acquisition> claim(List<Claim> claims);
+
+    /**
+     * Does to each record what {@link LockRequest#renew} says. An expired or released lease is never revived.
+     *
+     * @param leases at most 1,000
      * @return one answer for each lease, in the same order
      */
     List<Renewal> renew(List<LockRequest> leases);
 
     /**
-     * Ends the lease and records the outcome, even if the lease has expired, unless another owner has come since.
-     * Sent again with the same outcome, it writes nothing and answers true, since a client may repeat it by itself.
+     * Does to each record what {@link Release#applyTo} says.
      *
-     * @return false, with nothing written, if the record is gone, has another owner, or has another outcome
+     * @param releases from 1 to 1,000; a name may occur with several owners
+     * @return for each in order, whether its record now {@linkplain Release#isShownBy shows it}
      */
-    boolean release(LockRequest lease, Outcome outcome);
+    List<Boolean> release(List<Release> releases);
+
+    /**
+     * Writes a whole record, if every field of the stored one is as expected.
+     *
+     * @param expected as it was read, or null if there must be no record
+     * @return false, with nothing written, if the record is not as expected
+     */
+    boolean replace(@Nullable LockRecord expected, LockRecord replacement);
+
+    /**
+     * Removes a record, if every field of it is as expected.
+     *
+     * @return false if it is not, or is gone
+     */
+    boolean delete(LockRecord expected);
+
+    /**
+     * Reads some of the records of a job's keys or dynamic names; never the record that has the job's own name. One
+     * that exists from the first page to the last is on at least one of them, whatever is deleted meanwhile.
+     *
+     * @param namePrefix what the wanted names begin with, which may be nothing
+     * @param cursor from the previous page, or null for the first
+     * @param limit the most records on the page, from 1 to 1,000
+     * @throws IllegalArgumentException if the cursor is none of this store's
+     */
+    RecordPage page(String job, String namePrefix, @Nullable String cursor, int limit);
+
+    /** Where this store keeps past runs, if it can. Asking costs nothing. A decorator returns its delegate's. */
+    default Optional<HistoryStore> asHistory() {
+        return Optional.empty();
+    }
 
     /**
      * Called once at start-up. A store that is merely down is no problem.
@@ -50,11 +85,7 @@ public interface LockProvider {
         return List.of();
     }
 
-    /**
-     * Called after a clean {@link #checkSetUp} for each job whose name is not dynamic. The lock may be held meanwhile.
-     *
-     * @return what keeps this one lock from ever being taken or freed, each with its cure
-     */
+    /** As {@link #checkSetUp}, and after it, for what would keep this one lock from ever being taken. */
     default List<String> checkLock(String name) {
         return List.of();
     }
@@ -64,11 +95,13 @@ public interface LockProvider {
         return "";
     }
 
-    /**
-     * The reading and operating side of this store, with all that hangs on it: recovery, retries, keys, history, the
-     * gauges and the endpoint. A decorator returns its delegate's, or loses them.
-     */
-    default Optional<LockAdmin> asAdmin() {
-        return this instanceof LockAdmin admin ? Optional.of(admin) : Optional.empty();
+    /** Whether the store itself drops idle records of dynamic names. If not, the library deletes them after 7 days. */
+    default boolean expiresIdleRecords() {
+        return false;
+    }
+
+    /** False where some nodes run the jobs without writing the record. A tick then starts on time or not at all. */
+    default boolean recordsEveryTick() {
+        return true;
     }
 }

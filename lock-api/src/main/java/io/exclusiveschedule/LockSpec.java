@@ -1,7 +1,7 @@
 package io.exclusiveschedule;
 
-import io.exclusiveschedule.internal.record.RecordNames;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -56,6 +56,14 @@ public final class LockSpec {
         });
     }
 
+    /** One of the locks by which the nodes count how many of the job's keys are running. */
+    public LockSpec withSlot(int number) {
+        return with(copy -> {
+            copy.key = null;
+            copy.name = RecordNames.reserved("slot", number + "/" + copy.job);
+        });
+    }
+
     /** The lease: the longest that the lock outlives a dead holder. At least 100 ms. */
     public LockSpec withLockAtMostFor(Duration lease) {
         checkRange("lockAtMostFor", lease, SHORTEST_LEASE, LONGEST, "is too short to be renewed");
@@ -90,7 +98,7 @@ public final class LockSpec {
 
     /**
      * Whether a tick is run again if its holder died, lost its lease or was cut off by shutdown. It takes effect where
-     * the job is given a schedule; {@link ExclusiveRunner} by itself runs nothing again.
+     * the job is given a schedule; an {@code ExclusiveRunner} by itself runs nothing again.
      */
     public LockSpec withRerunAbandoned(boolean rerunAbandoned) {
         return with(copy -> copy.rerunAbandoned = rerunAbandoned);
@@ -106,8 +114,8 @@ public final class LockSpec {
     }
 
     /**
-     * One delay for each further attempt at a tick whose run threw or timed out; at most 100. It takes effect where the
-     * job is given a schedule.
+     * One delay for each further attempt at a tick whose run threw or timed out; at most 100. A tick whose holder died
+     * is then run again too. It takes effect where the job is given a schedule.
      */
     public LockSpec withRetryAfter(Duration... delays) {
         if (delays.length > MOST_RETRIES) {
@@ -117,6 +125,14 @@ public final class LockSpec {
         List<Duration> checked = List.of(delays);
         checked.forEach(delay -> checkRange("retryAfter", delay, Duration.ZERO, LONGEST, "is negative"));
         return with(copy -> copy.retryAfter = checked);
+    }
+
+    /**
+     * Whether each cron tick is owed until it has succeeded, and not only the latest. Owed ticks run oldest first. It
+     * needs a cron schedule and {@link #withCatchUpWithin}, which says how long a tick stays owed.
+     */
+    public LockSpec withEveryTick(boolean everyTick) {
+        return with(copy -> copy.everyTick = everyTick);
     }
 
     /** The lock. */
@@ -178,6 +194,21 @@ public final class LockSpec {
         return values.retryAfter;
     }
 
+    /** See {@link #withEveryTick}. */
+    public boolean everyTick() {
+        return values.everyTick;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LockSpec spec && values.all().equals(spec.values.all());
+    }
+
+    @Override
+    public int hashCode() {
+        return name().hashCode();
+    }
+
     @Override
     public String toString() {
         return name();
@@ -211,6 +242,7 @@ public final class LockSpec {
         boolean fenced;
         boolean durableRelease;
         boolean rerunAbandoned;
+        boolean everyTick;
 
         @Nullable
         Duration catchUpWithin;
@@ -232,8 +264,25 @@ public final class LockSpec {
             fenced = original.fenced;
             durableRelease = original.durableRelease;
             rerunAbandoned = original.rerunAbandoned;
+            everyTick = original.everyTick;
             catchUpWithin = original.catchUpWithin;
             retryAfter = original.retryAfter;
+        }
+
+        List<@Nullable Object> all() {
+            return Arrays.asList(
+                    job,
+                    name,
+                    key,
+                    lockAtMostFor,
+                    lockAtLeastFor,
+                    maxRunTime,
+                    fenced,
+                    durableRelease,
+                    rerunAbandoned,
+                    everyTick,
+                    catchUpWithin,
+                    retryAfter);
         }
     }
 }

@@ -19,7 +19,7 @@ public enum Outcome {
     /** The lock was granted but the job never began. The attempt and {@code lockAtLeastFor} do not count. */
     NOT_STARTED;
 
-    /** Whether the tick is done with, so that it is never run again. */
+    /** Whether the run came to an end of its own or an operator's, so that its tick is not abandoned. */
     public boolean finishesTick() {
         return this != LOST && this != SHUT_DOWN && this != NOT_STARTED;
     }

@@ -3,7 +3,7 @@ package io.exclusiveschedule;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Part of a job's records, from {@link RecordOperations#page}. */
+/** Part of a job's records. */
 public final class RecordPage {
 
     private final StoreSnapshot snapshot;

@@ -26,15 +26,18 @@ public final class RunResult<T extends @Nullable Object> {
         this.storeFailure = storeFailure;
     }
 
-    static <T extends @Nullable Object> RunResult<T> ofRun(@Nullable T value, @Nullable Outcome outcome) {
+    /** The result of a job that started. The outcome is null until it has ended. */
+    public static <T extends @Nullable Object> RunResult<T> ofRun(@Nullable T value, @Nullable Outcome outcome) {
         return new RunResult<>(value, outcome, null, null);
     }
 
-    static <T extends @Nullable Object> RunResult<T> ofSkip(SkipReason reason, @Nullable RuntimeException failure) {
+    /** The result of a job that did not start. */
+    public static <T extends @Nullable Object> RunResult<T> ofSkip(
+            SkipReason reason, @Nullable RuntimeException failure) {
         return new RunResult<>(null, null, reason, failure);
     }
 
-    /** Whether the lock was taken, so that the job ran or, after {@link ExclusiveRunner#start}, may run. */
+    /** Whether the lock was taken, so that the job ran or, after {@code ExclusiveRunner.start}, may run. */
     public boolean started() {
         return skipReason == null;
     }

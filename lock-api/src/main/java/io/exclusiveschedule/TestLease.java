@@ -8,7 +8,12 @@ import org.jspecify.annotations.Nullable;
 public final class TestLease implements Lease, AutoCloseable {
 
     private final String name;
+    private final Lease.Scope scope;
+    private final Instant installedAt = Instant.now();
     private volatile long token = 1;
+    private volatile @Nullable Window window;
+    private volatile long done;
+    private volatile long total;
     private volatile @Nullable Instant tick;
     private volatile @Nullable String key;
     private volatile int attempt = 1;
@@ -17,13 +22,12 @@ public final class TestLease implements Lease, AutoCloseable {
 
     private TestLease(String name) {
         this.name = name;
+        this.scope = Lease.Scope.open(this);
     }
 
     /** Makes a held lease with token 1 and no tick the {@linkplain Lease#current() current} one until it is closed. */
     public static TestLease install(String name) {
-        TestLease lease = new TestLease(name);
-        ThreadLeases.push(lease);
-        return lease;
+        return new TestLease(name);
     }
 
     /** Sets {@link #token()}. */
@@ -70,6 +74,34 @@ public final class TestLease implements Lease, AutoCloseable {
         return Optional.ofNullable(key);
     }
 
+    /** Sets {@link #window()}, which otherwise has no start, and ends at the tick or else now. */
+    public TestLease window(@Nullable Instant start, Instant end) {
+        this.window = Window.of(start, end);
+        return this;
+    }
+
+    @Override
+    public Window window() {
+        Window given = window;
+        return given != null ? given : Window.of(null, tick().orElse(installedAt));
+    }
+
+    @Override
+    public void progress(long done, long total) {
+        this.done = done;
+        this.total = total;
+    }
+
+    /** What the job last reported as done; 0 if it has reported nothing. */
+    public long progressDone() {
+        return done;
+    }
+
+    /** What the job last reported as its total; 0 if it has reported nothing. */
+    public long progressTotal() {
+        return total;
+    }
+
     /** Makes {@link #isHeld()} false and {@link #shouldStop()} true. No thread is interrupted. */
     public void lose() {
         held = false;
@@ -99,6 +131,6 @@ public final class TestLease implements Lease, AutoCloseable {
     @Override
     public void close() {
         held = false;
-        ThreadLeases.pop(this);
+        scope.close();
     }
 }

@@ -2,8 +2,7 @@
  * Runs work on at most one node of a cluster, with no framework.
  *
  * <p>Jobs use {@link io.exclusiveschedule.Lease}; code without annotations uses
- * {@link io.exclusiveschedule.ExclusiveRunner}; a backend extends {@link io.exclusiveschedule.RecordLockProvider}, or
- * implements {@link io.exclusiveschedule.LockProvider} and {@link io.exclusiveschedule.LockAdmin} itself.
+ * {@link io.exclusiveschedule.ExclusiveRunner}; a backend extends {@link io.exclusiveschedule.RecordLockProvider}.
  */
 @NullMarked
 package io.exclusiveschedule;

@@ -162,6 +162,6 @@ final class ExclusiveScheduleConfiguration {
     @Lazy
     @Fallback
     static ExclusiveRunner exclusiveScheduleRunner(Stores stores) {
-        return stores.named("").runner();
+        return stores.named("").leases();
     }
 }

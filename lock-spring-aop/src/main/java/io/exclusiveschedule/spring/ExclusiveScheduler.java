@@ -25,7 +25,7 @@ public final class ExclusiveScheduler {
     /**
      * Runs the task once per tick across all nodes that schedule this name, on the scheduler of the application's
      * {@code @Scheduled} methods and the only or primary store. It replaces any schedule that this node has under the
-     * name. Schedules are not stored: each node must make this call, and again after a restart.
+     * name; with the same trigger, a tick that is due stays due. Schedules are not stored: each node must make this call, and again after a restart.
      *
      * @param trigger a {@code CronTrigger} or a {@code PeriodicTrigger}
      * @throws IllegalArgumentException with the cure, for another trigger, a name that an annotated job has, or a spec

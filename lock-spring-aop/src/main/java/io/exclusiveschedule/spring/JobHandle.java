@@ -13,8 +13,7 @@ import java.util.function.Function;
  * Steers one job. It is safe to keep and to share between threads.
  *
  * <p>All methods but {@link #name} and {@link #cancel} call the store. Where it fails, {@link #runNow} and
- * {@link #retry} answer {@link SkipReason#STORE_FAILURE}, and the others throw {@link LockStoreException}. A provider
- * that lacks what a method needs makes it throw {@link UnsupportedOperationException}.
+ * {@link #retry} answer {@link SkipReason#STORE_FAILURE}, and the others throw {@link LockStoreException}.
  */
 public final class JobHandle {
     private static final String CALLER = "(application)";
@@ -58,7 +57,7 @@ public final class JobHandle {
 
     /**
      * Starts the job on another thread of this node, if its lock and condition allow, and does not wait for its end. The
-     * run has no tick, except that a job with keys gets a new round, whose tick is the store's time.
+     * run has no tick, except that a job with keys repeats its schedule's latest tick for all of them.
      *
      * @throws IllegalStateException if the job takes arguments or shares its name among methods, its condition throws,
      *     its executor has no thread for it, or it was given to {@link ExclusiveScheduler} and has been cancelled

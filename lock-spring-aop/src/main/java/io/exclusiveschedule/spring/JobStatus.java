@@ -2,8 +2,7 @@ package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.internal.schedule.Attempts;
-import io.exclusiveschedule.internal.schedule.Planner;
+import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.spring.internal.observe.Silence;
 import io.exclusiveschedule.spring.internal.operate.JobState;
 import java.time.Duration;
@@ -45,7 +44,7 @@ public final class JobStatus {
 
     /** When the next tick, retry or rerun is due by this node's schedule; empty without one, and while paused. */
     public Optional<Instant> nextRun() {
-        return state.next().map(Planner.Due::at);
+        return state.next().map(Due::at);
     }
 
     /** How the latest run of any kind ended; empty before the first, and while it runs. */
@@ -65,7 +64,7 @@ public final class JobStatus {
 
     /** How many runs of {@link #lastTick} have started. */
     public int attempts() {
-        return Attempts.attempt(record);
+        return state.ledger().attempts();
     }
 
     /** How long ago the first tick was due that no success has followed; zero if there is none. */

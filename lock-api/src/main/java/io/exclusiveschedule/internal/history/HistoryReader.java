@@ -4,7 +4,7 @@ import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,12 +30,12 @@ public final class HistoryReader {
     private static final int SPARE_ENTRIES = 20;
     private static final int MOST_READS_PER_PAGE = 10;
 
-    private final LockAdmin admin;
+    private final LockProvider provider;
     private final HistoryStore store;
     private final HistoryLimits limits;
 
-    public HistoryReader(LockAdmin admin, HistoryStore store, HistoryLimits limits) {
-        this.admin = admin;
+    public HistoryReader(LockProvider provider, HistoryStore store, HistoryLimits limits) {
+        this.provider = provider;
         this.store = store;
         this.limits = limits;
     }
@@ -66,7 +66,7 @@ public final class HistoryReader {
             HistoryQuery query = HistoryQuery.newest(job, reads == 1 ? limit + SPARE_ENTRIES : LARGEST_PAGE)
                     .withOutcomes(outcomes);
             List<HistoryEntry> entries = store.read(place.narrow(query));
-            HistoryVerdicts verdicts = new HistoryVerdicts(admin, store, entries);
+            HistoryVerdicts verdicts = new HistoryVerdicts(provider, store, entries);
             Instant now = verdicts.storeTime();
             if (completeSince == null && place.hasReachedALimit(limits)) {
                 completeSince = now;
@@ -107,7 +107,7 @@ public final class HistoryReader {
             latest.putAll(store.latest(all.subList(from, Math.min(all.size(), from + JOBS_PER_CALL)), limit));
         }
         HistoryVerdicts verdicts = new HistoryVerdicts(
-                admin, store, latest.values().stream().flatMap(List::stream).toList());
+                provider, store, latest.values().stream().flatMap(List::stream).toList());
         Map<String, List<HistoryRun>> runs = new HashMap<>();
         for (String job : all) {
             runs.put(

@@ -5,17 +5,15 @@ import io.exclusiveschedule.HistoryKeyCounts;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryStore;
 import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.history.HistoryBuffer.Slot;
-import io.exclusiveschedule.internal.lease.KeyCounts;
+import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.record.KeyCounts;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Puts a runner's runs into a store's history. Close it after the runner, and before the store's client. */
 public final class HistoryRecorder implements RunObserver, AutoCloseable {
@@ -42,31 +40,32 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     }
 
     @Override
-    public void started(LockRequest request, Lease lease) {
+    public void started(ActiveLease lease) {
         Slot slot = new Slot(
-                HistoryEntry.started(request.spec().job(), lease.name(), lease.token(), request.node(), clock.instant())
+                HistoryEntry.started(lease.spec().job(), lease.name(), lease.token(), lease.node(), clock.instant())
                         .withKey(lease.key().orElse(null))
                         .withTick(lease.tick().orElse(null))
-                        .withAttempt(lease.attempt()));
+                        .withAttempt(lease.isBackfill() ? 0 : lease.attempt()));
         running.put(lease, slot);
         writer.put(slot, slot.start);
     }
 
     // After the release the next node may have begun, and the two runs would seem to overlap.
     @Override
-    public void releasing(Lease lease) {
+    public void releasing(ActiveLease lease) {
         workEnded.put(lease, clock.instant());
     }
 
     @Override
-    public void ended(
-            LockRequest request, Lease lease, Outcome outcome, @Nullable Throwable failure, @Nullable KeyCounts keys) {
+    public void ended(ActiveLease lease, RunEnd end) {
+        Throwable failure = end.failure();
+        KeyCounts keys = end.keys();
         Instant finishedAt = Objects.requireNonNullElseGet(workEnded.remove(lease), clock::instant);
         Slot slot = running.remove(lease);
         if (slot == null) {
             return;
         }
-        HistoryEntry entry = slot.start.withEnd(outcome, finishedAt);
+        HistoryEntry entry = slot.start.withEnd(end.outcome(), finishedAt);
         if (failure != null) {
             entry = entry.withFailure(
                     exceptionText ? HistoryFailures.withText(failure) : HistoryFailures.typeOnly(failure));

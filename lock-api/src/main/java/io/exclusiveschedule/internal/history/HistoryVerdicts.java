@@ -3,7 +3,7 @@ package io.exclusiveschedule.internal.history;
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.StoreSnapshot;
@@ -28,9 +28,9 @@ final class HistoryVerdicts {
     private final Map<String, Long> newestSettled = new HashMap<>();
 
     /** The entries must have been read before the records are, or a run that began in between would look lost. */
-    HistoryVerdicts(LockAdmin admin, HistoryStore store, List<HistoryEntry> entries) {
+    HistoryVerdicts(LockProvider provider, HistoryStore store, List<HistoryEntry> entries) {
         this.store = store;
-        this.records = admin.read(entries.stream()
+        this.records = provider.read(entries.stream()
                 .filter(entry -> entry.outcome().isEmpty())
                 .map(HistoryEntry::name)
                 .distinct()

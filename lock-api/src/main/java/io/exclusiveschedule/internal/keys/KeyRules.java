@@ -1,73 +1,178 @@
 package io.exclusiveschedule.internal.keys;
 
-import io.exclusiveschedule.LockRecord;
+import static java.util.Objects.requireNonNullElse;
+
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.internal.record.ControlRules;
-import io.exclusiveschedule.internal.record.RecordRules;
-import io.exclusiveschedule.internal.schedule.Attempts;
-import io.exclusiveschedule.internal.schedule.Situation;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Times;
+import io.exclusiveschedule.internal.record.Timetable;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a key's record means for the round of one tick. Pure. */
+/**
+ * What each key's record means for one round. Pure. A key's attempts follow the rules of {@link Due}, as a whole job's
+ * do; the round's record adds what operators have ordered for all keys, so that no order costs a write for each.
+ */
 public final class KeyRules {
 
-    private KeyRules() {}
+    /** Nothing tells a round that a key was resumed. */
+    private static final Duration PAUSE_POLL = Duration.ofSeconds(10);
 
-    /** The record of a key that has never run may be given as null. */
-    public static Standing standing(LockSpec spec, @Nullable LockRecord record, Instant tick, Instant now) {
-        if (record == null) {
-            return Standing.due(tick, 1);
-        }
-        LockRecord.SchedulePart last = record.schedule();
-        boolean served = !RecordRules.isUnserved(record, tick);
-        if (served && ControlRules.hasSucceeded(record)) {
-            return Standing.is(KeyState.DONE);
-        }
-        if (record.isHeld(now)) {
-            return Standing.is(KeyState.RUNNING);
-        }
-        if (record.paused()) {
-            return Standing.is(KeyState.SKIPPED);
-        }
-        boolean tooSoon = RecordRules.notBefore(record).isAfter(now);
-        if (last != null && isDueAgain(spec, record, served, now)) {
-            // As for a whole job, an abandoned tick goes before the next one takes its place.
-            return tooSoon ? Standing.is(KeyState.WAITING) : Standing.due(last.tick(), last.attempt() + 1);
-        }
-        if (!served) {
-            return tooSoon ? Standing.is(KeyState.SKIPPED) : Standing.due(tick, 1);
-        }
-        Instant retryAt =
-                Attempts.retryAt(spec, Situation.of(record, now), Instant.EPOCH).orElse(Instant.MAX);
-        if (last == null || retryAt.isAfter(now)) {
-            return Standing.is(KeyState.FAILED);
-        }
-        return tooSoon ? Standing.is(KeyState.WAITING) : Standing.due(last.tick(), last.attempt() + 1);
-    }
+    private final LockSpec spec;
+    private final Timetable timetable;
+    private final Ledger round;
+    private final State orders;
+    private final Instant tick;
 
-    private static boolean isDueAgain(LockSpec spec, LockRecord record, boolean served, Instant now) {
-        return Attempts.isAbandoned(record, now)
-                && ((served && Attempts.wasGivenBack(record)) || Attempts.mayRerun(spec, record));
+    /** Before the first round, every key is waiting. */
+    public KeyRules(LockSpec spec, Timetable timetable, Ledger round) {
+        this.spec = spec;
+        this.timetable = timetable;
+        this.round = round;
+        this.orders = round.state();
+        this.tick = orders.time(Fact.TICK);
     }
 
     /**
-     * A key's state, and what to claim if it can start now.
+     * How a key stands.
      *
-     * @param attempt 0 if it cannot
+     * @param namesake the leader's key of the same text, in a job that follows one with keys
      */
-    public record Standing(KeyState state, Instant tick, int attempt) {
-
-        static Standing is(KeyState state) {
-            return new Standing(state, Instant.EPOCH, 0);
+    public Standing standing(String key, Ledger ledger, @Nullable Ledger namesake, Instant now) {
+        Instant oldest = spec.everyTick() ? oldestOwed(ledger) : null;
+        Instant order = orderFor(ledger);
+        boolean repeat = !spec.everyTick()
+                && !orders.has(Fact.ONLY_ASKED)
+                && !round.isStopped()
+                && ledger.state().time(Fact.ANSWERED).isBefore(orders.time(Fact.REPEAT_ALL));
+        if (round.tick() == null) {
+            return Standing.parked(KeyState.WAITING, null);
         }
-
-        static Standing due(Instant tick, int attempt) {
-            return new Standing(KeyState.WAITING, tick, attempt);
+        if (!repeat && (spec.everyTick() ? oldest == null : hasSucceeded(ledger, now))) {
+            return Standing.parked(KeyState.DONE, null);
         }
+        if (ledger.record().isHeld(now)) {
+            return new Standing(KeyState.RUNNING, null, now, null, oldest);
+        }
+        if (ledger.record().paused()) {
+            return new Standing(KeyState.SKIPPED, null, now.plus(PAUSE_POLL), null, oldest);
+        }
+        if (namesake != null && namesake.state().time(Fact.SUCCEEDED).isBefore(tick) && !isAsked(ledger)) {
+            return Standing.parked(KeyState.WAITING, oldest);
+        }
+        LockSpec lock = spec.withKey(key);
+        Step.Note expired = oldest == null
+                ? null
+                : Step.Note.ofExpired(lock, ledger, timetable, oldest, now).orElse(null);
+        if (expired != null) {
+            return new Standing(KeyState.WAITING, expired, now, null, oldest);
+        }
+        Instant wanted = requireNonNullElse(oldest, tick);
+        boolean tried = wanted.equals(ledger.tick()) && ledger.attempts() > 0;
+        Due due = ledger.state().time(Fact.ANSWERED).isBefore(order)
+                ? new Due(now, wanted, tried ? Due.Cause.RETRY : Due.Cause.TICK)
+                : due(ledger, oldest, now);
+        boolean excluded = (round.isStopped() || orders.has(Fact.ONLY_ASKED)) && !isAsked(ledger);
+        if (due == null || excluded || due.at().isAfter(now)) {
+            Instant retryAt = due == null || round.isStopped() ? null : due.at();
+            return new Standing(
+                    tried ? KeyState.FAILED : KeyState.WAITING, null, excluded ? null : retryAt, retryAt, oldest);
+        }
+        Instant free = ledger.record().notBefore();
+        if (free.isAfter(now)) {
+            // A first attempt is skipped by lockAtLeastFor. A further one waits, and holds up no tick.
+            boolean skipped = due.cause() == Due.Cause.TICK && !spec.everyTick();
+            return new Standing(
+                    skipped ? KeyState.SKIPPED : KeyState.RUNNING, null, skipped ? null : free, null, oldest);
+        }
+        Step.Start start = Step.Start.of(lock, ledger, due.tick(), due.cause(), now)
+                .with(state -> state.with(Fact.WAITING_AFTER, null).withAtLeast(Fact.ANSWERED, order));
+        return new Standing(
+                KeyState.WAITING,
+                spec.everyTick() ? start.with(state -> listed(ledger, state).with(Fact.TRIED_AT, tick)) : start,
+                now,
+                null,
+                oldest);
+    }
 
-        public boolean isDue() {
-            return attempt > 0;
+    /** Under {@code everyTick}, the note that this round has listed a key which it did not run; null if it has one. */
+    public Step.@Nullable Note listing(Ledger ledger) {
+        return spec.everyTick() && ledger.state().time(Fact.LISTED).isBefore(tick)
+                ? new Step.Note(ledger.with(listed(ledger, ledger.state())), null)
+                : null;
+    }
+
+    /** Under {@code everyTick}, the first tick up to the round's that the key has yet to do. */
+    public @Nullable Instant oldestOwed(Ledger ledger) {
+        Instant oldest = timetable.firstAfter(settledThrough(ledger));
+        return oldest == null || oldest.isAfter(tick) ? null : oldest;
+    }
+
+    private @Nullable Due due(Ledger ledger, @Nullable Instant oldest, Instant now) {
+        if (oldest != null) {
+            return Due.ofOldest(spec, ledger, oldest, tick, now, now).orElse(null);
+        }
+        Due newer = ledger.hasServed(tick) ? null : new Due(now, tick, Due.Cause.TICK);
+        boolean ofStoppedRound =
+                newer != null && !ledger.state().time(Fact.TICK).isAfter(orders.time(Fact.STOPPED_THROUGH));
+        return ofStoppedRound
+                ? newer
+                : Due.ofLatest(spec, ledger, newer, now, now).orElse(null);
+    }
+
+    private boolean hasSucceeded(Ledger ledger, Instant now) {
+        return ledger.hasServed(tick) && (!tick.equals(ledger.tick()) || ledger.outcome(now) == Outcome.SUCCEEDED);
+    }
+
+    /** Whether an operator has asked for this very key, and has not stopped the round since. */
+    private boolean isAsked(Ledger ledger) {
+        return tick.equals(ledger.state().get(Fact.ASKED_FOR))
+                && ledger.state().time(Fact.ASKED).isAfter(orders.time(Fact.STOP));
+    }
+
+    private Instant orderFor(Ledger ledger) {
+        Instant forAll = Times.later(orders.time(Fact.RETRY_ALL), orders.get(Fact.REPEAT_ALL));
+        return Times.later(forAll, isAsked(ledger) ? ledger.state().get(Fact.ASKED) : null);
+    }
+
+    /** A key that was up to date when a round left it out owes nothing from before that round. */
+    private Instant settledThrough(Ledger ledger) {
+        Instant settled = Stream.of(Fact.SETTLED, Fact.SCHEDULE_SINCE, Fact.EVERY_TICK_SINCE)
+                .map(orders::time)
+                .reduce(ledger.settledThrough(), Times::later);
+        Instant listed = ledger.state().time(Fact.LISTED);
+        boolean leftOut = listed.isBefore(orders.time(Fact.LAST_LIST)) && !listed.isAfter(settled);
+        return leftOut ? Times.later(settled, orders.get(Fact.LAST_LIST)) : settled;
+    }
+
+    private State listed(Ledger ledger, State state) {
+        return state.withAtLeast(Fact.SETTLED, settledThrough(ledger)).withAtLeast(Fact.LISTED, tick);
+    }
+
+    /**
+     * How a key stands in a round.
+     *
+     * @param step a start or a note that is to be made now
+     * @param lookAt when its record is worth reading again; null if only an operator's order can change anything
+     * @param retryAt when it is due for a retry, or for a first attempt that this round may not make
+     * @param oldestOwed under {@code everyTick}
+     */
+    public record Standing(
+            KeyState state,
+            @Nullable Step step,
+            @Nullable Instant lookAt,
+            @Nullable Instant retryAt,
+            @Nullable Instant oldestOwed) {
+
+        static Standing parked(KeyState state, @Nullable Instant oldestOwed) {
+            return new Standing(state, null, null, null, oldestOwed);
         }
     }
 }

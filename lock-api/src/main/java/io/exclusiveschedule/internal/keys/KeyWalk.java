@@ -1,208 +1,288 @@
 package io.exclusiveschedule.internal.keys;
 
-import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockAdmin;
-import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
+import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.lease.Leases;
-import io.exclusiveschedule.internal.record.ControlRules;
-import io.exclusiveschedule.internal.record.RecordNames;
-import io.exclusiveschedule.internal.schedule.ClusterScheduler;
+import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunStarts;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One node's passes over the keys of one round: read a block, claim what is due for each free slot, go on. */
+/** One node's passes over the keys of one round: read a block, claim what is due for each free thread, go on. */
 final class KeyWalk {
 
     /** After this long the round's own record is read again, for a pause, a stop or its end. */
     private static final long LONGEST_BLIND_TIME = Duration.ofSeconds(1).toNanos();
 
+    /** How soon to ask again for a slot that other nodes have. */
+    private static final long SLOT_POLL = Duration.ofMillis(200).toNanos();
+
+    private static final List<Fact<Instant>> ORDERS = List.of(Fact.STOP, Fact.KEY_ASKED);
+
+    final OpenKeys keys;
+
+    private final KeyedJob job;
     private final LockSpec spec;
-    private final Instant tick;
-    private final OpenKeys keys;
+    private final Timetable timetable;
     private final Leases leases;
-    private final LockAdmin admin;
-    private final RecordOperations operations;
     private final KeyWorkers workers;
     private final Guide guide;
-    private long readAt;
+    private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
+    private final Deque<Ready> ready = new ArrayDeque<>();
+    private Deque<List<OpenKeys.Entry>> blocks = new ArrayDeque<>();
+    private Ledger round;
+    private KeyRules rules;
+    private Instant readAt = Instant.EPOCH;
+    private long readAtNanos;
+    private boolean passing;
 
     /** What steers a walk. */
     interface Guide {
 
         /** The round's record has been read along with some keys. */
-        void seen(StoreSnapshot snapshot);
-
-        boolean mayClaim();
+        void seen(Ledger round, Instant now);
 
         boolean isOver();
 
-        /** A key that this node ran has ended. */
+        /** A key that this node ran has been released. */
         void keyEnded();
     }
 
-    KeyWalk(LockSpec spec, Instant tick, OpenKeys keys, ClusterScheduler cluster, KeyWorkers workers, Guide guide) {
-        this.spec = spec;
-        this.tick = tick;
-        this.keys = keys;
-        this.leases = cluster.leases();
-        this.admin = leases.admin().orElseThrow();
-        this.operations = cluster.operations().orElseThrow();
+    KeyWalk(
+            KeyedJob job,
+            KeyList list,
+            Ledger round,
+            Timetable timetable,
+            Leases leases,
+            KeyWorkers workers,
+            Guide guide) {
+        this.job = job;
+        this.spec = job.spec();
+        this.keys = new OpenKeys(list);
+        this.round = round;
+        this.timetable = timetable;
+        this.rules = new KeyRules(spec, timetable, round);
+        this.leases = leases;
         this.workers = workers;
         this.guide = guide;
+        this.readAtNanos = leases.workers().nanoTime() - LONGEST_BLIND_TIME;
     }
 
-    /** Makes every key that ran without success due again, for whichever node comes to it. */
-    void makeFailedDueAgain() {
-        for (List<OpenKeys.Entry> block : keys.blocks()) {
-            StoreSnapshot snapshot = read(block);
+    /** The round's record as this walk last read it. */
+    Ledger round() {
+        return round;
+    }
+
+    Instant now() {
+        return readAt.plusNanos(leases.workers().nanoTime() - readAtNanos);
+    }
+
+    /**
+     * Goes on for as long as it need not wait.
+     *
+     * @return when to go on at the latest, if it waits for a thread or a resume; empty at the end of a pass
+     */
+    OptionalLong advance() {
+        hearOfEnds();
+        if (!passing) {
+            passing = true;
+            blocks = keys.blocks(now(), leases.workers().random());
+        }
+        while (!guide.isOver()) {
+            long blindUntil = readAtNanos + LONGEST_BLIND_TIME;
+            if (ready.isEmpty() && !blocks.isEmpty()) {
+                look(blocks.remove());
+            } else if (leases.workers().nanoTime() - blindUntil >= 0) {
+                // Other nodes may have run them meanwhile, and then this one need not wait for a thread at all.
+                List<OpenKeys.Entry> waiting = ready.stream().map(Ready::entry).toList();
+                ready.clear();
+                look(waiting);
+            } else if (ready.isEmpty()) {
+                break;
+            } else if (round.record().paused() || !workers.hasFreeThread()) {
+                return OptionalLong.of(blindUntil);
+            } else if (!claim()) {
+                return OptionalLong.of(leases.workers().nanoTime() + SLOT_POLL);
+            }
+            hearOfEnds();
+        }
+        passing = false;
+        return OptionalLong.empty();
+    }
+
+    /** Forgets what was worked out before the store failed. */
+    void startOver() {
+        ready.clear();
+        passing = false;
+        readAtNanos -= LONGEST_BLIND_TIME;
+        readAt = readAt.minusNanos(LONGEST_BLIND_TIME);
+    }
+
+    /** Under {@code everyTick}, marks the keys that this round did not run, so that none looks as if it had left. */
+    boolean noteListed() {
+        List<OpenKeys.Entry> left =
+                keys.entries().filter(entry -> spec.everyTick()).toList();
+        boolean all = true;
+        for (int from = 0; from < left.size(); from += OpenKeys.LARGEST_BLOCK) {
+            List<OpenKeys.Entry> block = left.subList(from, Math.min(left.size(), from + OpenKeys.LARGEST_BLOCK));
+            StoreSnapshot snapshot =
+                    leases.records().read(block.stream().map(this::nameOf).toList());
             for (OpenKeys.Entry entry : block) {
-                LockRecord record = snapshot.records().get(nameOf(entry));
-                if (record != null
-                        && KeyRules.standing(spec, record, tick, snapshot.time())
-                                        .state()
-                                == KeyState.FAILED) {
-                    operations.replace(
-                            record,
-                            ControlRules.makeDueAgain(record, snapshot.time()).record());
-                }
+                Step.Note note = ledgerOf(entry, snapshot).map(rules::listing).orElse(null);
+                all &= note == null || leases.records().write(note.ledger()).isPresent();
             }
         }
+        return all;
     }
 
-    /** Looks at every open key once. Returns whether it started any. */
-    boolean pass() throws InterruptedException {
-        boolean started = false;
-        Deque<List<OpenKeys.Entry>> blocks = keys.blocks();
-        if (blocks.isEmpty()) {
-            lookAtRound();
-        }
-        while (!blocks.isEmpty() && !guide.isOver()) {
-            Deque<Due> due = look(blocks.remove());
-            boolean lostRace = false;
-            // After a lost race another node is in this block, so its other keys wait for the next pass.
-            while (!due.isEmpty() && !lostRace && guide.mayClaim()) {
-                long blindFor = leases.workers().nanoTime() - readAt;
-                int slots = blindFor >= LONGEST_BLIND_TIME
-                        ? 0
-                        : workers.takeSlots(due.size(), LONGEST_BLIND_TIME - blindFor);
-                if (slots == 0) {
-                    // Other nodes may have run them meanwhile, and then this one need not wait for a slot at all.
-                    due = look(due.stream().map(Due::entry).toList());
-                } else {
-                    int granted = claim(due, slots);
-                    started |= granted > 0;
-                    lostRace = granted < slots;
-                }
-            }
-        }
-        return started;
-    }
-
-    void lookAtRound() {
-        read(List.of());
-    }
-
-    private Deque<Due> look(List<OpenKeys.Entry> block) {
-        List<OpenKeys.Entry> elsewhere = block.stream()
-                .filter(entry -> !entry.runsHere() && entry.state != KeyState.DONE)
-                .toList();
-        StoreSnapshot snapshot = read(elsewhere);
-        List<Due> due = new ArrayList<>();
-        for (OpenKeys.Entry entry : elsewhere) {
-            LockRecord record = snapshot.records().get(nameOf(entry));
-            KeyRules.Standing standing = KeyRules.standing(spec, record, tick, snapshot.time());
-            // One that cannot start, though a slot is free, is a straggler and must not hold up the next tick.
-            boolean stuck = standing.state() == KeyState.WAITING && (entry.couldNotStart || !standing.isDue());
-            entry.update(stuck ? KeyState.RUNNING : standing.state());
-            if (standing.isDue()) {
-                due.add(new Due(entry, standing, record));
-            }
-        }
-        // Nodes that do meet in a block then begin at different keys.
-        Collections.rotate(due, ThreadLocalRandom.current().nextInt(due.size() + 1));
-        return new ArrayDeque<>(due);
-    }
-
-    private StoreSnapshot read(List<OpenKeys.Entry> entries) {
-        StoreSnapshot snapshot =
-                admin.read(Stream.concat(Stream.of(spec.job()), entries.stream().map(this::nameOf))
+    private void look(List<OpenKeys.Entry> block) {
+        String leader = job.keyedLeader().orElse(null);
+        Stream<String> namesakes = block.stream()
+                .flatMap(entry -> Stream.ofNullable(leader).map(name -> RecordNames.ofKey(name, entry.key.text())));
+        StoreSnapshot snapshot = leases.records()
+                .read(Stream.of(Stream.of(spec.job()), block.stream().map(this::nameOf), namesakes)
+                        .flatMap(names -> names)
                         .toList());
-        readAt = leases.workers().nanoTime();
-        guide.seen(snapshot);
-        return snapshot;
-    }
-
-    /** Uses or returns all of the slots. Returns how many keys were granted. */
-    private int claim(Deque<Due> due, int slots) {
-        int granted = 0;
-        try {
-            if (!guide.mayClaim()) {
-                return 0;
+        readAt = snapshot.time();
+        readAtNanos = leases.workers().nanoTime();
+        seen(Ledger.in(snapshot, spec.job(), spec.job()));
+        // Nodes that do meet in a block then begin at different keys.
+        List<OpenKeys.Entry> rotated = new ArrayList<>(block);
+        Collections.rotate(rotated, leases.workers().random().nextInt(block.size() + 1));
+        for (OpenKeys.Entry entry : guide.isOver() ? List.<OpenKeys.Entry>of() : rotated) {
+            Ledger namesake =
+                    leader == null ? null : Ledger.in(snapshot, RecordNames.ofKey(leader, entry.key.text()), leader);
+            if (entry.state != KeyState.DONE && (entry.local == null || entry.local.hasOutlivedItsLease())) {
+                ledgerOf(entry, snapshot).ifPresent(ledger -> judge(entry, ledger, namesake));
             }
-            List<Due> batch = Stream.generate(due::remove).limit(slots).toList();
-            List<Claim> claims = batch.stream().map(this::claimOf).toList();
-            Map<String, Leases.Grant> grants =
-                    leases.claim(claims, operations::claim).grants();
-            for (int i = 0; i < batch.size(); i++) {
-                Leases.Grant grant = grants.get(claims.get(i).request().name());
-                if (grant != null) {
-                    start(batch.get(i), grant);
-                    granted++;
-                }
-            }
-            return granted;
-        } finally {
-            workers.returnSlots(slots - granted);
         }
     }
 
-    private Claim claimOf(Due due) {
-        KeyRules.Standing standing = due.standing;
-        Firing firing = standing.attempt() == 1 ? Firing.cron(standing.tick()) : Firing.rerun(standing.tick());
-        LockRequest request = leases.request(spec.withKey(due.entry.key.text()), firing);
-        return Claim.of(request, standing.tick(), standing.attempt(), due.record);
+    private void seen(Ledger latest) {
+        guide.seen(latest, readAt);
+        if (guide.isOver()) {
+            return;
+        }
+        if (ORDERS.stream()
+                .anyMatch(order ->
+                        !latest.state().time(order).equals(round.state().time(order)))) {
+            ready.clear();
+            keys.doubtAll();
+            blocks = keys.blocks(readAt, leases.workers().random());
+        }
+        round = latest;
+        rules = new KeyRules(spec, timetable, latest);
     }
 
-    private void start(Due due, Leases.Grant grant) {
-        OpenKeys.Entry entry = due.entry;
-        entry.update(KeyState.RUNNING);
-        OpenKeys.LocalRun local = new OpenKeys.LocalRun();
-        entry.local = local;
-        workers.start(entry.key, grant, lease -> local.lease = lease, outcome -> {
-            // Any other ending is read from the record at the next pass.
-            if (outcome == Outcome.SUCCEEDED && !due.standing.tick().isBefore(tick)) {
-                entry.update(KeyState.DONE);
-                entry.local = null;
+    /** A key whose state cannot be read fails alone. */
+    private Optional<Ledger> ledgerOf(OpenKeys.Entry entry, StoreSnapshot snapshot) {
+        try {
+            return Optional.of(Ledger.in(snapshot, nameOf(entry), spec.job()));
+        } catch (UnreadableStateException damage) {
+            leases.report(new RunEvent.StoreFailed(spec.job(), RunEvent.Step.ACQUIRE, damage));
+            entry.update(KeyRules.Standing.parked(KeyState.FAILED, null));
+            return Optional.empty();
+        }
+    }
+
+    private void judge(OpenKeys.Entry entry, Ledger ledger, @Nullable Ledger namesake) {
+        KeyRules.Standing standing = rules.standing(entry.key.text(), ledger, namesake, now());
+        entry.update(standing);
+        if (standing.step() instanceof Step.Start start) {
+            ready.add(new Ready(entry, start));
+        } else if (standing.step() instanceof Step.Note note) {
+            leases.records().write(note.ledger()).ifPresent(written -> {
+                Optional.ofNullable(note.gaveUp()).ifPresent(leases::report);
+                judge(entry, written, namesake);
+            });
+        }
+    }
+
+    /** Returns false if there was no slot. */
+    private boolean claim() {
+        Deque<KeyWorkers.KeyRun> places = new ArrayDeque<>(workers.reserve(ready.size()));
+        if (places.isEmpty()) {
+            return false;
+        }
+        try {
+            Map<LockSpec, Step.Start> wanted = new LinkedHashMap<>();
+            List<OpenKeys.Entry> batch = new ArrayList<>();
+            while (batch.size() < places.size()) {
+                Ready next = ready.remove();
+                wanted.put(spec.withKey(next.entry.key.text()), next.start);
+                batch.add(next.entry);
             }
-            entry.couldNotStart = outcome == Outcome.NOT_STARTED;
-            local.ended = true;
-            if (!entry.couldNotStart) {
+            Instant stop = round.state().time(Fact.STOP);
+            List<RunStarts.Answer> answers = leases.claim(wanted);
+            for (int i = 0; i < batch.size(); i++) {
+                if (answers.get(i).isGranted()) {
+                    start(batch.get(i), places.remove(), answers.get(i), stop);
+                } else {
+                    // Another node is in this block, so its other keys wait for the next pass.
+                    ready.clear();
+                }
+            }
+            return true;
+        } finally {
+            places.forEach(KeyWorkers.KeyRun::cancel);
+        }
+    }
+
+    private void start(OpenKeys.Entry entry, KeyWorkers.KeyRun place, RunStarts.Answer grant, Instant stop) {
+        entry.state = KeyState.RUNNING;
+        entry.local = place;
+        place.start(entry.key, grant, stop, end -> {
+            ended.add(new Ended(entry, place, end));
+            if (end != null) {
                 guide.keyEnded();
             }
         });
+    }
+
+    private void hearOfEnds() {
+        for (Ended one = ended.poll(); one != null; one = ended.poll()) {
+            OpenKeys.Entry entry = one.entry;
+            if (!one.place.equals(entry.local) || entry.state == KeyState.DONE) {
+                continue;
+            }
+            boolean wasJudged = entry.state != KeyState.RUNNING;
+            entry.local = null;
+            entry.couldNotStart = one.end == null;
+            Ledger after = one.end == null ? null : one.end.ledger();
+            if (after != null && !wasJudged) {
+                judge(entry, after, null);
+            } else {
+                entry.state = KeyState.WAITING;
+                entry.doubt();
+            }
+        }
     }
 
     private String nameOf(OpenKeys.Entry entry) {
         return RecordNames.ofKey(spec.job(), entry.key.text());
     }
 
-    private record Due(
-            OpenKeys.Entry entry,
-            KeyRules.Standing standing,
-            @Nullable LockRecord record) {}
+    private record Ready(OpenKeys.Entry entry, Step.Start start) {}
+
+    private record Ended(OpenKeys.Entry entry, KeyWorkers.KeyRun place, RunObserver.@Nullable RunEnd end) {}
 }

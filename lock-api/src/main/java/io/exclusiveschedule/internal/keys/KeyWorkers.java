@@ -1,99 +1,151 @@
 package io.exclusiveschedule.internal.keys;
 
-import io.exclusiveschedule.ExclusiveRunner;
-import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.Run;
+import static java.util.Objects.requireNonNull;
+
+import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Leases;
-import java.time.Duration;
+import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunStarts;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The threads on which one node runs one job's keys. They outlast a round, as a slow key does. */
 final class KeyWorkers {
 
-    private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
-
-    private static final long LONGEST_GATHERING = Duration.ofMillis(1).toNanos();
-
     private final KeyedJob job;
-    private final Leases leases;
     private final Executor threads;
-    private final Semaphore slots;
-    private final Set<Run> running = ConcurrentHashMap.newKeySet();
+    private final Semaphore free;
+    private final @Nullable ClusterSlots clusterSlots;
+    private final Set<KeyRun> running = ConcurrentHashMap.newKeySet();
+    private final Runnable onFree;
+    private volatile Instant latestStop = Instant.EPOCH;
 
-    KeyWorkers(KeyedJob job, Leases leases) {
+    /** The listener hears whenever a key's work has ended. */
+    KeyWorkers(KeyedJob job, Leases leases, Runnable onFree) {
         this.job = job;
-        this.leases = leases;
         this.threads = leases.workers().newPool("key", job.parallelism());
-        this.slots = new Semaphore(job.parallelism());
+        this.free = new Semaphore(job.parallelism());
+        this.clusterSlots =
+                job.clusterParallelism() == 0 ? null : new ClusterSlots(job.spec(), job.clusterParallelism(), leases);
+        this.onFree = onFree;
     }
 
-    /** Waits for a free slot, and takes as many as are free and wanted. Returns 0 if none came in time. */
-    int takeSlots(int wanted, long patienceNanos) throws InterruptedException {
-        if (!slots.tryAcquire(patienceNanos, TimeUnit.NANOSECONDS)) {
-            return 0;
-        }
-        // Short keys end together, and one claim for all of their slots costs the store little more than one for each.
-        int others = Math.min(wanted, job.parallelism()) - 1;
-        if (slots.tryAcquire(others, LONGEST_GATHERING, TimeUnit.NANOSECONDS)) {
-            return 1 + others;
-        }
-        int free = 1 + slots.drainPermits();
-        returnSlots(Math.max(0, free - wanted));
-        return Math.min(free, wanted);
-    }
-
-    void returnSlots(int count) {
-        slots.release(count);
-    }
-
-    /** Runs a key in a slot that the caller has taken, tells how it began and ended, and frees the slot. */
-    void start(KeyList.Key key, Leases.Grant grant, Consumer<Lease> began, Consumer<Outcome> ended) {
-        threads.execute(() -> {
-            Outcome outcome = Outcome.NOT_STARTED;
-            try {
-                Run run = grant.begin().value().orElse(null);
-                if (run != null) {
-                    began.accept(run.lease());
-                    outcome = execute(key, run);
-                }
-            } finally {
-                ended.accept(outcome);
-                slots.release();
-            }
-        });
-    }
-
-    void stopAll() {
-        running.forEach(leases::stop);
-    }
-
-    private Outcome execute(KeyList.Key key, Run run) {
-        Throwable failure = null;
-        running.add(run);
+    /** Takes as many places as are free and wanted, which may be none. Each must be started or cancelled. */
+    List<KeyRun> reserve(int wanted) {
+        int count = free.drainPermits();
+        List<KeyRun> places = List.of();
         try {
-            job.asTask(() -> run.execute(() -> {
-                job.call(key);
-                return null;
-            }));
-        } catch (Throwable thrown) {
-            failure = thrown;
-            log.error(
-                    "\"{}\" failed for key \"{}\" at attempt {}",
-                    job.spec().job(),
-                    key.text(),
-                    run.lease().attempt(),
-                    thrown);
+            int most = Math.min(count, wanted);
+            places = clusterSlots == null || most == 0
+                    ? Stream.generate(() -> new KeyRun(null)).limit(most).toList()
+                    : clusterSlots.take(most).stream().map(KeyRun::new).toList();
+            return places;
         } finally {
-            running.remove(run);
+            free.release(count - places.size());
         }
-        return run.finish(failure);
+    }
+
+    boolean hasFreeThread() {
+        return free.availablePermits() > 0;
+    }
+
+    boolean areAllFree() {
+        return free.availablePermits() == job.parallelism();
+    }
+
+    /** Interrupts the keys that began before this order to stop, whichever round they belong to. */
+    synchronized void stopAllBefore(Instant order) {
+        if (order.isAfter(latestStop)) {
+            latestStop = order;
+            List.copyOf(running).forEach(KeyRun::stopIfOrdered);
+        }
+    }
+
+    void close() {
+        Optional.ofNullable(clusterSlots).ifPresent(ClusterSlots::close);
+    }
+
+    /** A place for one key, and then its run. */
+    final class KeyRun {
+
+        private final ClusterSlots.@Nullable Slot slot;
+        private volatile Instant knownStop = Instant.MAX;
+        private volatile @Nullable ActiveRun run;
+
+        private KeyRun(ClusterSlots.@Nullable Slot slot) {
+            this.slot = slot;
+        }
+
+        /**
+         * Runs a key that has been granted.
+         *
+         * @param stop the latest order to stop that the claim knew of
+         * @param released is told how the key ended; of nothing if it never began
+         */
+        void start(
+                KeyList.Key key,
+                RunStarts.Answer grant,
+                Instant stop,
+                Consumer<RunObserver.@Nullable RunEnd> released) {
+            knownStop = stop;
+            threads.execute(() -> {
+                ActiveRun begun = null;
+                try {
+                    begun = grant.begin().run();
+                } finally {
+                    if (begun == null) {
+                        cancel();
+                        released.accept(null);
+                    }
+                }
+                if (begun != null) {
+                    execute(key, begun, released);
+                }
+            });
+        }
+
+        private void execute(KeyList.Key key, ActiveRun begun, Consumer<RunObserver.@Nullable RunEnd> released) {
+            begun.releaseInBackground(
+                    () -> {
+                        cancel();
+                        onFree.run();
+                    },
+                    released::accept);
+            run = begun;
+            running.add(this);
+            stopIfOrdered();
+            if (slot != null) {
+                slot.hold(begun);
+            }
+            job.run(key, begun);
+        }
+
+        /** Frees the place. */
+        void cancel() {
+            running.remove(this);
+            if (slot != null) {
+                requireNonNull(clusterSlots).put(slot);
+            }
+            free.release();
+        }
+
+        boolean hasOutlivedItsLease() {
+            ActiveRun begun = run;
+            return begun != null && running.contains(this) && !begun.lease().isHeld();
+        }
+
+        private void stopIfOrdered() {
+            if (latestStop.isAfter(knownStop)) {
+                requireNonNull(run).stop();
+            }
+        }
     }
 }

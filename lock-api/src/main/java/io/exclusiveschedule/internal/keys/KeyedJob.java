@@ -1,7 +1,8 @@
 package io.exclusiveschedule.internal.keys;
 
-import io.exclusiveschedule.Job;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Run;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the rounds need of the framework that has the job. */
@@ -13,17 +14,21 @@ public interface KeyedJob {
     /** How many keys this node runs at a time. */
     int parallelism();
 
+    /** How many keys all nodes together run at a time; 0 for no limit. */
+    int clusterParallelism();
+
+    /** The job with keys that this one follows, whose namesake each key waits for. */
+    Optional<String> keyedLeader();
+
     boolean conditionHolds();
 
-    /** Works out the keys, on each node and for each round. */
-    KeyList keys();
-
     /**
-     * Does the work with whatever the application's scheduler puts around a task, and waits for it. The work may be
-     * done on another thread. Throws what it threw, or why it was never begun.
+     * Works out the keys, on each node and for each round. Empty if the condition is false.
+     *
+     * @param round to execute the work under, on the node that holds it
      */
-    <T> @Nullable T asTask(Job<T, Throwable> work) throws Throwable;
+    Optional<KeyList> keys(@Nullable Run round) throws Throwable;
 
-    /** Calls the job for one key, whose run is already executing on this thread. */
-    void call(KeyList.Key key) throws Throwable;
+    /** Calls the job for one key, and finishes the run. */
+    void run(KeyList.Key key, Run run);
 }

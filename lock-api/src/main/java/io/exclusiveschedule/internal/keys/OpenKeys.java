@@ -1,15 +1,17 @@
 package io.exclusiveschedule.internal.keys;
 
-import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.internal.lease.KeyCounts;
+import io.exclusiveschedule.internal.record.KeyCounts;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,85 +20,122 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenKeys {
 
-    private static final int LARGEST_BLOCK = 250;
+    static final int LARGEST_BLOCK = 250;
     private static final int SMALLEST_BLOCK = 10;
 
     /** Enough blocks that ten nodes seldom meet in one. */
     private static final int WANTED_BLOCKS = 100;
 
-    private final List<Entry> all;
-    private List<Entry> open;
+    private final int total;
+    private final List<Entry> open;
 
     OpenKeys(KeyList list) {
-        this.all = list.keys().stream().map(Entry::new).toList();
-        this.open = all;
+        this.total = list.keys().size();
+        this.open = list.keys().stream().map(Entry::new).collect(Collectors.toCollection(ArrayList::new));
     }
 
-    /** The keys that are still open, for one pass over them. */
-    Deque<List<Entry>> blocks() {
-        open = open.stream().filter(entry -> entry.state != KeyState.DONE).toList();
-        int size = Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, open.size() / WANTED_BLOCKS));
+    /** Those that are not done, in the order of the list. */
+    Stream<Entry> entries() {
+        return open.stream().filter(entry -> entry.state != KeyState.DONE);
+    }
+
+    /** The keys that are worth reading, for one pass over them. */
+    Deque<List<Entry>> blocks(Instant now, RandomGenerator random) {
+        open.removeIf(entry -> entry.state == KeyState.DONE);
+        List<Entry> due =
+                open.stream().filter(entry -> entry.isWorthReading(now)).toList();
+        int size = Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, due.size() / WANTED_BLOCKS));
         List<List<Entry>> blocks = new ArrayList<>();
-        for (int from = 0; from < open.size(); from += size) {
-            blocks.add(open.subList(from, Math.min(from + size, open.size())));
+        for (int from = 0; from < due.size(); from += size) {
+            blocks.add(random.nextInt(blocks.size() + 1), due.subList(from, Math.min(from + size, due.size())));
         }
-        Collections.shuffle(blocks, ThreadLocalRandom.current());
         return new ArrayDeque<>(blocks);
+    }
+
+    /** An operator's order may have changed how any of them stands. */
+    void doubtAll() {
+        entries().forEach(Entry::doubt);
+    }
+
+    /** Whether some key may start as soon as there is a slot for it. */
+    boolean anyToStart() {
+        return entries()
+                .anyMatch(entry -> entry.state == KeyState.WAITING && entry.lookAt != null && !entry.couldNotStart);
+    }
+
+    /** Whether the round has nothing left to wait for. */
+    boolean areSettled() {
+        return entries()
+                .noneMatch(entry ->
+                        entry.state == KeyState.RUNNING || (entry.state == KeyState.WAITING && entry.lookAt != null));
     }
 
     KeyCounts counts() {
         Map<KeyState, Integer> counts = new EnumMap<>(KeyState.class);
-        open.forEach(entry -> counts.merge(entry.state, 1, Integer::sum));
+        entries().forEach(entry -> counts.merge(entry.state, 1, Integer::sum));
         return new KeyCounts(
-                all.size() - open.size() + counts.getOrDefault(KeyState.DONE, 0),
+                total - (int) entries().count(),
                 counts.getOrDefault(KeyState.RUNNING, 0),
                 counts.getOrDefault(KeyState.FAILED, 0),
                 counts.getOrDefault(KeyState.WAITING, 0),
                 counts.getOrDefault(KeyState.SKIPPED, 0));
     }
 
-    List<String> firstFailed(int limit) {
-        return open.stream()
-                .filter(entry -> entry.state == KeyState.FAILED)
-                .limit(limit)
-                .map(entry -> entry.key.text())
+    /**
+     * When to open the round again for retries. Keys that failed within a minute of each other share one round, at the
+     * last one's time.
+     */
+    @Nullable
+    Instant retryAt() {
+        List<Instant> times = entries()
+                .flatMap(entry -> Stream.ofNullable(entry.retryAt))
+                .sorted()
                 .toList();
+        return times.stream()
+                .reduce((earlier, later) -> later.isBefore(times.get(0).plus(Duration.ofMinutes(1))) ? later : earlier)
+                .orElse(null);
     }
 
-    /** A key, and how it stood when last seen. */
+    /** A key, and how it stood when last seen. Only the round's own thread uses it. */
     static final class Entry {
-        final KeyList.Key key;
-        volatile KeyState state = KeyState.WAITING;
 
-        /** Its latest run on this node. */
-        volatile @Nullable LocalRun local;
+        final KeyList.Key key;
+        KeyState state = KeyState.WAITING;
+
+        @Nullable
+        Instant lookAt = Instant.EPOCH;
+
+        @Nullable
+        Instant retryAt;
+
+        @Nullable
+        Instant oldestOwed;
+
+        /** Its run on this node, of whose end this node will hear without reading. */
+        KeyWorkers.@Nullable KeyRun local;
 
         /** Whether this node was granted it and had to give it back, because its fence failed for instance. */
-        volatile boolean couldNotStart;
+        boolean couldNotStart;
 
         Entry(KeyList.Key key) {
             this.key = key;
         }
 
-        /** If so, this node will hear of its end without reading. One that has outlived its lease does not count. */
-        boolean runsHere() {
-            LocalRun run = local;
-            if (run == null || run.ended) {
-                return false;
-            }
-            Lease lease = run.lease;
-            return lease == null || lease.isHeld();
+        void update(KeyRules.Standing standing) {
+            state = standing.state();
+            lookAt = standing.lookAt();
+            retryAt = standing.retryAt();
+            oldestOwed = standing.oldestOwed();
         }
 
-        /** A success that was reported while the record was being read stands. */
-        synchronized void update(KeyState seen) {
-            state = state == KeyState.DONE ? state : seen;
+        /** Its record has to be read before the round can end. */
+        void doubt() {
+            state = state == KeyState.RUNNING ? state : KeyState.WAITING;
+            lookAt = Instant.EPOCH;
         }
-    }
 
-    /** One run of a key on this node. */
-    static final class LocalRun {
-        volatile @Nullable Lease lease;
-        volatile boolean ended;
+        private boolean isWorthReading(Instant now) {
+            return lookAt != null && !lookAt.isAfter(now) && (local == null || local.hasOutlivedItsLease());
+        }
     }
 }

@@ -3,23 +3,33 @@ package io.exclusiveschedule.internal.keys;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.KeysFailedException;
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.Run;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.lease.KeyCounts;
+import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Leases;
-import io.exclusiveschedule.internal.record.RecordNames;
+import io.exclusiveschedule.internal.lease.Loop;
+import io.exclusiveschedule.internal.lease.RoundResult;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.KeyCounts;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,8 +41,9 @@ import org.slf4j.LoggerFactory;
 final class Round implements KeyWalk.Guide {
 
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
-    private static final Duration SHORTEST_REST = Duration.ofMillis(10);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
+    private static final long SHORTEST_REST = Duration.ofMillis(10).toNanos();
+    private static final long LONGEST_REST = Duration.ofSeconds(1).toNanos();
+    private static final long GATHERING = Duration.ofMillis(1).toNanos();
     private static final int MOST_NAMED_KEYS = 10;
 
     private final KeyedJob job;
@@ -41,13 +52,16 @@ final class Round implements KeyWalk.Guide {
     private final ClusterScheduler cluster;
     private final Leases leases;
     private final KeyWorkers workers;
-    private final long token;
-    private final Instant tick;
-    private final @Nullable Run held;
-    private final Semaphore news = new Semaphore(0);
-    private volatile boolean paused;
-    private volatile boolean stopping;
+    private final Ledger opened;
+    private final @Nullable ActiveRun held;
+    private final Loop loop;
     private volatile boolean left;
+
+    // Only the loop uses these.
+    private @Nullable KeyList list;
+    private @Nullable KeyWalk walk;
+    private long rest = SHORTEST_REST;
+    private boolean closed;
 
     /** The lease is given on the node that holds the round. */
     Round(
@@ -55,22 +69,22 @@ final class Round implements KeyWalk.Guide {
             Dispatcher dispatcher,
             ClusterScheduler cluster,
             KeyWorkers workers,
-            long token,
-            Instant tick,
-            @Nullable Run held) {
+            Executor threads,
+            Ledger opened,
+            @Nullable ActiveRun held) {
         this.job = job;
         this.name = job.spec().job();
         this.dispatcher = dispatcher;
         this.cluster = cluster;
         this.leases = cluster.leases();
         this.workers = workers;
-        this.token = token;
-        this.tick = tick;
+        this.opened = opened;
         this.held = held;
+        this.loop = new Loop(leases.workers(), threads, this::step);
     }
 
     long token() {
-        return token;
+        return requireNonNull(opened.record().schedule()).token();
     }
 
     /** Whether this node has ceased to work on it, so that it may join again. */
@@ -78,154 +92,176 @@ final class Round implements KeyWalk.Guide {
         return left;
     }
 
+    /** Whether the record shows this round as open. */
+    boolean isOpenIn(Ledger ledger, Instant now) {
+        LockRecord.LeasePart lease = ledger.leaseOfTick();
+        return lease != null && lease.token() == token() && ledger.record().isHeld(now);
+    }
+
+    void wake() {
+        loop.wake();
+    }
+
     void leave() {
         left = true;
-        news.release();
+        loop.wake();
     }
 
-    void work(boolean retryFailed) {
-        KeyList list;
+    /** Short keys end together, and one claim for all of their threads costs the store little more than one for each. */
+    void threadFreed() {
+        if (workers.areAllFree()) {
+            loop.wake();
+        } else {
+            loop.wakeBy(leases.workers().nanoTime() + GATHERING);
+        }
+    }
+
+    private void step() {
         try {
-            if (isOver() || !requireNonNull(job.asTask(job::conditionHolds))) {
-                close(Outcome.SHUT_DOWN, null, new KeyCounts(0, 0, 0, 0, 0));
+            if (!closed && !isOver() && walk == null) {
+                listKeys();
+            }
+            if (!closed && !isOver()) {
+                walk(requireNonNull(walk));
+            }
+            if (!closed && isOver()) {
+                close(Outcome.SHUT_DOWN, null, false);
+            }
+        } catch (Throwable failure) {
+            log.error("\"{}\" could not work out or go on with the keys of tick {}", name, opened.tick(), failure);
+            close(Outcome.FAILED, failure, false);
+        }
+    }
+
+    private void listKeys() throws Throwable {
+        list = job.keys(held).orElse(null);
+        if (list == null) {
+            left = true;
+        } else {
+            walk = new KeyWalk(job, list, opened, dispatcher.plan().timetable(), leases, workers, this);
+        }
+    }
+
+    private void walk(KeyWalk walk) {
+        long began = leases.workers().nanoTime();
+        try {
+            OptionalLong waitUntil = walk.advance();
+            if (waitUntil.isPresent()) {
+                loop.wakeBy(waitUntil.getAsLong());
                 return;
             }
-            // Under the round's lease, so that a stop or a loss interrupts a list that hangs.
-            list = requireNonNull(job.asTask(() -> held == null ? job.keys() : held.execute(job::keys)));
-        } catch (Throwable failure) {
-            log.error("The keys of \"{}\" could not be worked out for tick {}", name, tick, failure);
-            close(Outcome.FAILED, failure, new KeyCounts(0, 0, 0, 0, 0));
-            return;
-        }
-        OpenKeys keys = new OpenKeys(list);
-        Outcome outcome = Outcome.SHUT_DOWN;
-        Throwable failure = null;
-        try {
-            outcome = walk(new KeyWalk(job.spec(), tick, keys, cluster, workers, this), keys, retryFailed);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (RuntimeException | Error unexpected) {
-            log.error("\"{}\" could not go on with the keys of tick {}", name, tick, unexpected);
-            outcome = Outcome.FAILED;
-            failure = unexpected;
-        } finally {
-            conclude(list, keys, outcome, failure);
-        }
-    }
-
-    private Outcome walk(KeyWalk walk, OpenKeys keys, boolean retryFailed) throws InterruptedException {
-        boolean toMark = retryFailed;
-        Duration rest = SHORTEST_REST;
-        while (!isOver()) {
-            news.drainPermits();
-            long began = leases.workers().nanoTime();
-            boolean started = false;
-            try {
-                if (toMark) {
-                    walk.makeFailedDueAgain();
-                    toMark = false;
-                }
-                if (paused && !stopping && keys.counts().waiting() > 0) {
-                    walk.lookAtRound();
-                } else {
-                    started = walk.pass();
-                }
-                KeyCounts counts = keys.counts();
-                Outcome outcome = isOver() ? null : outcome(counts);
-                if (outcome != null) {
-                    return outcome;
-                }
-                rest = (counts.waiting() > 0 && mayClaim()) ? SHORTEST_REST : rest;
-            } catch (RuntimeException failure) {
-                leases.report(new RunEvent.StoreFailed(name, RunEvent.Step.ACQUIRE, failure));
-                rest = LONGEST_REST;
+            Outcome outcome = isOver() ? null : outcome(walk);
+            if (outcome != null && (held == null || walk.noteListed())) {
+                close(outcome, null, true);
+                return;
             }
-            // Many keys that only wait take long to read, and are then read less often.
-            long reading = started ? 0 : Math.min(leases.workers().nanoTime() - began, LONGEST_REST.toNanos());
-            news.tryAcquire(Math.max(rest.toNanos(), 4 * reading), TimeUnit.NANOSECONDS);
-            rest = Collections.min(List.of(LONGEST_REST, rest.multipliedBy(2)));
+            rest = walk.keys.anyToStart() ? SHORTEST_REST : Math.min(LONGEST_REST, rest * 2);
+        } catch (LockStoreException failure) {
+            leases.report(new RunEvent.StoreFailed(name, RunEvent.Step.ACQUIRE, failure));
+            walk.startOver();
+            rest = LONGEST_REST;
         }
-        return Outcome.SHUT_DOWN;
+        loop.wakeBy(leases.workers().nanoTime()
+                + Math.max(rest, Math.min(leases.workers().nanoTime() - began, LONGEST_REST)));
     }
 
     /** Null while this node must go on. Only the holder's outcome is recorded. */
-    private @Nullable Outcome outcome(KeyCounts counts) {
-        boolean settled = counts.running() == 0 && counts.waiting() == 0;
+    private @Nullable Outcome outcome(KeyWalk walk) {
+        KeyCounts counts = walk.keys.counts();
         if (held == null) {
             return counts.done() == counts.total() ? Outcome.SUCCEEDED : null;
         }
-        if (stopping) {
-            return (counts.running() == 0 || dispatcher.isNextTickDue()) ? Outcome.STOPPED : null;
+        boolean stopped = walk.round().isStopped() && counts.done() < counts.total();
+        if (walk.keys.areSettled()) {
+            boolean failed = counts.failed() + requireNonNull(list).invalid() > 0;
+            return stopped ? Outcome.STOPPED : failed ? Outcome.FAILED : Outcome.SUCCEEDED;
         }
-        if (settled) {
-            return counts.failed() == 0 ? Outcome.SUCCEEDED : Outcome.FAILED;
+        if (walk.keys.anyToStart() || !dispatcher.isNextTickDue()) {
+            return null;
         }
-        return (counts.waiting() == 0 && dispatcher.isNextTickDue()) ? Outcome.TIMED_OUT : null;
+        return stopped ? Outcome.STOPPED : Outcome.TIMED_OUT;
     }
 
-    private void conclude(KeyList list, OpenKeys keys, Outcome walked, @Nullable Throwable unexpected) {
-        KeyCounts seen = keys.counts();
-        KeyCounts counts = new KeyCounts(
-                seen.done(), seen.running(), seen.failed() + list.invalid(), seen.waiting(), seen.skipped());
-        Outcome outcome = (walked == Outcome.SUCCEEDED && list.invalid() > 0) ? Outcome.FAILED : walked;
-        Throwable failure = unexpected;
-        if (held != null && failure == null && outcome == Outcome.FAILED) {
-            failure = new KeysFailedException(name, counts, keys.firstFailed(MOST_NAMED_KEYS), list.faults());
-            log.error("{}", failure.getMessage());
+    /** A node that has done its part, or whose list threw, does not join the same round again. */
+    private void close(Outcome outcome, @Nullable Throwable failure, boolean walked) {
+        if (closed) {
+            return;
         }
-        close(outcome, failure, counts);
-        if (held != null && outcome.finishesTick()) {
-            cluster.sweeper()
-                    .orElseThrow()
-                    .sweepKeys(
-                            name,
-                            tick,
-                            () -> list.keys().stream()
-                                    .map(key -> RecordNames.ofKey(name, key.text()))
-                                    .collect(Collectors.toSet()));
-        }
-    }
-
-    private void close(Outcome outcome, @Nullable Throwable failure, KeyCounts counts) {
-        if (held != null) {
-            leases.finishRound(held, outcome, failure, counts);
-        }
-        // A node that has done its part, or whose list threw, does not join the same round again.
+        closed = true;
         left |= outcome == Outcome.SHUT_DOWN;
+        loop.cancelAlarm();
+        if (held == null) {
+            return;
+        }
+        if (!walked) {
+            KeyCounts counts = walk == null ? KeyCounts.NONE : walk.keys.counts();
+            held.finishRound(new RoundResult(outcome, failure, counts, UnaryOperator.identity()));
+            return;
+        }
+        KeyList listed = requireNonNull(list);
+        held.finishRound(resultOf(outcome, listed, requireNonNull(walk)));
+        cluster.sweeper()
+                .sweepKeys(
+                        job.spec(),
+                        requireNonNull(opened.tick()),
+                        () -> listed.keys().stream()
+                                .map(key -> RecordNames.ofKey(name, key.text()))
+                                .collect(Collectors.toSet()));
+    }
+
+    private RoundResult resultOf(Outcome outcome, KeyList listed, KeyWalk walk) {
+        KeyCounts seen = walk.keys.counts();
+        KeyCounts counts = new KeyCounts(
+                seen.done(), seen.running(), seen.failed() + listed.invalid(), seen.waiting(), seen.skipped());
+        boolean everyTick = job.spec().everyTick();
+        List<String> undone = walk.keys
+                .entries()
+                .filter(entry -> everyTick || entry.state == KeyState.FAILED)
+                .limit(MOST_NAMED_KEYS)
+                .map(entry -> entry.key.text())
+                .toList();
+        Instant tick = requireNonNull(opened.tick());
+        Instant retryAt = walk.keys.retryAt();
+        Instant seenTo = walk.round().state().get(Fact.KEY_ASKED);
+        Optional<Instant> oldestOwed = Stream.concat(
+                        walk.keys.entries().flatMap(entry -> Stream.ofNullable(entry.oldestOwed)),
+                        Stream.ofNullable(dispatcher.plan().timetable().firstAfter(tick)))
+                .min(Comparator.naturalOrder());
+        return new RoundResult(outcome, failureOf(outcome, counts, undone, listed), counts, before -> {
+            State state = counts.writeTo(before)
+                    .with(
+                            Fact.FAILED_KEYS,
+                            undone.stream().map("%.100s"::formatted).toList())
+                    .with(Fact.RETRY_AT, retryAt)
+                    // Elements that make no key may be mended by the next attempt, as a list that throws may.
+                    .with(Fact.WALKED, retryAt != null || listed.invalid() == 0)
+                    // A key that is merely slow may yet succeed.
+                    .with(Fact.GAVE_UP, outcome == Outcome.TIMED_OUT && counts.failed() == 0);
+            state = Objects.equals(seenTo, before.get(Fact.KEY_ASKED)) ? state.with(Fact.KEY_ASKED, null) : state;
+            return everyTick ? state.with(Fact.LAST_LIST, tick).with(Fact.OLDEST_OWED, oldestOwed.orElse(null)) : state;
+        });
+    }
+
+    private @Nullable Throwable failureOf(Outcome outcome, KeyCounts counts, List<String> keys, KeyList listed) {
+        if (outcome != Outcome.FAILED) {
+            return null;
+        }
+        String message = counts.failed() + " of " + counts.total() + " keys of \"" + name + "\" did not succeed"
+                + (keys.isEmpty() ? "" : ", among them " + keys)
+                + listed.faults().stream().map(fault -> ". " + fault).collect(Collectors.joining());
+        log.error("{}", message);
+        return new KeysFailedException(message, keys);
     }
 
     @Override
-    public void seen(StoreSnapshot snapshot) {
-        LockRecord round = snapshot.records().get(name);
-        if (round == null || !seen(round, snapshot.time())) {
-            leave();
+    public void seen(Ledger round, Instant now) {
+        workers.stopAllBefore(round.state().time(Fact.STOP));
+        if (!isOpenIn(round, now)) {
+            left = true;
             dispatcher.refresh();
         } else if (!job.conditionHolds()) {
-            leave();
+            left = true;
         }
-    }
-
-    /** Returns whether the record shows this round as open. */
-    boolean seen(LockRecord round, Instant now) {
-        LockRecord.LeasePart lease = round.lease();
-        if (lease == null || lease.token() != token) {
-            return false;
-        }
-        boolean stop = round.stopRequested() || lease.outcome() == Outcome.FORCED;
-        if (paused != round.paused() || (stop && !stopping)) {
-            paused = round.paused();
-            stopping |= stop;
-            news.release();
-        }
-        if (stop) {
-            workers.stopAll();
-        }
-        return round.isHeld(now);
-    }
-
-    @Override
-    public boolean mayClaim() {
-        return !paused && !stopping && !isOver();
     }
 
     @Override
@@ -235,6 +271,6 @@ final class Round implements KeyWalk.Guide {
 
     @Override
     public void keyEnded() {
-        news.release();
+        threadFreed();
     }
 }

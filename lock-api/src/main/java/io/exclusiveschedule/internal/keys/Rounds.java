@@ -1,39 +1,42 @@
 package io.exclusiveschedule.internal.keys;
 
-import static java.util.Objects.requireNonNull;
-
-import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Run;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.internal.lease.ActiveRun;
+import io.exclusiveschedule.internal.lease.Admitted;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
-import io.exclusiveschedule.internal.schedule.RoundWork;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Leads or joins each round of one job on one node, on threads of the job's own. */
-public final class Rounds implements RoundWork {
+/** Leads or joins each round of one job on one node, on threads of the job's own. The job's record is the round. */
+public final class Rounds {
 
     /** More than one, so that a list which hangs does not hold up the next round. */
     private static final int THREADS = 3;
 
     private final KeyedJob job;
-    private final Dispatcher dispatcher;
+    private final Supplier<Dispatcher> dispatcher;
     private final ClusterScheduler cluster;
     private final KeyWorkers workers;
     private final Executor threads;
-    private @Nullable Round current;
-    private boolean cancelled;
+    private volatile @Nullable Round current;
+    private volatile boolean cancelled;
 
-    public Rounds(KeyedJob job, Dispatcher dispatcher, ClusterScheduler cluster) {
+    public Rounds(KeyedJob job, Supplier<Dispatcher> dispatcher, ClusterScheduler cluster) {
         this.job = job;
         this.dispatcher = dispatcher;
         this.cluster = cluster;
-        this.workers = new KeyWorkers(job, cluster.leases());
+        this.workers = new KeyWorkers(
+                job, cluster.leases(), () -> Optional.ofNullable(current).ifPresent(Round::threadFreed));
         this.threads = cluster.leases().workers().newPool("round", THREADS);
     }
 
@@ -43,59 +46,73 @@ public final class Rounds implements RoundWork {
                 .withLockAtMostFor(job.lockAtMostFor())
                 .withDurableRelease(true)
                 .withRerunAbandoned(job.rerunAbandoned())
+                .withEveryTick(job.everyTick())
                 .withRetryAfter(job.retryAfter().toArray(Duration[]::new));
         return job.catchUpWithin().map(round::withCatchUpWithin).orElse(round);
     }
 
-    @Override
-    public synchronized void lead(Run round, boolean retryFailed) {
-        Lease lease = round.lease();
-        begin(
-                new Round(
-                        job,
-                        dispatcher,
-                        cluster,
-                        workers,
-                        lease.token(),
-                        lease.tick().orElseThrow(),
-                        round),
-                retryFailed);
+    /**
+     * Opens the round that the attempt wins, if this node's condition holds, and holds it until its keys are done.
+     *
+     * @return why none was opened
+     */
+    public Optional<SkipReason> lead(Attempt attempt) {
+        LockSpec spec = specOfRound(job.spec());
+        boolean takesPart = false;
+        try {
+            takesPart = job.conditionHolds();
+        } finally {
+            if (!takesPart) {
+                attempt.decline();
+            }
+        }
+        Admitted admitted = takesPart ? attempt.start(spec) : cluster.leases().skipped(spec, SkipReason.CONDITION);
+        ActiveRun run = admitted.run();
+        if (run != null) {
+            begin(run.lease().ledger().orElseThrow(), run);
+        }
+        return Optional.ofNullable(admitted.skipped());
     }
 
-    @Override
-    public synchronized void seen(LockRecord record, Instant now) {
-        LockRecord.LeasePart lease = RecordRules.leaseOfTick(record);
-        if (lease == null || !RecordRules.isRound(record) || (current != null && lease.token() < current.token())) {
-            return;
-        }
-        if (current != null && !current.seen(record, now)) {
-            current.leave();
-        }
-        boolean joined = current != null && current.token() == lease.token() && !current.isLeft();
+    /** The round's record was read. It does not block. */
+    public void seen(Ledger ledger, Instant now) {
+        workers.stopAllBefore(ledger.state().time(Fact.STOP));
+        cluster.leases().pauses().set(job.spec().job(), ledger.record().paused());
+        LockRecord.LeasePart lease = ledger.leaseOfTick();
         // This node's own round is led, not joined, and may be seen just before that.
-        boolean own = lease.node().equals(cluster.leases().node());
-        if (!joined && !own && !cancelled && record.isHeld(now) && !record.stopRequested()) {
-            Instant tick = requireNonNull(record.schedule()).tick();
-            begin(new Round(job, dispatcher, cluster, workers, lease.token(), tick, null), false);
+        if (lease != null
+                && ledger.isRound()
+                && ledger.record().isHeld(now)
+                && !lease.node().equals(cluster.leases().node())) {
+            begin(ledger, null);
         }
     }
 
-    @Override
-    public synchronized void cancel() {
+    /** Starts no more keys, and hands the round over. */
+    public void cancel() {
         cancelled = true;
-        if (current != null) {
-            current.leave();
-        }
+        Optional.ofNullable(current).ifPresent(Round::leave);
+        workers.close();
     }
 
-    private void begin(Round round, boolean retryFailed) {
-        if (current != null) {
-            current.leave();
+    private void begin(Ledger opened, @Nullable ActiveRun held) {
+        Round next = new Round(job, dispatcher.get(), cluster, workers, threads, opened, held);
+        Round before;
+        synchronized (this) {
+            before = current;
+            boolean known = before != null
+                    && (next.token() < before.token() || (next.token() == before.token() && !before.isLeft()));
+            if (known && held == null) {
+                return;
+            }
+            current = next;
         }
-        current = round;
+        if (before != null) {
+            before.leave();
+        }
         if (cancelled) {
-            round.leave();
+            next.leave();
         }
-        threads.execute(() -> round.work(retryFailed));
+        next.wake();
     }
 }

@@ -5,7 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task on the deadline thread at the earliest time asked for since it last began. */
-public final class Alarm {
+final class Alarm {
 
     private final Workers workers;
     private final Runnable task;
@@ -14,12 +14,12 @@ public final class Alarm {
     private @Nullable Future<?> pending;
     private long pendingAt;
 
-    public Alarm(Workers workers, Runnable task) {
+    Alarm(Workers workers, Runnable task) {
         this.workers = workers;
         this.task = task;
     }
 
-    public void ringBy(long time) {
+    void ringBy(long time) {
         mutex.lock();
         try {
             if (pending != null && pendingAt - time <= 0) {
@@ -33,13 +33,17 @@ public final class Alarm {
         }
     }
 
-    private void ring() {
+    void cancel() {
         mutex.lock();
         try {
             disarm();
         } finally {
             mutex.unlock();
         }
+    }
+
+    private void ring() {
+        cancel();
         task.run();
     }
 

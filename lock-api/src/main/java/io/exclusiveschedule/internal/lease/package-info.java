@@ -1,4 +1,4 @@
-/** What the library's other layers need of a runner beyond its public methods, and the threads that they share. */
+/** One node's leases on one store: take, fence, renew, interrupt, release. Also the threads that the library shares. */
 @NullMarked
 package io.exclusiveschedule.internal.lease;
 

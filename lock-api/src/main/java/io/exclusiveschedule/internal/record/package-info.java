@@ -1,4 +1,4 @@
-/** The record's rules as pure functions, and the names of the records that the library keeps for itself. */
+/** What a record says is done and owed, and the rules that change it. All but {@code Records} are pure. */
 @NullMarked
 package io.exclusiveschedule.internal.record;
 

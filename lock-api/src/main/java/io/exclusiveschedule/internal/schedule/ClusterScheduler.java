@@ -1,89 +1,87 @@
 package io.exclusiveschedule.internal.schedule;
 
-import static java.util.Objects.requireNonNull;
-
-import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockAdmin;
-import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.lease.KeyCounts;
+import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
-import java.time.Duration;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Timetable;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The running jobs that one node has on one store, and what they share: the poller, the outage gate, housekeeping. */
+/** The running jobs that one node has on one store. It passes the news of each run on to those that it concerns. */
 public final class ClusterScheduler {
 
-    private static final Duration PAUSE_POLL = Duration.ofSeconds(5);
-
     private final Leases leases;
-    private final Workers workers;
-    private final OutageGate gate;
-    private final @Nullable StorePoller poller;
-    private final @Nullable Deployments deployments;
-    private final @Nullable RecordOperations operations;
-    private final @Nullable RecordSweeper sweeper;
-    private final Map<String, List<Dispatcher>> byJob = new ConcurrentHashMap<>();
-    private final Map<String, StorePoller.Subscription> pauseWatches = new ConcurrentHashMap<>();
+    private final Shared shared;
+    private final RecordSweeper sweeper;
+    private final Map<String, List<Dispatcher>> byLock = new ConcurrentHashMap<>();
+    private final Set<Dispatcher> followers = Collections.synchronizedSet(new LinkedHashSet<>());
     private final List<Consumer<String>> changeListeners = new CopyOnWriteArrayList<>();
-    private final List<BiConsumer<StoreSnapshot, LockSpec>> recordListeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<Ledger, Instant>> recordListeners = new CopyOnWriteArrayList<>();
 
-    /** Works on the given clock and threads, which outside tests are the runner's own. */
-    public ClusterScheduler(Leases leases, Workers workers) {
-        LockAdmin admin = leases.admin().orElse(null);
+    public ClusterScheduler(Leases leases) {
+        Workers workers = leases.workers();
+        OutageGate gate = new OutageGate(workers);
         this.leases = leases;
-        this.workers = workers;
-        this.gate = new OutageGate(workers);
-        this.operations = admin == null ? null : admin.asRecordOperations().orElse(null);
-        this.poller = admin == null ? null : new StorePoller(admin, leases.provider(), workers, gate::readAnswered);
-        this.deployments = admin == null ? null : new Deployments(leases, admin, workers);
-        this.sweeper = operations == null ? null : new RecordSweeper(operations, leases, workers);
+        this.shared = new Shared(
+                leases,
+                new StorePoller(leases, () -> gate.failed(null)),
+                gate,
+                workers.newPool("wake-up", 1),
+                workers.newPool("note", 1),
+                (ledger, time) -> recordListeners.forEach(listener -> listener.accept(ledger, time)));
+        this.sweeper = new RecordSweeper(leases);
         leases.observe(new Observer());
+        leases.useTimetables(this::timetableOf);
     }
 
     /**
      * A running job without schedules. Add them, then deploy it.
      *
-     * @param keys for a job with keys, whose spec is then that of its round
+     * @param leader the name of the job that it follows
      */
-    public Dispatcher register(
-            LockSpec spec, Ticks ticks, JobHost host, @Nullable Function<Dispatcher, RoundWork> keys) {
-        Dispatcher dispatcher = new Dispatcher(this, spec, ticks, host, keys);
-        byJob.merge(
-                spec.job(),
+    public Dispatcher register(LockSpec spec, Plan.Kind kind, @Nullable String leader, JobHost host) {
+        Dispatcher dispatcher = new Dispatcher(shared, spec, kind, leader, host, changed -> changed(spec, changed));
+        byLock.merge(
+                spec.name(),
                 List.of(dispatcher),
                 (known, added) -> Stream.concat(known.stream(), added.stream()).toList());
+        if (leader != null) {
+            followers.add(dispatcher);
+        }
         return dispatcher;
     }
 
     public List<Dispatcher> dispatchers() {
-        return byJob.values().stream()
+        return byLock.values().stream()
                 .flatMap(List::stream)
                 .filter(Dispatcher::isLive)
                 .toList();
     }
 
     /** More than one where several methods or beans share the name. */
-    public List<Dispatcher> dispatchersOf(String job) {
-        return byJob.getOrDefault(job, List.of()).stream()
+    public List<Dispatcher> dispatchersOf(String name) {
+        return byLock.getOrDefault(name, List.of()).stream()
                 .filter(Dispatcher::isLive)
                 .toList();
+    }
+
+    /** The cron ticks that this node has for the lock. */
+    public Timetable timetableOf(LockSpec lock) {
+        return Timetable.of(
+                driving(lock).flatMap(job -> job.schedules().stream()).toList());
     }
 
     /** Tells the listener the name of each job that has been deployed or cancelled. */
@@ -91,130 +89,89 @@ public final class ClusterScheduler {
         changeListeners.add(listener);
     }
 
-    /** Shows the listener each answer that a dispatcher gets from the store, with its job. It must not block. */
-    public void onRecord(BiConsumer<StoreSnapshot, LockSpec> listener) {
+    /** Shows the listener each record that a dispatcher gets from the store, with the store's time. It must not block. */
+    public void onRecord(BiConsumer<Ledger, Instant> listener) {
         recordListeners.add(listener);
     }
 
-    /** Empty if the store cannot be read. */
-    public Optional<StorePoller> poller() {
-        return Optional.ofNullable(poller);
+    public StorePoller poller() {
+        return shared.poller();
     }
 
-    public Optional<RecordOperations> operations() {
-        return Optional.ofNullable(operations);
-    }
-
-    public Optional<RecordSweeper> sweeper() {
-        return Optional.ofNullable(sweeper);
+    public RecordSweeper sweeper() {
+        return sweeper;
     }
 
     public Leases leases() {
         return leases;
     }
 
-    /** Makes a pause of the job's own record refuse calls under all of its keys or dynamic names, within one poll. */
-    public void watchPause(String job) {
-        if (poller != null && !pauseWatches.containsKey(job)) {
-            StorePoller.Reading reading = new StorePoller.Reading(
-                    List.of(job),
-                    snapshot -> {
-                        LockRecord record = snapshot.records().get(job);
-                        leases.setPaused(job, record != null && record.paused());
-                    },
-                    alreadyLogged -> {});
-            pauseWatches
-                    .computeIfAbsent(job, absent -> requireNonNull(poller).subscribe(() -> reading, PAUSE_POLL))
-                    .refresh();
-        }
-    }
-
-    /** An operator has written the job's record from this node, which need not wait for its next poll to know. */
-    public void recordChanged(String job) {
-        dispatchersOf(job).forEach(Dispatcher::refresh);
-        Optional.ofNullable(pauseWatches.get(job)).ifPresent(StorePoller.Subscription::refresh);
+    /** An operator has written the lock's record from this node, which need not wait for its next poll to know. */
+    public void recordChanged(LockSpec lock) {
+        driving(lock).forEach(Dispatcher::refresh);
     }
 
     /** Stops reading in the background, or takes it up again. */
     public void suspend(boolean suspend) {
-        poller().ifPresent(reader -> reader.suspend(suspend));
+        shared.poller().suspend(suspend);
     }
 
-    /** Cancels every job and stops reading. Runs in progress go on. */
+    /** Cancels every job. Runs in progress go on. */
     public void close() {
         changeListeners.clear();
-        byJob.values().stream().flatMap(List::stream).forEach(Dispatcher::cancel);
-        poller().ifPresent(StorePoller::close);
-        sweeper().ifPresent(RecordSweeper::close);
-        if (deployments != null) {
-            deployments.close();
+        dispatchers().forEach(Dispatcher::cancel);
+    }
+
+    private void changed(LockSpec spec, Dispatcher dispatcher) {
+        if (!dispatcher.isLive()) {
+            followers.remove(dispatcher);
+            byLock.computeIfPresent(spec.name(), (name, known) -> {
+                List<Dispatcher> others = known.stream()
+                        .filter(other -> !other.equals(dispatcher))
+                        .toList();
+                return others.isEmpty() ? null : others;
+            });
         }
+        changeListeners.forEach(listener -> listener.accept(spec.job()));
     }
 
-    void remove(Dispatcher dispatcher) {
-        String job = dispatcher.spec().job();
-        byJob.computeIfPresent(job, (name, known) -> {
-            List<Dispatcher> others =
-                    known.stream().filter(other -> !other.equals(dispatcher)).toList();
-            return others.isEmpty() ? null : others;
-        });
-        gate.forget(job);
-        changed(job);
-    }
-
-    void changed(String job) {
-        changeListeners.forEach(listener -> listener.accept(job));
-    }
-
-    void seen(StoreSnapshot snapshot, LockSpec job) {
-        recordListeners.forEach(listener -> listener.accept(snapshot, job));
-    }
-
-    Function<List<Claim>, StoreSnapshot> claimCall() {
-        return operations != null
-                ? operations::claim
-                : new ReadThenAcquire(leases.provider(), leases.admin().orElseThrow());
-    }
-
-    boolean recordsEveryTick() {
-        return leases.admin().map(LockAdmin::recordsEveryTick).orElse(true);
-    }
-
-    Workers workers() {
-        return workers;
-    }
-
-    OutageGate gate() {
-        return gate;
-    }
-
-    Deployments deployments() {
-        return requireNonNull(deployments);
+    // A dispatcher whose name is dynamic is listed under its job.
+    private Stream<Dispatcher> driving(LockSpec lock) {
+        return Stream.of(lock.name(), lock.job())
+                .distinct()
+                .flatMap(name -> byLock.getOrDefault(name, List.of()).stream())
+                .filter(dispatcher -> dispatcher.spec().name().equals(lock.name()));
     }
 
     private final class Observer implements RunObserver {
 
         @Override
-        public void started(LockRequest request, Lease lease) {
-            LockSpec spec = request.spec();
-            if (sweeper != null && !spec.name().equals(spec.job()) && spec.key().isEmpty()) {
+        public void started(ActiveLease lease) {
+            LockSpec spec = lease.spec();
+            if (!spec.name().equals(spec.job()) && spec.key().isEmpty()) {
                 sweeper.watchDynamicNames(spec.job());
+            }
+            driving(spec).forEach(dispatcher -> dispatcher.started(lease));
+        }
+
+        @Override
+        public void ended(ActiveLease lease, RunEnd end) {
+            driving(lease.spec()).forEach(dispatcher -> dispatcher.ended(lease, end.ledger()));
+            if (lease.ledger().isPresent()) {
+                wakeFollowersOf(lease.spec());
             }
         }
 
         @Override
-        public void ended(
-                LockRequest request,
-                Lease lease,
-                Outcome outcome,
-                @Nullable Throwable failure,
-                @Nullable KeyCounts keys) {
-            byJob.getOrDefault(request.name(), List.of()).forEach(dispatcher -> dispatcher.runEnded(request, outcome));
+        public void releasedLate(LockSpec lock) {
+            recordChanged(lock);
+            wakeFollowersOf(lock);
         }
 
-        @Override
-        public void writeFailed(String job) {
-            gate.writeFailed(job, byJob.containsKey(job));
+        private void wakeFollowersOf(LockSpec lock) {
+            List.copyOf(followers).stream()
+                    .filter(job -> job.follows(lock.name()))
+                    .forEach(Dispatcher::refresh);
         }
     }
 }

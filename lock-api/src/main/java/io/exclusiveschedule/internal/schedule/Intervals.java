@@ -1,14 +1,18 @@
 package io.exclusiveschedule.internal.schedule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.Firings;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 
 /** When an interval job is due, from its record. Pure. */
 final class Intervals {
@@ -17,57 +21,56 @@ final class Intervals {
 
     private Intervals() {}
 
-    static Instant dueAt(Schedule schedule, Plan plan, Situation situation) {
-        LockRecord record = situation.record();
-        LockRecord.SchedulePart last = record.schedule();
-        if (last == null || last.attempt() == 0) {
-            return situation.now();
-        }
-        Instant from =
-                schedule.kind() == Firing.Kind.FIXED_RATE ? startOf(last, schedule, plan.keyed()) : endOf(record, last);
-        return situation.past(from).plus(schedule.interval());
-    }
-
     /** A run that is on time gets the time at which it was due as its tick, so that round trips do not add up. */
-    static Instant tickOf(Schedule schedule, Instant dueAt, Situation situation) {
-        boolean onTime = schedule.kind() == Firing.Kind.FIXED_RATE && isOnTime(dueAt, situation.now(), schedule);
-        return RecordRules.tickAt(situation.record(), onTime ? dueAt : situation.now());
+    static Due due(Schedule schedule, Situation situation) {
+        Instant at = dueAt(schedule, situation);
+        boolean onTime = schedule.kind() == Firing.Kind.FIXED_RATE && isOnTime(at, situation.now(), schedule);
+        return new Due(at, Firings.tickAt(situation.ledger(), onTime ? at : situation.now()), Due.Cause.TICK);
     }
 
     /**
      * When to look again at a lock that another node holds. Its holder goes on by itself when it ends, so this only has
      * to catch a holder that dies or leaves, and may take its time.
      */
-    static Instant lookAgainAt(Schedule schedule, Plan plan, Situation situation) {
+    static Instant lookAgainAt(Schedule schedule, Situation situation) {
         Instant now = situation.now();
         Instant oneLater = now.plus(schedule.interval());
-        boolean tickIsRunning = RecordRules.leaseOfTick(situation.record()) != null;
-        if (tickIsRunning && schedule.kind() == Firing.Kind.FIXED_DELAY) {
+        if (situation.ledger().leaseOfTick() != null && schedule.kind() == Firing.Kind.FIXED_DELAY) {
             return oneLater;
         }
-        Instant due = dueAt(schedule, plan, situation);
+        Instant due = dueAt(schedule, situation);
         if (due.isAfter(now)) {
             return due;
         }
-        Instant leaseEnd = requireNonNull(situation.record().lease()).lockedUntil();
-        Duration waited = Duration.between(situation.firstSeen(), now);
-        Instant patient = waited.isZero() ? now : now.plus(schedule.interval().dividedBy(2));
-        return Collections.min(List.of(oneLater, Collections.max(List.of(leaseEnd, patient))));
+        Instant leaseEnd = requireNonNull(situation.ledger().record().lease()).lockedUntil();
+        Instant patient = situation.firstSeen().equals(now)
+                ? now
+                : now.plus(schedule.interval().dividedBy(2));
+        return Times.earlier(oneLater, Times.later(leaseEnd, patient));
     }
 
-    // A round that is taken over starts anew under the same attempt, which must not put off the next one.
-    private static Instant startOf(LockRecord.SchedulePart last, Schedule schedule, boolean keyed) {
-        boolean fromTick = last.attempt() == 1 && (keyed || isOnTime(last.tick(), last.startedAt(), schedule));
+    private static Instant dueAt(Schedule schedule, Situation situation) {
+        Ledger ledger = situation.ledger();
+        LockRecord.SchedulePart last = ledger.record().schedule();
+        if (last == null || last.attempt() == 0) {
+            return situation.now();
+        }
+        Instant from =
+                schedule.kind() == Firing.Kind.FIXED_RATE ? startOf(ledger, last, schedule) : endOf(ledger, last);
+        return situation.past(from).plus(schedule.interval());
+    }
+
+    // A round that is only taken over must not put off the next one.
+    private static Instant startOf(Ledger ledger, LockRecord.SchedulePart last, Schedule schedule) {
+        boolean fromTick = ledger.isRound()
+                ? !ledger.state().has(Fact.FAILURES)
+                : last.attempt() == 1 && isOnTime(last.tick(), last.startedAt(), schedule);
         return fromTick ? last.tick() : last.startedAt();
     }
 
-    private static Instant endOf(LockRecord record, LockRecord.SchedulePart last) {
-        Instant finished = last.finishedAt();
-        if (finished != null) {
-            return finished;
-        }
-        LockRecord.LeasePart abandoned = RecordRules.leaseOfTick(record);
-        return abandoned == null ? last.startedAt() : abandoned.lockedUntil();
+    private static Instant endOf(Ledger ledger, LockRecord.SchedulePart last) {
+        LockRecord.LeasePart abandoned = ledger.leaseOfTick();
+        return requireNonNullElse(last.finishedAt(), abandoned == null ? last.startedAt() : abandoned.lockedUntil());
     }
 
     private static boolean isOnTime(Instant due, Instant actual, Schedule schedule) {

@@ -1,9 +1,8 @@
 package io.exclusiveschedule.internal.schedule;
 
-import io.exclusiveschedule.LockSpec;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
+import java.time.Instant;
 
 /** What a dispatcher needs of the framework that has the job. */
 public interface JobHost {
@@ -14,15 +13,15 @@ public interface JobHost {
      */
     void call(Attempt attempt);
 
-    /** Runs a task on the job's scheduler. Null if the scheduler takes none just now. */
-    @Nullable
-    Future<?> later(Duration delay, Runnable task);
+    /** Runs a task on the job's scheduler as soon as that has a thread. Returns false if it takes none just now. */
+    boolean offer(Runnable task);
 
     /** False once the schedule has been cancelled, by whatever means. */
     boolean isLive(Schedule schedule);
 
-    boolean conditionHolds();
+    /** The store has shown the job's record. Must not block. */
+    default void seen(Ledger ledger, Instant storeTime) {}
 
-    /** The lock of a scheduled call, with any dynamic name worked out. */
-    LockSpec spec();
+    /** The dispatcher will call nothing more. */
+    default void cancelled() {}
 }

@@ -1,120 +1,94 @@
 package io.exclusiveschedule.internal.schedule;
 
+import io.exclusiveschedule.internal.lease.Loop;
 import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps firings off the application's scheduler while the store is known to fail, where each would hold a thread for a
- * whole time limit. They wait here and are tried on a thread of ours. A trial asks for the lock and gives it straight
- * back; once one is answered, all go on to the scheduler and run as usual.
+ * Keeps jobs off the application's scheduler while the store is known to fail, where each would hold a thread for a
+ * whole time limit. They wait here, and a thread of ours tests the store for them, one at a time.
  *
- * <p>A store that fails quickly is tried for every firing. One slow failure stands for all who were waiting as it began.
+ * <p>A job whose own call failed is a <em>suspect</em>: the fault may be its own, such as a locked row. So it goes on only
+ * after a test of its own lock, while the others all go on after any test that works.
  */
 final class OutageGate {
 
-    private static final long SLOW = Duration.ofMillis(90).toNanos();
+    private static final long PAUSE = Duration.ofMillis(500).toNanos();
 
     private final Workers workers;
-    private final Executor thread;
+    private final Loop loop;
     private final Set<Waiter> waiting = Collections.synchronizedSet(new LinkedHashSet<>());
-
-    /** Jobs whose own latest write failed, perhaps for a reason of their own such as a locked row. */
-    private final Set<String> failingJobs = ConcurrentHashMap.newKeySet();
-
-    private volatile boolean writesFail;
-    private volatile boolean readsFail;
+    private final Set<Waiter> suspects = ConcurrentHashMap.newKeySet();
+    private volatile boolean failing;
 
     OutageGate(Workers workers) {
         this.workers = workers;
-        this.thread = workers.newPool("outage", 1);
+        this.loop = new Loop(workers, workers.newPool("outage", 1), this::test);
     }
 
-    boolean isOpenFor(String job) {
-        return !writesFail && !failingJobs.contains(job) && !readsFail;
+    boolean isOpenFor(Waiter job) {
+        return !failing && !suspects.contains(job);
     }
 
-    void readAnswered(boolean answered) {
-        readsFail = !answered;
+    void failed(@Nullable Waiter job) {
+        if (job != null) {
+            suspects.add(job);
+        }
+        failing = true;
     }
 
-    /** A job that was failing already says nothing new about the store. */
-    void writeFailed(String job, boolean scheduled) {
-        if (!scheduled || failingJobs.add(job)) {
-            writesFail = true;
+    void park(Waiter job) {
+        if (waiting.add(job)) {
+            loop.wake();
         }
     }
 
-    void forget(String job) {
-        failingJobs.remove(job);
+    void forget(Waiter job) {
+        waiting.remove(job);
+        suspects.remove(job);
     }
 
-    void park(Waiter waiter) {
-        if (waiting.add(waiter)) {
-            thread.execute(this::round);
-        }
-    }
-
-    private void round() {
-        List<Waiter> batch;
-        synchronized (waiting) {
-            batch = new ArrayList<>(waiting);
-            waiting.clear();
-        }
-        batch.forEach(Waiter::takeFiring);
-        Set<String> suspects = Set.copyOf(failingJobs);
-        batch.sort(Comparator.comparing(waiter -> suspects.contains(waiter.job())));
-        RuntimeException forAll = null;
-        boolean answered = false;
-        for (Waiter waiter : batch) {
-            if (forAll != null) {
-                waiter.giveUp(forAll);
-                continue;
-            }
-            long began = workers.nanoTime();
+    private void test() {
+        for (List<Waiter> queue = List.copyOf(waiting); !queue.isEmpty(); queue = List.copyOf(waiting)) {
+            Waiter first = queue.stream()
+                    .filter(job -> !suspects.contains(job))
+                    .findFirst()
+                    .orElse(queue.get(0));
             try {
-                if ((!answered || suspects.contains(waiter.job())) && waiter.tryStore()) {
-                    answered = true;
-                    writesFail = false;
-                    readsFail = false;
-                    failingJobs.remove(waiter.job());
+                if (!isOpenFor(first)) {
+                    first.testStore();
                 }
-                waiter.proceed();
             } catch (RuntimeException failure) {
-                waiter.giveUp(failure);
-                // A suspect's failure may be its own, so one more is tried.
-                boolean storeIsToBlame = !answered && (!suspects.contains(waiter.job()) || batch.indexOf(waiter) > 0);
-                forAll = (storeIsToBlame && workers.nanoTime() - began > SLOW) ? failure : null;
+                // To the back of the queue, so that a fault of its own holds up nobody.
+                waiting.remove(first);
+                waiting.add(first);
+                suspects.add(first);
+                queue.forEach(job -> job.stillFailing(failure));
+                loop.wakeBy(workers.nanoTime() + PAUSE);
+                return;
             }
+            failing = false;
+            suspects.remove(first);
+            queue.stream()
+                    .filter(job -> !suspects.contains(job) && waiting.remove(job))
+                    .forEach(Waiter::proceed);
         }
     }
 
-    /** A job with a firing that waits. */
+    /** A job that has something to ask of the store. */
     interface Waiter {
 
-        String job();
+        /** Throws unless the store takes a write for this job. */
+        void testStore();
 
-        /** The trials begin. A firing that comes later waits for the next ones. */
-        void takeFiring();
+        void stillFailing(RuntimeException failure);
 
-        /**
-         * Asks for the lock, and gives it back if it is granted.
-         *
-         * @return false if there was nothing to ask after all
-         */
-        boolean tryStore();
-
-        /** Sends the firing on to the scheduler. */
         void proceed();
-
-        /** Skips the firing as a store failure. */
-        void giveUp(RuntimeException failure);
     }
 }

@@ -1,19 +1,82 @@
 package io.exclusiveschedule.internal.schedule;
 
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.Timetable;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a job was told to do.
+ * What a job was told to do on this node.
  *
- * @param schedules those in force on this node: not cancelled, and for an interval, past its initial delay
- * @param keyed whether the record is that of a round, whose work is done under the records of its keys
+ * @param schedules those in force: not cancelled, and for an interval, past its initial delay
+ * @param leader the job that it follows, in place of any schedule
  * @param recordsEveryTick false where other nodes may run a tick without writing the record
- * @param since from when its schedule and its retries have been deployed
  */
-public record Plan(LockSpec spec, List<Schedule> schedules, boolean keyed, boolean recordsEveryTick, Deployed since) {
+public record Plan(
+        LockSpec spec,
+        Kind kind,
+        List<Schedule> schedules,
+        @Nullable String leader,
+        boolean recordsEveryTick) {
 
-    Plan withSince(Deployed other) {
-        return new Plan(spec, schedules, keyed, recordsEveryTick, other);
+    private static final Duration LONGEST_DELAY = Duration.ofHours(1);
+    private static final Duration SHORTEST_POLL = Duration.ofMillis(30);
+    private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
+
+    /** What the job's record stands for. */
+    public enum Kind {
+        /** Its runs. */
+        WHOLE,
+        /** The same, under a name that is worked out at each call. */
+        DYNAMIC,
+        /** Its rounds, whose work is done under the records of its keys. */
+        KEYED,
+        /** Nothing but the lock: every node's firing is a direct call. */
+        UNCOUNTED
+    }
+
+    public Timetable timetable() {
+        return Timetable.of(schedules);
+    }
+
+    Stream<Schedule> intervals() {
+        return schedules.stream().filter(schedule -> !schedule.isCron());
+    }
+
+    boolean isKeyed() {
+        return kind == Kind.KEYED;
+    }
+
+    /** How late a cron tick may start. */
+    Duration longestDelay() {
+        return spec.catchUpWithin().orElse(LONGEST_DELAY);
+    }
+
+    /** Whether something can become due without a firing on this node, so that the record has to be watched. */
+    boolean needsWatching() {
+        return isKeyed()
+                || leader != null
+                || spec.rerunAbandoned()
+                || spec.catchUpWithin().isPresent()
+                || !spec.retryAfter().isEmpty();
+    }
+
+    /** A dead holder's lease lapses within one lease, so a rerun starts within one and a third. */
+    Duration pollInterval() {
+        Duration third =
+                Collections.min(List.of(spec.lockAtMostFor(), longestDelay())).dividedBy(3);
+        return Collections.min(List.of(LONGEST_POLL, Collections.max(List.of(SHORTEST_POLL, third))));
+    }
+
+    /** What the record has to say of the schedule; null if intervals are all that there is. */
+    @Nullable
+    String fingerprint() {
+        String declared = leader != null ? "after " + leader : timetable().description();
+        return declared.isEmpty() ? null : RecordNames.hash(declared);
     }
 }

@@ -1,17 +1,20 @@
 package io.exclusiveschedule.internal.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.internal.record.Attempts;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Times;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,174 +23,179 @@ import org.jspecify.annotations.Nullable;
  * What a job should do next, as a pure function of its plan and its record. In order:
  *
  * <ol>
+ *   <li>what can no longer run is given up;
  *   <li>an abandoned tick is run again, because the record has room for only one;
- *   <li>the latest cron tick that is still unserved runs, which ends the retries of an older one;
- *   <li>the next interval run or the next retry, whichever is due first.
+ *   <li>the tick that is owed runs, which ends the retries of an older one;
+ *   <li>a failed tick is retried when its delay has passed;
+ *   <li>a round is opened again for keys that an operator has asked for.
  * </ol>
  */
 public final class Planner {
 
     private Planner() {}
 
-    public static Step next(Plan plan, Situation situation) {
-        LockRecord record = situation.record();
+    static Step next(Plan plan, Situation situation) {
+        LockRecord record = situation.ledger().record();
         Instant now = situation.now();
-        SkipReason obstacle = RecordRules.obstacle(record, now);
-        if (obstacle == SkipReason.PAUSED) {
-            return new Step.Wait(obstacle, null);
-        }
-        if (obstacle == SkipReason.HELD) {
-            return new Step.Wait(
-                    obstacle,
-                    intervals(plan)
-                            .map(schedule -> Intervals.lookAgainAt(schedule, plan, situation))
-                            .min(Comparator.naturalOrder())
-                            .orElse(null));
+        SkipReason obstacle = record.obstacle(now).orElse(null);
+        Step.Note givingUp = record.isHeld(now) ? null : givingUp(plan, situation);
+        if (givingUp != null) {
+            return givingUp;
         }
         Due due = due(plan, situation).orElse(null);
-        if (due != null && obstacle == null && !due.at.isAfter(now)) {
-            return due.start;
+        if (obstacle == SkipReason.PAUSED || obstacle == SkipReason.HELD) {
+            return new Step.Wait(obstacle, lookAgainAt(plan, situation, due));
+        }
+        if (obstacle == null && due != null && !due.at().isAfter(now)) {
+            return start(plan, situation, due);
         }
         return new Step.Wait(
                 obstacle == null ? SkipReason.TICK_SERVED : obstacle,
-                due == null ? null : Collections.max(List.of(due.at, RecordRules.notBefore(record))));
-    }
-
-    /**
-     * The cron tick that a node keeps in mind. One that comes while the latest tick may yet need a rerun, or is a round,
-     * is not skipped but waits. It is dropped if that tick then finishes at its first attempt, as an ordinary long run.
-     */
-    public static @Nullable Instant owed(Plan plan, Situation situation) {
-        LockRecord record = situation.record();
-        LockRecord.SchedulePart last = record.schedule();
-        if (last == null || record.paused()) {
-            return null;
-        }
-        boolean open = last.finishedAt() == null;
-        boolean special = plan.keyed() || last.attempt() != 1;
-        boolean mustWait = open && (special || plan.spec().rerunAbandoned());
-        Stream<@Nullable Instant> ticks = Stream.of(
-                open || special ? situation.owed() : null,
-                mustWait ? situation.fired() : null,
-                // The rerun's finish moves catchUpAfter, which will hide this one.
-                mustWait ? MissedTicks.toCatchUp(plan, situation).orElse(null) : null);
-        return latestUnserved(record, ticks).orElse(null);
-    }
-
-    /**
-     * The time after which cron ticks wait for this start to end, if they do. The claim has to carry it, since that end
-     * moves {@code catchUpAfter} past them.
-     */
-    static Optional<Instant> ticksWaitAfter(Plan plan, Situation situation, Step.Start start) {
-        // This node may not know yet since when the schedule is deployed. The one that runs the tick will.
-        Plan unbounded = plan.withSince(Deployed.ALWAYS);
-        Stream<@Nullable Instant> ticks = Stream.of(
-                MissedTicks.toCatchUp(unbounded, situation).orElse(null),
-                MissedTicks.behindAttempt(unbounded, situation).orElse(null),
-                owed(plan, situation));
-        return latestUnserved(situation.record(), ticks)
-                .filter(tick -> tick.isAfter(start.tick()))
-                .map(tick -> tick.minusMillis(1))
-                // One may come while the claim is on its way.
-                .or(() -> start.attempt() > 1 ? Optional.of(situation.now()) : Optional.empty());
+                due == null ? null : Times.later(due.at(), record.notBefore()));
     }
 
     /** The run that comes next if nothing changes, cron ticks that have yet to fire included. */
     public static Optional<Due> upcoming(Plan plan, Situation situation) {
-        if (situation.record().paused()) {
+        Ledger ledger = situation.ledger();
+        if (ledger.record().paused()) {
             return Optional.empty();
         }
-        LockRecord.SchedulePart last = situation.record().schedule();
-        Instant now = situation.now();
-        Instant free = RecordRules.notBefore(situation.record());
-        Instant after = Collections.max(List.of(now, free.minusMillis(1), last == null ? now : last.tick()));
-        Stream<Due> ticks = plan.schedules().stream()
-                .filter(Schedule::isCron)
-                .flatMap(schedule -> schedule.dueAfter(after).stream())
-                .map(tick -> new Due(tick, new Step.Start(Step.Cause.TICK, Firing.cron(tick), tick, 1)));
-        return Stream.concat(due(plan, situation).stream(), ticks)
-                .map(due -> new Due(Collections.max(List.of(due.at, now, free)), due.start))
+        Instant free = Times.later(situation.now(), ledger.record().notBefore());
+        Instant after = Stream.of(situation.now(), free.minusMillis(1), ledger.servedThrough())
+                .reduce(ledger.settledThrough(), Times::later);
+        Stream<Due> tick =
+                Stream.ofNullable(plan.timetable().firstAfter(after)).map(time -> new Due(time, time, Due.Cause.TICK));
+        boolean counted = plan.kind() == Plan.Kind.WHOLE || plan.isKeyed();
+        return Stream.concat(due(plan, situation).filter(due -> counted).stream(), tick)
+                .map(due -> new Due(Times.later(free, due.at()), due.tick(), due.cause()))
                 .min(Comparator.comparing(Due::at));
     }
 
     /** Whether a round that is still open stands in the way of the next tick. A fixed delay never is in a hurry. */
     static boolean isNextTickDue(Plan plan, Situation situation) {
-        return owed(plan, situation) != null
-                || intervals(plan)
+        return OwedTicks.latest(plan, situation) != null
+                || Following.due(situation).isPresent()
+                || plan.intervals()
                         .filter(schedule -> schedule.kind() == Firing.Kind.FIXED_RATE)
                         .anyMatch(schedule ->
-                                !Intervals.dueAt(schedule, plan, situation).isAfter(situation.now()));
+                                !Intervals.due(schedule, situation).at().isAfter(situation.now()));
+    }
+
+    private static Step.@Nullable Note givingUp(Plan plan, Situation situation) {
+        LockSpec spec = plan.spec();
+        Ledger ledger = situation.ledger();
+        if (spec.everyTick()) {
+            return Optional.ofNullable(OwedTicks.oldest(plan, situation))
+                    .flatMap(oldest -> Step.Note.ofExpired(spec, ledger, plan.timetable(), oldest, situation.now()))
+                    .orElse(null);
+        }
+        RunEvent.GaveUp spent = Attempts.spent(spec, ledger.state(), ledger.outcome(situation.now()));
+        if (spent != null) {
+            return new Step.Note(ledger.with(ledger.state().with(Fact.GAVE_UP, true)), spent);
+        }
+        Instant tick = OwedTicks.latest(plan, situation);
+        return tick != null && OwedTicks.isTooLate(plan, situation, tick)
+                ? Step.Note.givingUp(spec, ledger, RunEvent.GaveUp.Reason.TOO_LATE, tick, tick)
+                : null;
     }
 
     private static Optional<Due> due(Plan plan, Situation situation) {
-        return again(plan, situation)
-                .or(() -> cronTick(plan, situation))
-                .map(start -> new Due(situation.now(), start))
-                .or(() -> Stream.concat(
-                                intervals(plan).map(schedule -> intervalRun(schedule, plan, situation)),
-                                retry(plan, situation).stream())
-                        // Of two that are both overdue the first is taken, which is the newer tick.
-                        .min(Comparator.comparing(due -> Collections.max(List.of(due.at, situation.now())))));
-    }
-
-    private static Optional<Step.Start> again(Plan plan, Situation situation) {
-        LockRecord record = situation.record();
-        LockRecord.SchedulePart last = record.schedule();
-        if (last == null
-                || !Attempts.isAbandoned(record, situation.now())
-                || (last.attempt() == 0 && !plan.recordsEveryTick())) {
-            return Optional.empty();
+        Ledger ledger = situation.ledger();
+        Instant now = situation.now();
+        if (plan.spec().everyTick() && !plan.isKeyed()) {
+            return Optional.ofNullable(OwedTicks.oldest(plan, situation))
+                    .flatMap(oldest -> Due.ofOldest(
+                            plan.spec(),
+                            ledger,
+                            oldest,
+                            latestTick(plan, situation, oldest),
+                            now,
+                            situation.firstSeen()));
         }
-        LockSpec spec = plan.spec();
-        boolean givenBack = last.attempt() == 0 || Attempts.wasGivenBack(record);
-        boolean retryIsStillDue =
-                Attempts.wasGivenBack(record) && !spec.retryAfter().isEmpty();
-        boolean round = plan.keyed() && RecordRules.isRound(record);
-        if (!round && !retryIsStillDue && !Attempts.mayRerun(spec, record)) {
-            return Optional.empty();
+        Optional<Due> next = Stream.of(cronTick(plan, situation), Following.due(situation))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .or(() -> plan.intervals()
+                        .map(schedule -> Intervals.due(schedule, situation))
+                        .min(Comparator.comparing(Due::at)));
+        Due newer = next.filter(due -> !due.at().isAfter(now)).orElse(null);
+        return Stream.of(
+                        Due.ofLatest(plan.spec(), ledger, newer, now, situation.firstSeen()),
+                        keysAsked(plan, situation),
+                        next)
+                .flatMap(Optional::stream)
+                // Of those that are overdue, the first is taken.
+                .min(Comparator.comparing(due -> Times.later(now, due.at())));
+    }
+
+    private static Optional<Due> cronTick(Plan plan, Situation situation) {
+        return Optional.ofNullable(OwedTicks.latest(plan, situation))
+                .filter(tick -> !OwedTicks.isTooLate(plan, situation, tick))
+                .map(tick -> new Due(
+                        situation.now(),
+                        tick,
+                        tick.isAfter(situation.upSince()) || tick.equals(situation.fired())
+                                ? Due.Cause.TICK
+                                : Due.Cause.CATCH_UP));
+    }
+
+    private static Optional<Due> keysAsked(Plan plan, Situation situation) {
+        return Optional.ofNullable(situation.ledger().tick())
+                .filter(tick -> plan.isKeyed() && situation.state().has(Fact.KEY_ASKED))
+                .map(tick -> new Due(situation.now(), tick, Due.Cause.ASKED));
+    }
+
+    /** The latest tick that has come, given one that has. */
+    static Instant latestTick(Plan plan, Situation situation, Instant known) {
+        return Times.later(known, plan.timetable().latestBetween(known, situation.cameThrough()));
+    }
+
+    static Step.Start start(Plan plan, Situation situation, Due due) {
+        Step.Start start = Step.Start.of(plan.spec(), situation.ledger(), due.tick(), due.cause(), situation.now());
+        State state = plan.timetable().withWallClock(start.ledger().state());
+        if (plan.isKeyed()) {
+            state = asRound(state, situation, due);
+        } else if (plan.spec().everyTick()) {
+            state = state.with(Fact.TRIED_AT, latestTick(plan, situation, due.tick()));
         }
-        // Handing a round over uses up no attempt.
-        int attempt = last.attempt() + ((round && !givenBack) ? 0 : 1);
-        return Optional.of(new Step.Start(Step.Cause.RERUN, Firing.rerun(last.tick()), last.tick(), attempt));
+        Instant owed = state.has(Fact.WAITING_AFTER) ? OwedTicks.latest(plan, situation) : null;
+        if (owed != null && owed.isAfter(due.tick()) && !OwedTicks.isTooLate(plan, situation, owed)) {
+            state = state.with(Fact.WAITING_AFTER, Times.earlier(situation.now(), owed.minusMillis(1)));
+        }
+        Ledger leader = situation.leader();
+        if (leader != null && due.cause() == Due.Cause.TICK) {
+            state = Following.upToDate(state, leader);
+        }
+        State facts = state;
+        Firing firing = plan.intervals()
+                .filter(schedule -> due.cause() == Due.Cause.TICK
+                        && Intervals.due(schedule, situation).equals(due))
+                .map(Schedule::intervalFiring)
+                .findFirst()
+                .orElse(start.firing());
+        return start.with(unused -> facts).firedBy(firing);
     }
 
-    private static Optional<Step.Start> cronTick(Plan plan, Situation situation) {
-        Instant missed = MissedTicks.toCatchUp(plan, situation).orElse(null);
-        Instant behind = MissedTicks.behindAttempt(plan, situation).orElse(null);
-        // A firing does not wait for lockAtLeastFor: it is skipped.
-        Instant fired = RecordRules.notBefore(situation.record()).isAfter(situation.now()) ? null : situation.fired();
-        return latestUnserved(situation.record(), Stream.of(fired, situation.owed(), behind, missed))
-                .map(tick -> tick.equals(missed) && !tick.equals(fired)
-                        ? new Step.Start(Step.Cause.CATCH_UP, Firing.catchUp(tick), tick, 1)
-                        : new Step.Start(Step.Cause.TICK, Firing.cron(tick), tick, 1));
+    private static State asRound(State state, Situation situation, Due due) {
+        State before = situation.state();
+        boolean onlyAsked =
+                due.cause() == Due.Cause.ASKED || (due.cause() == Due.Cause.RERUN && before.has(Fact.ONLY_ASKED));
+        State round = state.with(Fact.ROUND, true)
+                .with(Fact.ONLY_ASKED, onlyAsked)
+                .with(Fact.WAITING_AFTER, Times.earlier(due.tick(), situation.now()));
+        // A key's retry leaves the stop of the others in force.
+        return onlyAsked ? round.with(Fact.STOPPED_THROUGH, before.get(Fact.STOPPED_THROUGH)) : round;
     }
 
-    private static Due intervalRun(Schedule schedule, Plan plan, Situation situation) {
-        Instant at = Intervals.dueAt(schedule, plan, situation);
-        return new Due(
-                at,
-                new Step.Start(
-                        Step.Cause.TICK, schedule.intervalFiring(), Intervals.tickOf(schedule, at, situation), 1));
+    /** A watched job is read anyway. Any other has to look by itself while it waits for a holder or a pause. */
+    private static @Nullable Instant lookAgainAt(Plan plan, Situation situation, @Nullable Due due) {
+        boolean owes = due != null && !plan.needsWatching() && OwedTicks.latest(plan, situation) != null;
+        Stream<Instant> forTick = owes ? Stream.of(situation.now().plus(plan.pollInterval())) : Stream.empty();
+        Stream<Instant> forIntervals = plan.intervals()
+                .filter(schedule -> !situation.ledger().record().paused())
+                .map(schedule -> Intervals.lookAgainAt(schedule, situation));
+        return Stream.concat(forTick, forIntervals)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
-
-    private static Optional<Due> retry(Plan plan, Situation situation) {
-        return Attempts.retryAt(plan.spec(), situation, plan.since().retries()).map(at -> {
-            LockRecord.SchedulePart last = requireNonNull(situation.record().schedule());
-            return new Due(
-                    at, new Step.Start(Step.Cause.RETRY, Firing.rerun(last.tick()), last.tick(), last.attempt() + 1));
-        });
-    }
-
-    private static Stream<Schedule> intervals(Plan plan) {
-        return plan.schedules().stream().filter(schedule -> !schedule.isCron());
-    }
-
-    private static Optional<Instant> latestUnserved(LockRecord record, Stream<@Nullable Instant> ticks) {
-        return ticks.filter(Objects::nonNull)
-                .filter(tick -> RecordRules.isUnserved(record, tick))
-                .max(Comparator.naturalOrder());
-    }
-
-    /** A run, and from when it may start. */
-    public record Due(Instant at, Step.Start start) {}
 }

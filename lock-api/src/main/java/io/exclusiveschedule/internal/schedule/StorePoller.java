@@ -1,20 +1,20 @@
 package io.exclusiveschedule.internal.schedule;
 
 import io.exclusiveschedule.ExclusiveRunner;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.lease.Alarm;
+import io.exclusiveschedule.internal.lease.Leases;
+import io.exclusiveschedule.internal.lease.Loop;
 import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,68 +27,43 @@ public final class StorePoller {
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
     private static final long RETRY_PAUSE = Duration.ofSeconds(1).toNanos();
 
-    private final LockAdmin admin;
-    private final Object store;
+    private final Leases leases;
     private final Workers workers;
-    private final Executor thread;
-    private final Alarm alarm;
-    private final Consumer<Boolean> answered;
+    private final Runnable onFailure;
+    private final Loop loop;
     private final Set<Subscription> periodic = Collections.synchronizedSet(new LinkedHashSet<>());
     private final Set<Subscription> asking = Collections.synchronizedSet(new LinkedHashSet<>());
-    private final AtomicBoolean roundQueued = new AtomicBoolean();
-    private final AtomicBoolean failing = new AtomicBoolean();
+    private boolean failing;
     private volatile boolean suspended;
-    private volatile boolean closed;
 
-    StorePoller(LockAdmin admin, Object store, Workers workers, Consumer<Boolean> answered) {
-        this.answered = answered;
-        this.admin = admin;
-        this.store = store;
-        this.workers = workers;
-        this.thread = workers.newPool("poller", 1);
-        this.alarm = new Alarm(workers, this::queueRound);
+    StorePoller(Leases leases, Runnable onFailure) {
+        this.leases = leases;
+        this.workers = leases.workers();
+        this.onFailure = onFailure;
+        this.loop = new Loop(workers, workers.newPool("poller", 1), this::round);
     }
 
-    /**
-     * Adds a subscriber. Its first reading comes when it asks or its interval has passed.
-     *
-     * @param interval null to be served only on request
-     */
-    public Subscription subscribe(Subscriber subscriber, @Nullable Duration interval) {
-        Subscription subscription = new Subscription(subscriber, interval == null ? 0 : interval.toNanos());
-        if (interval != null) {
-            periodic.add(subscription);
-            alarm.ringBy(subscription.dueAt);
-        }
-        return subscription;
+    /** Adds a subscriber, who is asked for its part just before each read. Its first reading comes when it asks. */
+    public Subscription subscribe(Supplier<Reading> subscriber) {
+        return new Subscription(subscriber);
     }
 
     void suspend(boolean suspend) {
         suspended = suspend;
-        queueRound();
-    }
-
-    void close() {
-        closed = true;
-    }
-
-    private void queueRound() {
-        if (!closed && !suspended && roundQueued.compareAndSet(false, true)) {
-            thread.execute(() -> {
-                roundQueued.set(false);
-                round();
-            });
-        }
+        loop.wake();
     }
 
     private void round() {
+        if (suspended || leases.isShuttingDown()) {
+            return;
+        }
         long now = workers.nanoTime();
-        Set<Subscription> served;
+        List<Subscription> asked;
         synchronized (asking) {
-            served = new LinkedHashSet<>(asking);
+            asked = List.copyOf(asking);
             asking.clear();
         }
-        List<Subscription> asked = List.copyOf(served);
+        Set<Subscription> served = new LinkedHashSet<>(asked);
         List<Subscription> all = List.copyOf(periodic);
         if (all.stream().anyMatch(subscription -> subscription.dueAt - now <= 0)) {
             for (Subscription subscription : all) {
@@ -101,42 +76,49 @@ public final class StorePoller {
         all.stream()
                 .mapToLong(subscription -> subscription.dueAt - now)
                 .min()
-                .ifPresent(delay -> alarm.ringBy(now + delay));
+                .ifPresent(delay -> loop.wakeBy(now + delay));
         served.removeIf(subscription -> subscription.cancelled);
-        if (!served.isEmpty() && !closed && !read(served)) {
+        if (!served.isEmpty() && !read(served)) {
             asking.addAll(asked);
-            alarm.ringBy(workers.nanoTime() + RETRY_PAUSE);
+            loop.wakeBy(workers.nanoTime() + RETRY_PAUSE);
         }
     }
 
     private boolean read(Set<Subscription> served) {
         List<Reading> readings = served.stream()
-                .map(subscription -> subscription.subscriber.nextReading())
+                .map(subscription -> subscription.subscriber.get())
                 .toList();
         StoreSnapshot snapshot;
         try {
-            snapshot = admin.read(readings.stream()
-                    .flatMap(reading -> reading.names().stream())
-                    .distinct()
-                    .toList());
+            snapshot = leases.records()
+                    .read(readings.stream()
+                            .flatMap(reading -> reading.names().stream())
+                            .distinct()
+                            .toList());
         } catch (RuntimeException failure) {
-            answered.accept(false);
-            if (!closed) {
-                if (!failing.getAndSet(true)) {
+            onFailure.run();
+            if (!leases.isShuttingDown()) {
+                if (!failing) {
                     log.warn(
                             "Cannot read {}, so recovery and the gauges wait until it answers: {}",
-                            store,
+                            leases.provider(),
                             failure.toString());
                 }
+                failing = true;
                 readings.forEach(reading -> isolated(() -> reading.failed().accept(failure)));
             }
             return false;
         }
-        answered.accept(true);
-        if (failing.getAndSet(false)) {
-            log.info("Reading {} again", store);
+        if (failing) {
+            log.info("Reading {} again", leases.provider());
         }
-        readings.forEach(reading -> isolated(() -> reading.answered().accept(snapshot)));
+        failing = false;
+        long answeredAt = workers.nanoTime();
+        for (Reading reading : readings) {
+            // Thousands of subscribers take time, and each is to get the store's as it is by then.
+            Instant time = snapshot.time().plusNanos(workers.nanoTime() - answeredAt);
+            isolated(() -> reading.answered().accept(snapshot, time));
+        }
         return true;
     }
 
@@ -148,41 +130,39 @@ public final class StorePoller {
         }
     }
 
-    /** Somebody who wants records. */
-    public interface Subscriber {
-
-        /** Called just before each read. */
-        Reading nextReading();
-    }
-
-    /** One subscriber's part in one read. Exactly one of its callbacks follows, and must not block. */
+    /**
+     * One subscriber's part in one read. Exactly one of its callbacks follows, and must not block.
+     *
+     * @param answered gets the records, and the store's time
+     */
     public record Reading(
-            Collection<String> names, Consumer<StoreSnapshot> answered, Consumer<RuntimeException> failed) {}
+            Collection<String> names, BiConsumer<StoreSnapshot, Instant> answered, Consumer<RuntimeException> failed) {}
 
     /** A subscriber's handle. */
     public final class Subscription {
 
-        private final Subscriber subscriber;
-        private final long interval;
+        private final Supplier<Reading> subscriber;
+        private volatile long interval;
         private volatile long dueAt;
         private volatile boolean cancelled;
 
-        private Subscription(Subscriber subscriber, long interval) {
+        private Subscription(Supplier<Reading> subscriber) {
             this.subscriber = subscriber;
-            this.interval = interval;
-            this.dueAt = workers.nanoTime() + interval;
+        }
+
+        /** From now on it is also served at this interval. */
+        public Subscription every(Duration period) {
+            interval = period.toNanos();
+            dueAt = workers.nanoTime() + interval;
+            periodic.add(this);
+            loop.wakeBy(dueAt);
+            return this;
         }
 
         /** Asks for a reading soon. While the store fails, it is asked again each second. */
         public void refresh() {
             asking.add(this);
-            queueRound();
-        }
-
-        /** Reads on this thread, for this subscriber and all others who are waiting. */
-        public void refreshNow() {
-            asking.add(this);
-            round();
+            loop.wake();
         }
 
         public void cancel() {

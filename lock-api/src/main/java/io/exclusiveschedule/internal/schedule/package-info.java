@@ -1,4 +1,4 @@
-/** What a scheduled job should do next, and the dispatcher that does it. No framework is used here. */
+/** What a scheduled job should do next: a pure machine, the dispatcher that drives it, and what dispatchers share. */
 @NullMarked
 package io.exclusiveschedule.internal.schedule;
 

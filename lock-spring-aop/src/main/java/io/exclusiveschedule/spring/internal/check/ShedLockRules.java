@@ -1,6 +1,5 @@
 package io.exclusiveschedule.spring.internal.check;
 
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import java.util.Optional;
@@ -29,6 +28,6 @@ final class ShedLockRules {
     // A bridge behind a decorator shows only by what it says of itself.
     private static boolean isBridged(Store store) {
         return store.provider().getClass().getName().equals(BRIDGE)
-                || !store.admin().map(LockAdmin::recordsEveryTick).orElse(true);
+                || !store.provider().recordsEveryTick();
     }
 }

@@ -161,8 +161,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
             store.provider().checkLock(job.name()).forEach(fault -> problems.add(job.problem(fault)));
         }
         ShedLockRules.leftoverAnnotation(job, store, beans).ifPresent(problems::add);
-        StoreRules.faults(job.spec(), job.forEach().isPresent(), store)
-                .forEach(fault -> problems.add(job.problem(fault)));
+        StoreRules.faults(job.spec(), store).forEach(fault -> problems.add(job.problem(fault)));
     }
 
     /** What is wrong with a job that code schedules, each with its cure. */
@@ -171,7 +170,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
         if (found.isEmpty() && !beforeCheckpoint) {
             found.addAll(store.provider().checkLock(spec.name()));
         }
-        found.addAll(StoreRules.faults(spec, false, store));
+        found.addAll(StoreRules.faults(spec, store));
         if (spec.fenced()) {
             found.addAll(stores.fenceOf(store)
                     .map(fence -> whileFaulty(fence, fence::checkSetUp))
@@ -219,7 +218,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
                 byStore.entrySet().stream()
                         .map(entry -> new TreeSet<>(entry.getValue()) + " on "
                                 + entry.getKey().provider() + " as node "
-                                + entry.getKey().runner().node())
+                                + entry.getKey().leases().node())
                         .collect(Collectors.joining("; ")));
     }
 

@@ -1,7 +1,6 @@
 package io.exclusiveschedule.spring.internal.observe;
 
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.internal.history.HistoryReader;
 import io.exclusiveschedule.internal.history.HistoryRecorder;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
@@ -43,7 +42,7 @@ public final class HistoryService implements StoreExtension {
     /** Why {@link #readerOf} is empty, with the cure. */
     public String whyNone(Store store) {
         return isOn()
-                ? store.provider() + " keeps no history. Have its LockAdmin return one from asHistory()"
+                ? store.provider() + " keeps no history. Have it return one from asHistory()"
                 : "History is off. Set " + SWITCH + "=true";
     }
 
@@ -56,13 +55,13 @@ public final class HistoryService implements StoreExtension {
         if (!isOn()) {
             return;
         }
-        HistoryStore history = store.admin().flatMap(LockAdmin::asHistory).orElse(null);
+        HistoryStore history = store.provider().asHistory().orElse(null);
         if (history == null) {
             log.warn("{}, or set {}=false", whyNone(store), SWITCH);
             return;
         }
         HistoryRecorder recorder = new HistoryRecorder(history, settings.limits(), settings.exceptionText());
-        HistoryReader reader = new HistoryReader(store.admin().orElseThrow(), history, settings.limits());
+        HistoryReader reader = new HistoryReader(store.provider(), history, settings.limits());
         kept.put(store, new Kept(history, recorder, reader));
         store.leases().observe(recorder);
     }

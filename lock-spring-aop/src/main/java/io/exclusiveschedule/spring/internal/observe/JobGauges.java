@@ -9,7 +9,6 @@ import io.micrometer.core.instrument.TimeGauge;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -71,14 +70,17 @@ public final class JobGauges implements SmartLifecycle {
     }
 
     private void follow(StoreWatch store, MeterRegistry registry) {
-        Optional<StorePoller> poller = store.store().scheduler().poller();
-        poller.ifPresent(reader -> subscriptions.add(reader.subscribe(() -> reading(store), interval)));
+        subscriptions.add(store.store()
+                .scheduler()
+                .poller()
+                .subscribe(() -> reading(store))
+                .every(interval));
         store.follow(new StoreWatch.Follower() {
             @Override
             public void added(WatchedJob job) {
                 runMeters.declare(job.traits(), registry);
                 // A name that is used on two stores has one set of gauges, the first's.
-                if (poller.isPresent() && !shown.containsKey(job.name())) {
+                if (!shown.containsKey(job.name())) {
                     shown.put(job.name(), new Shown(job, gauges(job, registry)));
                 }
             }
@@ -101,7 +103,7 @@ public final class JobGauges implements SmartLifecycle {
                 jobs,
                 snapshot -> {},
                 failure -> jobs.forEach(job -> store.store()
-                        .runner()
+                        .leases()
                         .report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
     }
 

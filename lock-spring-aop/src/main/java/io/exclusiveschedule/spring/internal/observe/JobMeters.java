@@ -3,9 +3,9 @@ package io.exclusiveschedule.spring.internal.observe;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
-import io.exclusiveschedule.internal.record.RecordNames;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -92,7 +92,7 @@ final class JobMeters {
     }
 
     private static boolean hasNominalTime(Firing firing) {
-        return firing.isFromNodeClock() || firing.kind() == Firing.Kind.RERUN;
+        return firing.kind() == Firing.Kind.CRON;
     }
 
     private Timer runs(Outcome outcome) {

@@ -1,8 +1,7 @@
 package io.exclusiveschedule.spring.internal.observe;
 
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.internal.record.ControlRules;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.internal.record.Orders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -28,7 +27,7 @@ public record Silence(Cause cause, String description) {
     }
 
     /**
-     * Looks only at what {@link ControlRules#reset} clears, so that the cure always works.
+     * Looks only at what {@link Orders#reset} clears, so that the cure always works.
      *
      * @param ownGap the job's {@code lockAtLeastFor} as it is deployed now
      */
@@ -44,7 +43,7 @@ public record Silence(Cause cause, String description) {
                     "The store's clock has stepped back: it reads " + now + ", but wrote " + written
                             + " earlier. Runs may be late until it is there again. Mend that clock, or reset the job");
         }
-        Instant notBefore = RecordRules.notBefore(record);
+        Instant notBefore = record.notBefore();
         if (notBefore.isAfter(soon.plus(ownGap))) {
             return of(
                     Cause.LEFTOVER_GAP,
@@ -67,7 +66,7 @@ public record Silence(Cause cause, String description) {
         LockRecord.SchedulePart last = record.schedule();
         Stream<@Nullable Instant> times = Stream.of(
                 lease == null ? null : lease.succeededAt(),
-                lease != null && RecordRules.notBefore(record).isAfter(now) ? lease.startedAt() : null,
+                lease != null && record.notBefore().isAfter(now) ? lease.startedAt() : null,
                 last == null ? null : last.startedAt(),
                 last == null ? null : last.finishedAt());
         return times.filter(Objects::nonNull).max(Comparator.naturalOrder()).orElse(now);

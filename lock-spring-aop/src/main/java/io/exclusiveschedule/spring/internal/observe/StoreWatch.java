@@ -1,14 +1,12 @@
 package io.exclusiveschedule.spring.internal.observe;
 
-import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.DaemonThreads;
-import io.exclusiveschedule.internal.lease.KeyCounts;
 import io.exclusiveschedule.internal.lease.RunObserver;
-import io.exclusiveschedule.internal.record.RecordNames;
+import io.exclusiveschedule.internal.record.KeyCounts;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
@@ -24,7 +22,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,7 +40,7 @@ final class StoreWatch implements RunObserver {
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
     private final ReentrantLock mutex = new ReentrantLock();
     private final Executor keyReader = DaemonThreads.pool("key-watch", 1);
-    private final Optional<StorePoller.Subscription> onSurprise;
+    private final StorePoller.Subscription onSurprise;
 
     /** Hears of each job that comes or goes. */
     interface Follower {
@@ -55,7 +52,7 @@ final class StoreWatch implements RunObserver {
     StoreWatch(Store store, InstantSource nodeClock) {
         this.store = store;
         this.clock = new ClockWatch(store.provider(), nodeClock);
-        this.onSurprise = store.scheduler().poller().map(poller -> poller.subscribe(this::readingOfSurprised, null));
+        this.onSurprise = store.scheduler().poller().subscribe(this::readingOfSurprised);
     }
 
     Store store() {
@@ -66,16 +63,17 @@ final class StoreWatch implements RunObserver {
     void listen() {
         store.leases().observe(this);
         store.scheduler().onChange(this::scheduleChanged);
-        store.scheduler().onRecord((snapshot, spec) -> find(spec.job()).ifPresent(job -> job.seen(snapshot)));
+        store.scheduler()
+                .onRecord((ledger, now) -> find(ledger.record().name()).ifPresent(job -> job.seen(ledger, now)));
     }
 
     /** The read that checks the clock also carries every job's name, so that no silence goes unseen for longer. */
     void startReading() {
         store.scheduler()
                 .poller()
-                .ifPresent(poller -> poller.subscribe(
-                                () -> reading(jobs(), clock.check(), failure -> {}), CLOCK_INTERVAL)
-                        .refresh());
+                .subscribe(() -> reading(jobs(), clock.check(), failure -> {}))
+                .every(CLOCK_INTERVAL)
+                .refresh();
     }
 
     List<WatchedJob> jobs() {
@@ -114,34 +112,34 @@ final class StoreWatch implements RunObserver {
                 watched.stream().map(WatchedJob::reading).toList();
         return new StorePoller.Reading(
                 parts.stream().flatMap(part -> part.names().stream()).toList(),
-                answered.andThen(
-                        snapshot -> parts.forEach(part -> part.answered().accept(snapshot))),
+                (snapshot, now) -> {
+                    answered.accept(snapshot);
+                    parts.forEach(part -> part.answered().accept(snapshot, now));
+                },
                 failed);
     }
 
     @Override
-    public void started(LockRequest request, Lease lease) {}
+    public void started(ActiveLease lease) {}
 
     /** A round passes over a key that is held back, with no event, and may still succeed. */
     @Override
-    public void ended(
-            LockRequest request, Lease lease, Outcome outcome, @Nullable Throwable failure, @Nullable KeyCounts keys) {
+    public void ended(ActiveLease lease, RunEnd end) {
+        KeyCounts keys = end.keys();
         if (keys == null || keys.skipped() == 0) {
             return;
         }
         long now = System.nanoTime();
-        Long before = keysLookedAt.get(request.name());
+        Long before = keysLookedAt.get(lease.name());
         if (before == null || now - before > CLOCK_INTERVAL.toNanos()) {
-            keysLookedAt.put(request.name(), now);
-            find(request.name()).ifPresent(job -> keyReader.execute(() -> lookAtKeys(job)));
+            keysLookedAt.put(lease.name(), now);
+            find(lease.name()).ifPresent(job -> keyReader.execute(() -> lookAtKeys(job)));
         }
     }
 
     private void lookAtKeys(WatchedJob job) {
         try {
-            StoreSnapshot keys = store.scheduler()
-                    .operations()
-                    .orElseThrow()
+            StoreSnapshot keys = store.provider()
                     .page(job.name(), RecordNames.keyPrefix(job.name()), null, KEYS_LOOKED_AT)
                     .snapshot();
             for (LockRecord key : keys.records().values()) {
@@ -156,7 +154,7 @@ final class StoreWatch implements RunObserver {
 
     private void readSoon(WatchedJob job) {
         surprised.add(job);
-        onSurprise.ifPresent(StorePoller.Subscription::refresh);
+        onSurprise.refresh();
     }
 
     private StorePoller.Reading readingOfSurprised() {

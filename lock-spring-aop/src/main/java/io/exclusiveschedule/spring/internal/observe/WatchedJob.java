@@ -3,8 +3,9 @@ package io.exclusiveschedule.spring.internal.observe;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.schedule.Schedule;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.runtime.Store;
@@ -34,8 +35,7 @@ public final class WatchedJob {
     private final Set<String> suspects = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Silence.Cause> warnedOf = new ConcurrentHashMap<>();
-    private final AtomicReference<LastSuccess> last =
-            new AtomicReference<>(LastSuccess.unknown(Instant.now(), System.nanoTime()));
+    private final AtomicReference<LastSuccess> last = new AtomicReference<>();
     private volatile Duration gap;
     private volatile boolean paused;
 
@@ -43,16 +43,20 @@ public final class WatchedJob {
         this.name = traits.spec().job();
         this.store = store;
         this.traits = traits;
+        last.set(LastSuccess.unknown(store.leases().workers().instant(), nanoTime()));
         this.gap = traits.spec().lockAtLeastFor();
     }
 
-    /** Takes in a snapshot for which the job's own record was asked. */
-    public void seen(StoreSnapshot snapshot) {
-        LockRecord record = snapshot.records().get(name);
-        long nanos = System.nanoTime();
-        last.updateAndGet(before -> before.after(record, snapshot.time(), nanos));
-        paused = record != null && record.paused();
-        judge(name, snapshot);
+    /** Takes in the job's own record. */
+    public void seen(Ledger ledger, Instant storeTime) {
+        long nanos = nanoTime();
+        last.updateAndGet(before -> before.after(ledger, storeTime, nanos));
+        paused = ledger.record().paused();
+        judge(name, ledger.record(), storeTime);
+    }
+
+    private long nanoTime() {
+        return store.leases().workers().nanoTime();
     }
 
     /** What silences this record, which is the job's own or that of one of its keys or names. */
@@ -65,11 +69,11 @@ public final class WatchedJob {
         List<Schedule> schedules = store.scheduler().dispatchersOf(name).stream()
                 .flatMap(job -> job.schedules().stream())
                 .toList();
-        return requireNonNull(last.get()).overdue(schedules, System.nanoTime());
+        return requireNonNull(last.get()).overdue(schedules, nanoTime());
     }
 
     Duration successAge() {
-        return requireNonNull(last.get()).age(System.nanoTime());
+        return requireNonNull(last.get()).age(nanoTime());
     }
 
     boolean isPaused() {
@@ -103,17 +107,22 @@ public final class WatchedJob {
         List<String> others = List.copyOf(suspects);
         return new StorePoller.Reading(
                 Stream.concat(Stream.of(name), others.stream()).toList(),
-                snapshot -> {
-                    seen(snapshot);
-                    others.stream().filter(lock -> !judge(lock, snapshot)).forEach(suspects::remove);
+                (snapshot, now) -> {
+                    others.stream()
+                            .filter(lock -> !judge(lock, snapshot.records().get(lock), now))
+                            .forEach(suspects::remove);
+                    try {
+                        seen(Ledger.in(snapshot, name, name), now);
+                    } catch (UnreadableStateException reportedByItsRuns) {
+                        // The last success that was seen keeps ageing.
+                    }
                 },
                 loggedByThePoller -> {});
     }
 
     /** Returns whether the lock is silent. */
-    private boolean judge(String lock, StoreSnapshot snapshot) {
-        Silence silence =
-                silenceIn(snapshot.records().get(lock), snapshot.time()).orElse(null);
+    private boolean judge(String lock, @Nullable LockRecord record, Instant now) {
+        Silence silence = silenceIn(record, now).orElse(null);
         if (silence == null) {
             if (warnedOf.remove(lock) != null) {
                 log.info("\"{}\" is no longer held back", lock.strip());

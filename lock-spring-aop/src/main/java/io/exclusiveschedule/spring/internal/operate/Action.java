@@ -21,14 +21,12 @@ enum Action {
         }
     }
 
-    /** Whether it can be done to this kind of job, or to one of its keys or names, on its store. */
+    /** Whether it can be done to this kind of job, or to one of its keys or names. */
     boolean suits(KnownJob job) {
-        boolean conditionalWrites = job.store().scheduler().operations().isPresent();
         return switch (this) {
             case RUN -> job.isCallable();
-            case RETRY -> conditionalWrites && job.isCallable() && !job.hasDynamicName();
-            case PAUSE, RESUME, STOP, RELEASE -> job.store().admin().isPresent();
-            case RESET -> conditionalWrites;
+            case RETRY -> job.isCallable() && !job.hasDynamicName();
+            case PAUSE, RESUME, STOP, RELEASE, RESET -> true;
         };
     }
 

@@ -5,8 +5,10 @@ import io.exclusiveschedule.HistoryFailure;
 import io.exclusiveschedule.internal.history.HistoryPage;
 import io.exclusiveschedule.internal.history.HistoryReader;
 import io.exclusiveschedule.internal.history.HistoryRun;
-import io.exclusiveschedule.internal.schedule.Schedule;
-import io.exclusiveschedule.internal.schedule.Ticks;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.schedule.Dispatcher;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.spring.internal.observe.HistoryService;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +19,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the endpoint says of a job's past runs, and of the cron ticks between them that had none. */
@@ -38,7 +39,7 @@ final class HistoryReport {
     Fields of(KnownJob job, Set<String> states, int limit, @Nullable String cursor) {
         HistoryReader reader =
                 history.readerOf(job.store()).orElseThrow(() -> Refusal.unsupported(history.whyNone(job.store())));
-        HistoryPage page = job.ask(admin -> {
+        HistoryPage page = job.ask(() -> {
             try {
                 return reader.page(job.name(), states, limit, cursor);
             } catch (IllegalArgumentException invalid) {
@@ -99,24 +100,15 @@ final class HistoryReport {
                 oldest.tick().orElse(Instant.MIN),
                 Objects.requireNonNullElse(page.completeSince(), Instant.MIN)));
         Instant until = newest ? page.storeTime().minus(GRACE) : served.isEmpty() ? after : served.last();
-        return job.dispatchers().stream()
-                .filter(running -> running.ticks() != Ticks.UNCOUNTED)
-                .flatMap(running -> running.schedules().stream())
-                .filter(Schedule::isCron)
-                .flatMap(cron -> ticks(cron, after, until)
-                        .filter(tick -> !served.contains(tick))
-                        .limit(MOST_MISSED_TICKS))
-                .distinct()
-                .sorted()
+        List<Schedule> counted = job.dispatchers().stream()
+                .map(Dispatcher::plan)
+                .filter(plan -> plan.kind() != Plan.Kind.UNCOUNTED)
+                .flatMap(plan -> plan.schedules().stream())
+                .toList();
+        return Timetable.of(counted)
+                .between(after, until)
+                .filter(tick -> !served.contains(tick))
                 .limit(MOST_MISSED_TICKS)
                 .toList();
-    }
-
-    private static Stream<Instant> ticks(Schedule cron, Instant after, Instant until) {
-        return Stream.iterate(
-                        after,
-                        tick -> !tick.isAfter(until),
-                        tick -> cron.dueAfter(tick).orElse(Instant.MAX))
-                .skip(1);
     }
 }

@@ -1,27 +1,20 @@
 package io.exclusiveschedule.spring.internal.operate;
 
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.RecordOperations;
-import io.exclusiveschedule.RecordPage;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.ControlRules;
-import io.exclusiveschedule.internal.record.RecordNames;
-import io.exclusiveschedule.internal.record.Rule;
-import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.internal.record.Orders;
+import io.exclusiveschedule.internal.record.Records;
+import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.observe.WatchedJob;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import io.exclusiveschedule.spring.internal.runtime.Store;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The operations that write a record: of a job, or of one of its keys or dynamic names. They act on the whole cluster. */
 public final class JobControl {
-    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
-    private static final int PAGE_SIZE = 1_000;
+
+    private static final int LONGEST_CALLER = 200;
 
     private final KnownJobs jobs;
     private final JobWatch watch;
@@ -33,56 +26,37 @@ public final class JobControl {
 
     /** A name that has never run can be paused ahead of its first run, if the job could have it. */
     public void pause(Target target, @Nullable String by) {
-        KnownJob job = target.job();
-        LockRecord before = target.read().records().get(target.lock());
         if (target.key() != null) {
             target.requireListed();
-        } else if (before == null && !target.isWholeJob()) {
+        } else if (!target.isWholeJob() && !target.hasRecord()) {
             requirePossibleName(target);
         }
-        write(target, admin -> {
-            admin.pause(target.lock(), job.name());
-            return true;
-        });
+        String caller = by == null || by.isBlank() ? null : Refusal.shortened(by.strip(), LONGEST_CALLER);
+        target.apply((ledger, now) -> Orders.pause(ledger, now, caller));
         holdOtherLocks(target, true);
-        if (before == null || !before.paused()) {
-            keepNote(target, operations -> {
-                String name = PauseNote.nameFor(target.lock());
-                StoreSnapshot now = job.read(List.of(target.lock(), name));
-                LockRecord paused = now.records().get(target.lock());
-                if (paused != null) {
-                    operations.replace(now.records().get(name), PauseNote.toRecord(paused, by, now.time()));
-                }
-            });
-        }
     }
 
     public void resume(Target target) {
         requireKnown(target);
-        write(target, admin -> {
-            admin.resume(target.lock());
-            return true;
-        });
+        Timetable timetable = target.job().store().scheduler().timetableOf(target.spec());
+        target.apply((ledger, now) -> Orders.resume(ledger, now, timetable));
         holdOtherLocks(target, false);
-        keepNote(
-                target,
-                operations -> target.job()
-                        .read(List.of(PauseNote.nameFor(target.lock())))
-                        .records()
-                        .values()
-                        .forEach(operations::delete));
     }
 
     /** Returns false if nobody holds the lock. */
     boolean stop(Target target) {
         requireOneLock(target);
-        return write(target, admin -> admin.requestStop(target.lock()));
+        Records.Change change = target.apply(Orders::stop);
+        return change.before().record().isHeld(change.at());
     }
 
     /** Returns false if nobody holds the lock. */
     boolean release(Target target) {
         requireOneLock(target);
-        return write(target, admin -> admin.forceRelease(target.lock()));
+        Store store = target.job().store();
+        boolean held = target.job().ask(() -> store.leases().forceRelease(target.spec()));
+        store.scheduler().recordChanged(target.spec());
+        return held;
     }
 
     /** Returns false if there was nothing to clear. For a whole job, its silenced keys and names are reset too. */
@@ -91,11 +65,11 @@ public final class JobControl {
         requireKnown(target);
         boolean hasParts =
                 target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
-        Rule<Boolean> rule = mayLowerTicks(target) ? ControlRules::reset : ControlRules::endWait;
-        boolean cleared = write(target, admin -> job.apply(rule, target.lock()));
-        cleared |= hasParts && resetParts(job, rule);
+        Records.Rule rule = mayLowerTicks(target) ? Orders::reset : Orders::endWait;
+        Records.Change change = target.apply(rule);
+        boolean cleared = change.happened() | (hasParts && resetParts(job, rule));
         if (target.isWholeJob()) {
-            watch.of(job.store(), job.spec()).seen(target.read());
+            watch.of(job.store(), job.spec()).seen(change.after(), change.at());
         }
         return cleared;
     }
@@ -110,45 +84,27 @@ public final class JobControl {
         return last != null && last.finishedAt() != null;
     }
 
-    private boolean resetParts(KnownJob job, Rule<Boolean> rule) {
+    private boolean resetParts(KnownJob job, Records.Rule rule) {
         WatchedJob watched = watch.of(job.store(), job.spec());
         String prefix = job.hasDynamicName() ? NameTemplate.prefix(job.name()) : RecordNames.keyPrefix(job.name());
-        boolean cleared = false;
-        String cursor = null;
-        do {
-            String from = cursor;
-            RecordPage page = job.ask(admin -> job.operations().page(job.name(), prefix, from, PAGE_SIZE));
-            for (LockRecord record : page.snapshot().records().values()) {
-                if (watched.silenceIn(record, page.snapshot().time()).isPresent()) {
-                    cleared |= job.apply(rule, record.name());
+        Records records = job.store().leases().records();
+        AtomicBoolean cleared = new AtomicBoolean();
+        return job.ask(() -> {
+            records.visit(job.name(), prefix, (record, now) -> {
+                if (watched.silenceIn(record, now).isPresent()
+                        && records.apply(record.name(), job.name(), rule).happened()) {
+                    cleared.set(true);
                 }
-            }
-            cursor = page.next().orElse(null);
-        } while (cursor != null);
-        return cleared;
+                return true;
+            });
+            return cleared.get();
+        });
     }
 
-    private static boolean write(Target target, Function<LockAdmin, Boolean> call) {
-        KnownJob job = target.job();
-        boolean answer = job.ask(call);
-        job.store().scheduler().recordChanged(job.name());
-        return answer;
-    }
-
-    // Other nodes hear at their next poll. This one must not let a call through once it has answered.
+    // Other nodes hear within seconds. This one must not let a call through once it has answered.
     private static void holdOtherLocks(Target target, boolean paused) {
-        KnownJob job = target.job();
-        if (target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent())) {
-            job.store().leases().setPaused(job.name(), paused);
-        }
-    }
-
-    // The pause or resume has been done, and a store may lack the right to delete.
-    private static void keepNote(Target target, Consumer<RecordOperations> change) {
-        try {
-            target.job().store().scheduler().operations().ifPresent(change);
-        } catch (RuntimeException failure) {
-            log.debug("Could not update the note of who paused \"{}\"", target.lock(), failure);
+        if (target.isWholeJob()) {
+            target.job().store().leases().pauses().set(target.lock(), paused);
         }
     }
 
@@ -171,7 +127,7 @@ public final class JobControl {
     }
 
     private static void requireKnown(Target target) {
-        if (target.isWholeJob() || target.read().records().containsKey(target.lock())) {
+        if (target.isWholeJob() || target.hasRecord()) {
             return;
         }
         if (target.key() == null) {

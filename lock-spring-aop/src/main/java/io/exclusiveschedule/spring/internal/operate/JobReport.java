@@ -6,7 +6,8 @@ import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.RecordPage;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.history.HistoryRun;
-import io.exclusiveschedule.internal.schedule.Schedule;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.observe.HistoryService;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
@@ -56,7 +57,7 @@ public final class JobReport {
         Map<Store, List<KnownJob>> byStore = jobs.stream().collect(groupingBy(KnownJob::store));
         byStore.forEach((store, onStore) -> {
             try {
-                reports.putAll(store.admin().isPresent() ? read(onStore, detail) : unknown(onStore, null));
+                reports.putAll(read(onStore, detail));
             } catch (Refusal refusal) {
                 if (refusal.status() != 503) {
                     throw refusal;
@@ -73,7 +74,7 @@ public final class JobReport {
                         "node",
                         jobs.stream()
                                 .findFirst()
-                                .map(job -> job.store().runner().node()))
+                                .map(job -> job.store().leases().node()))
                 .put("history", history.isOn())
                 .put("jobs", jobs.stream().map(reports::get).toList());
     }
@@ -82,22 +83,27 @@ public final class JobReport {
         KnownJob any = jobs.get(0);
         List<String> names = jobs.stream().map(KnownJob::name).toList();
         StoreSnapshot snapshot = any.read(names);
-        Map<String, PauseNote> notes = PauseNote.of(any, snapshot.records().values());
+
         Map<String, List<HistoryRun>> recent = recent(any.store(), names, detail.recent);
         Map<KnownJob, Fields> reports = new HashMap<>();
         for (KnownJob job : jobs) {
-            JobState state = JobState.of(job, watch, snapshot);
-            PauseNote note = notes.get(job.name());
+            JobState state;
+            try {
+                state = JobState.of(job, watch, snapshot);
+            } catch (Refusal unreadable) {
+                reports.putAll(unknown(List.of(job), unreadable.getMessage()));
+                continue;
+            }
             Fields report = declaration(job).put("storeTime", state.storeTime());
             if (job.hasDynamicName()) {
-                report.putAll(LockReport.pause(state.record(), note)).putAll(names(job, detail.names.apply(job)));
+                report.putAll(LockReport.pause(state.ledger())).putAll(names(job, detail.names.apply(job)));
             } else {
-                report.putAll(LockReport.of(state.record(), state.storeTime(), note, state.silence()))
+                report.putAll(LockReport.of(state.ledger(), state.storeTime(), state.silence()))
                         .put("overdueMillis", state.overdue().toMillis());
             }
             state.next()
                     .ifPresent(due -> report.put("nextRun", due.at().truncatedTo(ChronoUnit.MILLIS))
-                            .put("nextRunKind", due.start().cause()));
+                            .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()));
             if (detail.countKeys && job.forEach().isPresent()) {
                 report.putAll(keys(job, state));
             }
@@ -148,16 +154,16 @@ public final class JobReport {
         List<LockRecord> records = page.snapshot().records().values().stream()
                 .sorted(Comparator.comparing(LockRecord::name))
                 .toList();
-        Map<String, PauseNote> notes = PauseNote.of(job, records);
+        StoreSnapshot whole = job.ask(() -> job.store().leases().records().completed(page.snapshot()));
         return new Fields()
                 .put(
                         "names",
                         records.stream()
                                 .map(record -> LockReport.of(
-                                        record, now, notes.get(record.name()), watched.silenceIn(record, now)))
+                                        job.ledgerIn(whole, record.name()), now, watched.silenceIn(record, now)))
                                 .toList())
                 .put("moreNames", page.next().isPresent())
-                .put("nextCursor", page.next().filter(cursor -> !cursor.equals(NamePages.NO_CURSOR)))
+                .put("nextCursor", page.next())
                 .put(
                         "warning",
                         records.stream()
@@ -168,7 +174,7 @@ public final class JobReport {
 
     private Fields keys(KnownJob job, JobState state) {
         try {
-            KeyCensus census = new KeyCensus(job, watch, state.record(), state.storeTime(), key -> {});
+            KeyCensus census = new KeyCensus(job, watch, state.ledger(), state.storeTime(), key -> {});
             return new Fields()
                     .put("keys", KeysReport.counts(census))
                     .put("warning", state.silence().isPresent() ? null : census.warning());

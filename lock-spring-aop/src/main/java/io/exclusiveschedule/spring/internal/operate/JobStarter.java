@@ -1,29 +1,33 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.ControlRules;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.internal.keys.KeyRules;
+import io.exclusiveschedule.internal.keys.KeyState;
+import io.exclusiveschedule.internal.keys.Rounds;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Orders;
+import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.ByHand;
-import io.exclusiveschedule.internal.schedule.Dispatcher;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.internal.schedule.Situation;
-import io.exclusiveschedule.internal.schedule.Step;
 import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that start a job on this node, or that end its schedule here. */
 public final class JobStarter {
+
     private final RunningJobs running;
     private final GivenSchedules given;
     private final RunNow runNow;
@@ -38,7 +42,10 @@ public final class JobStarter {
     public Start run(KnownJob job, @Nullable Instant tick) {
         requireNotCancelled(job);
         if (job.forEach().isPresent()) {
-            return Start.of(openRound(job, situation -> ByHand.newRound(situation, tick), false));
+            return Start.of(start(
+                    job,
+                    (plan, situation) ->
+                            tick == null ? ByHand.allKeys(plan, situation) : ByHand.round(plan, situation, tick)));
         }
         Firing firing = tick == null ? Firing.direct() : Firing.cron(tick);
         return Start.of(runNow.start(job, Attempt.of(job.store().leases(), firing)));
@@ -52,27 +59,22 @@ public final class JobStarter {
             throw Refusal.badRequest("\"" + job.name() + "\" has dynamic names, which cannot be retried from here."
                     + " Call its method again, or use forEach");
         }
-        RecordOperations unused = job.operations();
-        if (!target.isWholeJob()) {
-            return retryKey(target);
-        }
-        return Start.ofRetry(
-                job.forEach().isPresent()
-                        ? openRound(job, ByHand::retry, true)
-                        : runNow.start(job, dispatcherOf(job).byHand(ByHand::retry)));
+        return target.isWholeJob() ? Start.ofRetry(start(job, ByHand::retry)) : retryKey(target);
     }
 
     /** A given schedule that has since been replaced is cancelled already, and its successor stays. */
     public void cancel(KnownJob job) {
-        Optional.ofNullable(job.given()).ifPresent(given::cancel);
+        Optional.ofNullable(job.schedule()).ifPresent(given::cancel);
         job.methods().forEach(method -> running.of(method.job()).forEach(RunningJob::cancel));
     }
 
+    /** The order goes on record first, so it is carried out even if this node dies at once. */
     private Start retryKey(Target target) {
         KnownJob job = target.job();
         target.requireListed();
         StoreSnapshot snapshot = job.read(List.of(job.name(), target.lock()));
-        Optional<SkipReason> obstacle = obstacleToKey(target, snapshot);
+        Ledger round = job.ledgerIn(snapshot, job.name());
+        Optional<SkipReason> obstacle = obstacleToKey(target, round, snapshot);
         if (obstacle.isPresent()) {
             return Start.ofRetry(obstacle);
         }
@@ -80,39 +82,37 @@ public final class JobStarter {
         if (!starting(() -> job.callableMethod().job().conditionHolds(new Object[0]))) {
             return Start.of(Optional.of(SkipReason.CONDITION));
         }
-        job.apply(ControlRules::makeDueAgain, target.lock());
-        Optional<SkipReason> skipped = openRound(job, ByHand::reopen, false);
-        return skipped.equals(Optional.of(SkipReason.HELD))
-                ? new Start(null, "The round that is open will run it")
-                : Start.ofRetry(skipped);
+        target.apply((key, now) -> Orders.askKey(key, round, now));
+        job.ask(() -> job.store().leases().records().apply(job.name(), job.name(), Orders::askRound));
+        Optional<SkipReason> skipped = start(job, ByHand::askedKeys);
+        return skipped.isEmpty() ? Start.of(skipped) : new Start(null, "It is queued, and the job's round will run it");
     }
 
-    private static Optional<SkipReason> obstacleToKey(Target target, StoreSnapshot snapshot) {
-        LockRecord round = snapshot.records().get(target.job().name());
-        LockRecord.SchedulePart tick = round == null ? null : round.schedule();
+    private static Optional<SkipReason> obstacleToKey(Target target, Ledger round, StoreSnapshot snapshot) {
+        KnownJob job = target.job();
+        Ledger key = job.ledgerIn(snapshot, target.lock());
+        KeyRules rules = new KeyRules(job.spec(), job.store().scheduler().timetableOf(job.spec()), round);
         // A tick that ran whole, before the job had keys, has no key to repeat.
-        if (round == null || tick == null || !RecordRules.isRound(round)) {
+        if (!round.isRound()
+                || rules.standing(requireNonNull(target.key()), key, null, snapshot.time())
+                                .state()
+                        == KeyState.DONE) {
             return Optional.of(SkipReason.TICK_SERVED);
         }
-        LockRecord key = snapshot.records().getOrDefault(target.lock(), RecordRules.blank(target.lock(), round.job()));
-        if (!RecordRules.isUnserved(key, tick.tick()) && ControlRules.hasSucceeded(key)) {
-            return Optional.of(SkipReason.TICK_SERVED);
-        }
-        return Optional.ofNullable(round.paused() ? SkipReason.PAUSED : RecordRules.obstacle(key, snapshot.time()));
+        return round.record().paused()
+                ? Optional.of(SkipReason.PAUSED)
+                : key.record().obstacle(snapshot.time());
     }
 
-    private Optional<SkipReason> openRound(KnownJob job, Function<Situation, Step> choice, boolean retryFailed) {
-        Dispatcher dispatcher = dispatcherOf(job);
-        return starting(() -> dispatcher.openRound(choice, retryFailed));
-    }
-
-    private Dispatcher dispatcherOf(KnownJob job) {
+    private Optional<SkipReason> start(KnownJob job, BiFunction<Plan, Situation, Step> choice) {
         RunningJob scheduled = job.given();
-        if (scheduled != null) {
-            return scheduled.dispatcher();
-        }
-        KnownJob.BeanMethod method = job.callableMethod();
-        return running.dispatcherFor(method.job(), method.bean());
+        RunningJob target = scheduled != null
+                ? scheduled
+                : running.forOperator(
+                        job.callableMethod().job(), job.callableMethod().bean());
+        Attempt attempt = target.dispatcher().byHand(choice);
+        Rounds rounds = target.rounds();
+        return rounds == null ? runNow.start(job, attempt) : starting(() -> rounds.lead(attempt));
     }
 
     private static <T> T starting(Supplier<T> step) {

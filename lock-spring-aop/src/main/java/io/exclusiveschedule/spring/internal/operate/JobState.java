@@ -1,12 +1,12 @@
 package io.exclusiveschedule.spring.internal.operate;
 
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.RecordRules;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.schedule.Planner;
-import io.exclusiveschedule.internal.schedule.Ticks;
+import io.exclusiveschedule.internal.schedule.Situation;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.observe.Silence;
 import io.exclusiveschedule.spring.internal.observe.WatchedJob;
@@ -20,40 +20,42 @@ import java.util.Optional;
 /**
  * How a job stands at one moment of its store's time.
  *
- * @param record blank if the job has never run
  * @param next by this node's schedules
  * @param overdue zero for a job with dynamic names, which has no single last success
  */
 public record JobState(
-        LockRecord record,
+        Ledger ledger,
         Instant storeTime,
         boolean scheduled,
-        Optional<Planner.Due> next,
+        Optional<Due> next,
         Duration overdue,
         Optional<Silence> silence) {
+
     public static JobState read(KnownJob job, JobWatch watch) {
         return of(job, watch, job.read(List.of(job.name())));
     }
 
     static JobState of(KnownJob job, JobWatch watch, StoreSnapshot snapshot) {
         Instant now = snapshot.time();
-        LockRecord record = snapshot.records().getOrDefault(job.name(), RecordRules.blank(job.name(), job.name()));
+        Ledger ledger = job.ledgerIn(snapshot, job.name());
         WatchedJob watched = watch.of(job.store(), job.spec());
-        watched.seen(snapshot);
-        Optional<Planner.Due> next = job.dispatchers().stream()
+        watched.seen(ledger, now);
+        Optional<Due> next = job.dispatchers().stream()
                 .filter(running -> !running.schedules().isEmpty())
-                // An interval that this record does not count is known only to each node's timer.
-                .flatMap(running -> running.upcoming(record, now).stream()
-                        .filter(due -> running.ticks() == Ticks.ONCE
-                                || due.start().firing().kind() == Firing.Kind.CRON))
-                .min(Comparator.comparing(Planner.Due::at));
+                .flatMap(running -> Planner.upcoming(running.plan(), Situation.of(ledger, now)).stream())
+                .min(Comparator.comparing(Due::at));
         return new JobState(
-                record,
+                ledger,
                 now,
                 !job.schedules().isEmpty(),
                 next,
                 job.hasDynamicName() ? Duration.ZERO : watched.overdue(),
-                watched.silenceIn(record, now));
+                watched.silenceIn(ledger.record(), now));
+    }
+
+    /** Blank if the job has never run. */
+    public LockRecord record() {
+        return ledger.record();
     }
 
     /** Empty while the run goes on. A holder that died wrote no outcome, and counts as lost. */

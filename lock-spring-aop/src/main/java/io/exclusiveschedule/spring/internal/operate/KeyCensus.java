@@ -1,15 +1,16 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyRules;
 import io.exclusiveschedule.internal.keys.KeyState;
-import io.exclusiveschedule.internal.record.RecordNames;
-import io.exclusiveschedule.internal.record.RecordRules;
-import io.exclusiveschedule.internal.schedule.Attempts;
+import io.exclusiveschedule.internal.record.Attempts;
+import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.observe.Silence;
@@ -34,23 +35,23 @@ final class KeyCensus {
      * One key.
      *
      * @param position in the list
-     * @param record blank if it has never run
      * @param inThisRound whether the record's run is this round's, or holds it up
      */
     record Entry(
             int position,
             String key,
             KeyState state,
-            LockRecord record,
+            Ledger ledger,
             boolean inThisRound,
             Instant readAt,
             Optional<Silence> silence) {}
 
-    KeyCensus(KnownJob job, JobWatch watch, LockRecord round, Instant roundReadAt, Consumer<Entry> each) {
+    KeyCensus(KnownJob job, JobWatch watch, Ledger round, Instant roundReadAt, Consumer<Entry> each) {
         list = listOf(job);
         LockSpec spec = job.spec();
         WatchedJob watched = watch.of(job.store(), spec);
-        Instant tick = round.schedule() == null ? Instant.MAX : round.schedule().tick();
+        Instant tick = requireNonNullElse(round.tick(), Instant.MAX);
+        KeyRules rules = new KeyRules(spec, job.store().scheduler().timetableOf(spec), round);
         counts.put(KeyState.FAILED, list.invalid());
         for (int from = 0; from < list.keys().size(); from += BATCH) {
             List<KeyList.Key> keys =
@@ -62,12 +63,15 @@ final class KeyCensus {
             Instant now = snapshot.time();
             for (int i = 0; i < names.size(); i++) {
                 String key = keys.get(i).text();
-                LockRecord record =
-                        snapshot.records().getOrDefault(names.get(i), RecordRules.blank(names.get(i), job.name()));
-                boolean served = !RecordRules.isUnserved(record, tick);
-                KeyState state = KeyRules.standing(spec, record, tick, now).state();
+                Ledger ledger = job.ledgerIn(snapshot, names.get(i));
+                LockRecord record = ledger.record();
+                boolean served = ledger.hasServed(tick);
+                KeyState state = rules.standing(key, ledger, null, now).state();
                 // Its retry is due, but nothing runs it until a round is opened.
-                if (state == KeyState.WAITING && served && !round.isHeld(roundReadAt) && hasFailed(record)) {
+                if (state == KeyState.WAITING
+                        && served
+                        && !round.record().isHeld(roundReadAt)
+                        && Attempts.isFailure(ledger.outcome(now))) {
                     state = KeyState.FAILED;
                 }
                 Optional<Silence> silence = watched.silenceIn(record, now);
@@ -76,7 +80,7 @@ final class KeyCensus {
                             "Key " + Refusal.quoted(key) + ": " + silence.get().description();
                 }
                 counts.merge(state, 1, Integer::sum);
-                each.accept(new Entry(from + i, key, state, record, served || record.isHeld(now), now, silence));
+                each.accept(new Entry(from + i, key, state, ledger, served || record.isHeld(now), now, silence));
             }
         }
     }
@@ -108,10 +112,5 @@ final class KeyCensus {
     /** About the first key that is held back. */
     Optional<String> warning() {
         return Optional.ofNullable(warning);
-    }
-
-    private static boolean hasFailed(LockRecord record) {
-        Outcome outcome = Attempts.outcome(record);
-        return outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT;
     }
 }

@@ -3,7 +3,6 @@ package io.exclusiveschedule.spring.internal.operate;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.internal.history.HistoryRun;
 import io.exclusiveschedule.internal.keys.KeyState;
-import io.exclusiveschedule.internal.schedule.Attempts;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.observe.HistoryService;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,26 +41,21 @@ final class KeysReport {
         int from = cursor == null ? 0 : Integer.parseInt(cursor);
         JobState round = JobState.read(job, watch);
         List<KeyCensus.Entry> found = new ArrayList<>();
-        KeyCensus census = new KeyCensus(job, watch, round.record(), round.storeTime(), key -> {
+        KeyCensus census = new KeyCensus(job, watch, round.ledger(), round.storeTime(), key -> {
             boolean wanted = states.isEmpty() || states.contains(key.state().name());
             if (wanted && key.position() >= from && found.size() <= limit) {
                 found.add(key);
             }
         });
         List<KeyCensus.Entry> page = found.subList(0, Math.min(limit, found.size()));
-        Map<String, PauseNote> notes =
-                PauseNote.of(job, page.stream().map(KeyCensus.Entry::record).toList());
+
         List<HistoryRun> failures =
                 page.stream().anyMatch(key -> key.state() == KeyState.FAILED) ? failures(job) : List.of();
         return new Fields()
                 .put("storeTime", round.storeTime())
                 .put("tick", Optional.ofNullable(round.record().schedule()).map(LockRecord.SchedulePart::tick))
                 .put("counts", counts(census))
-                .put(
-                        "keys",
-                        page.stream()
-                                .map(key -> key(key, notes.get(key.record().name()), failures))
-                                .toList())
+                .put("keys", page.stream().map(key -> key(key, failures)).toList())
                 .put("invalid", census.faults().isEmpty() ? null : census.faults())
                 .put(
                         "nextCursor",
@@ -77,19 +70,19 @@ final class KeysReport {
         return counts;
     }
 
-    private static Fields key(KeyCensus.Entry key, @Nullable PauseNote note, List<HistoryRun> failures) {
-        LockRecord record = key.record();
+    private static Fields key(KeyCensus.Entry key, List<HistoryRun> failures) {
+        LockRecord record = key.ledger().record();
         Fields fields = new Fields()
                 .put("key", key.key())
                 .put("state", key.state())
-                .putAll(LockReport.pause(record, note))
+                .putAll(LockReport.pause(key.ledger()))
                 .put("warning", key.silence().map(Silence::description));
         LockRecord.LeasePart lease = record.lease();
         if (lease == null || !key.inThisRound()) {
             return fields;
         }
         return fields.putAll(LockReport.lastRun(record, lease, key.readAt()))
-                .put("attempt", Attempts.attempt(record))
+                .put("attempt", key.ledger().attempts())
                 .put(
                         "error",
                         failures.stream()

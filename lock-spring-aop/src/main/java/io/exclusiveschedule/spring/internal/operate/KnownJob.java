@@ -1,21 +1,20 @@
 package io.exclusiveschedule.spring.internal.operate;
 
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.Rule;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
-import io.exclusiveschedule.internal.schedule.Schedule;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Store;
+import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 
@@ -23,13 +22,9 @@ import org.springframework.core.KotlinDetector;
  * A job as operators see it: one declared name on one store.
  *
  * @param methods the annotated methods that share the name; none for a job that code has scheduled
- * @param given the schedule that code has given, if it is such a job
+ * @param schedule the schedule that code has given, if it is such a job
  */
-public record KnownJob(
-        String name,
-        Store store,
-        List<BeanMethod> methods,
-        @Nullable RunningJob given) {
+public record KnownJob(String name, Store store, List<BeanMethod> methods, GivenSchedules.@Nullable Given schedule) {
     /** One annotated method of one bean. */
     record BeanMethod(String bean, JobDeclaration job, boolean onlyBean) {
         @Override
@@ -45,16 +40,21 @@ public record KnownJob(
         }
     }
 
-    public static KnownJob of(RunningJob given) {
-        return new KnownJob(given.name(), given.store(), List.of(), given);
+    public static KnownJob of(GivenSchedules.Given given) {
+        return new KnownJob(given.job().name(), given.job().store(), List.of(), given);
+    }
+
+    @Nullable
+    RunningJob given() {
+        return schedule == null ? null : schedule.job();
     }
 
     LockSpec spec() {
-        return given != null ? given.spec() : methods.get(0).job.spec();
+        return schedule != null ? schedule.job().spec() : methods.get(0).job.spec();
     }
 
     boolean hasDynamicName() {
-        return given == null && methods.get(0).job.hasDynamicName();
+        return schedule == null && methods.get(0).job.hasDynamicName();
     }
 
     Optional<ForEach> forEach() {
@@ -62,7 +62,7 @@ public record KnownJob(
     }
 
     boolean isCallable() {
-        return given != null || methods.stream().anyMatch(BeanMethod::isCallable);
+        return schedule != null || methods.stream().anyMatch(BeanMethod::isCallable);
     }
 
     /** The one method that a run or a retry would call. */
@@ -86,35 +86,25 @@ public record KnownJob(
 
     /** Those in force on this node. */
     List<Schedule> schedules() {
-        return given != null
-                ? given.schedules()
+        return schedule != null
+                ? schedule.job().schedules()
                 : dispatchers().stream()
                         .flatMap(job -> job.schedules().stream())
                         .toList();
     }
 
-    RecordOperations operations() {
-        return store.scheduler()
-                .operations()
-                .orElseThrow(() -> Refusal.unsupported("The store of \"" + name + "\", " + store.provider()
-                        + ", does not implement RecordOperations, which this needs"));
-    }
-
     StoreSnapshot read(Collection<String> locks) {
-        return ask(admin -> admin.read(locks));
+        return ask(() -> store.leases().records().read(locks));
     }
 
-    <T> T apply(Rule<T> rule, String lock) {
-        return ask(admin -> rule.applyTo(admin, operations(), lock, name));
+    Ledger ledgerIn(StoreSnapshot snapshot, String lock) {
+        return ask(() -> Ledger.in(snapshot, lock, name));
     }
 
     /** Makes calls to the store, and turns a failure into the advice to try again. */
-    <T> T ask(Function<LockAdmin, T> calls) {
-        LockAdmin admin = store.admin()
-                .orElseThrow(() -> Refusal.unsupported(
-                        "The store of \"" + name + "\", " + store.provider() + ", does not implement LockAdmin"));
+    <T> T ask(Supplier<T> calls) {
         try {
-            return calls.apply(admin);
+            return calls.get();
         } catch (Refusal refusal) {
             throw refusal;
         } catch (RuntimeException failure) {

@@ -3,6 +3,8 @@ package io.exclusiveschedule.spring.internal.operate;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.keys.Rounds;
+import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,27 @@ public record Target(KnownJob job, String lock, @Nullable String key) {
 
     boolean isWholeJob() {
         return lock.equals(job.name());
+    }
+
+    /** The job's spec under this lock's name. */
+    LockSpec spec() {
+        if (key != null) {
+            return job.spec().withKey(key);
+        }
+        return job.forEach().isPresent()
+                ? Rounds.specOfRound(job.spec())
+                : job.spec().withDynamicName(lock);
+    }
+
+    boolean hasRecord() {
+        return read().records().containsKey(lock);
+    }
+
+    /** Applies the rule, and tells this node's schedule, which then need not wait for its next poll. */
+    Records.Change apply(Records.Rule rule) {
+        Records.Change change = job.ask(() -> job.store().leases().records().apply(lock, job.name(), rule));
+        job.store().scheduler().recordChanged(spec());
+        return change;
     }
 
     /** Reads the record, which may be absent, and refuses one of another job. */

@@ -1,12 +1,11 @@
 package io.exclusiveschedule.spring.internal.runtime;
 
-import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.RunListener;
 import io.exclusiveschedule.internal.lease.Leases;
-import io.exclusiveschedule.internal.lease.RunnerAccess;
+import io.exclusiveschedule.internal.lease.LeasesBuilder;
 import io.exclusiveschedule.internal.lease.Workers;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
@@ -53,22 +52,21 @@ public final class Stores implements DisposableBean {
         }
         // Beans are looked up outside the maps' locks, since making one may call a job.
         LockProvider provider = lookUp(name);
-        ExclusiveRunner.Builder runner = builder(provider);
+        LeasesBuilder runner = builder(provider);
         extensions = context.getBeanProvider(StoreExtension.class).stream().toList();
         // Only a test has such a bean, to turn the schedule's time by hand.
         Workers workers = context.getBeanProvider(Workers.class).getIfUnique();
-        Store store = byProvider.computeIfAbsent(provider, absent -> newStore(provider, runner.build(), workers));
+        Store store = byProvider.computeIfAbsent(
+                provider, absent -> newStore(workers == null ? runner.build() : runner.build(workers)));
         byName.put(name, store);
         if (shuttingDown) {
-            store.runner().beginShutdown();
+            store.leases().beginShutdown();
         }
         return store;
     }
 
-    private Store newStore(LockProvider provider, ExclusiveRunner runner, @Nullable Workers workers) {
-        Leases leases = RunnerAccess.leasesOf(runner);
-        Store store =
-                new Store(provider, runner, new ClusterScheduler(leases, workers == null ? leases.workers() : workers));
+    private Store newStore(Leases leases) {
+        Store store = new Store(leases, new ClusterScheduler(leases));
         extensions.forEach(extension -> extension.attach(store));
         return store;
     }
@@ -122,7 +120,7 @@ public final class Stores implements DisposableBean {
 
     public void beginShutdown() {
         shuttingDown = true;
-        byProvider.values().forEach(store -> store.runner().beginShutdown());
+        byProvider.values().forEach(store -> store.leases().beginShutdown());
         byProvider.values().forEach(store -> store.scheduler().close());
     }
 
@@ -130,7 +128,7 @@ public final class Stores implements DisposableBean {
     @Override
     public void destroy() {
         beginShutdown();
-        byProvider.values().forEach(store -> store.runner().close());
+        byProvider.values().forEach(store -> store.leases().close());
         byProvider.values().forEach(store -> extensions.forEach(extension -> extension.detach(store)));
     }
 
@@ -154,8 +152,9 @@ public final class Stores implements DisposableBean {
         return only;
     }
 
-    private ExclusiveRunner.Builder builder(LockProvider provider) {
-        ExclusiveRunner.Builder runner = settings.configure(ExclusiveRunner.builder(provider));
+    private LeasesBuilder builder(LockProvider provider) {
+        LeasesBuilder runner = new LeasesBuilder().provider(provider);
+        settings.configure(runner);
         fence(provider).ifPresent(runner::fence);
         context.getBeanProvider(RunListener.class).orderedStream().forEach(runner::listener);
         return runner.listener(context::publishEvent);

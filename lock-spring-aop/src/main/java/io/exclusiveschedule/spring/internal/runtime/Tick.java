@@ -7,6 +7,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.internal.lease.Admitted;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import java.util.Optional;
@@ -79,11 +80,11 @@ public final class Tick {
         try {
             if (!condition.getAsBoolean()) {
                 wish.decline();
-                store.runner().report(new RunEvent.Skipped(job, job, SkipReason.CONDITION));
+                store.leases().report(new RunEvent.Skipped(job, job, SkipReason.CONDITION));
                 decision.complete(Optional.of(SkipReason.CONDITION));
                 return null;
             }
-            Attempt.Admitted admitted = wish.start(spec.get());
+            Admitted admitted = wish.start(spec.get());
             decision.complete(Optional.ofNullable(admitted.skipped()));
             return admitted.run();
         } catch (RuntimeException failure) {

@@ -1,6 +1,8 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import io.exclusiveschedule.internal.schedule.Schedule;
+import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.Times;
+import io.exclusiveschedule.internal.record.WallClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +14,7 @@ import java.util.TreeSet;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.TriggerContext;
+import org.springframework.scheduling.support.CronExpression;
 import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.SimpleTriggerContext;
 
@@ -30,27 +33,43 @@ public final class CronTicks extends CronTrigger {
     private Instant taken = Instant.EPOCH;
     private int overtaken;
     private final Schedule schedule;
+    private final boolean onWallClock;
 
     public CronTicks(CronTrigger trigger) {
         super(trigger.getExpression());
         this.trigger = trigger;
         ZoneId zone = SpringFields.zoneOf(trigger);
-        this.schedule =
-                Schedule.cron("cron " + getExpression() + (zone == null ? "" : " (" + zone + ")"), this::firstAfter);
+        String description = "cron " + getExpression() + (zone == null ? "" : " (" + zone + ")");
+        // An application's own kind of trigger may leave out ticks, so it alone can say when it fires.
+        this.onWallClock = namesTimesOfDay(getExpression())
+                && trigger.getClass().getPackage().equals(CronTrigger.class.getPackage());
+        this.schedule = onWallClock
+                ? Schedule.cron(
+                        description,
+                        new WallClock(getExpression(), this::zone, CronExpression.parse(getExpression())::next))
+                : Schedule.cron(description, this::firstAfter);
+    }
+
+    /** Whether neither the minute nor the hour field begins with a star. Of the macros, only the hourly one's does. */
+    private static boolean namesTimesOfDay(String expression) {
+        String[] fields = expression.strip().split("\\s+");
+        return fields.length == 1
+                ? !fields[0].equalsIgnoreCase("@hourly")
+                : !fields[1].startsWith("*") && !fields[2].startsWith("*");
     }
 
     Schedule schedule() {
         return schedule;
     }
 
-    ZoneId zone() {
+    private ZoneId zone() {
         return Objects.requireNonNullElse(SpringFields.zoneOf(trigger), clock.getZone());
     }
 
     @Override
     public @Nullable Instant nextExecution(TriggerContext context) {
         clock = context.getClock();
-        Instant next = trigger.nextExecution(context);
+        Instant next = onWallClock ? onWallClockAfter(context) : trigger.nextExecution(context);
         mutex.lock();
         try {
             if (next != null) {
@@ -85,6 +104,26 @@ public final class CronTicks extends CronTrigger {
         } finally {
             mutex.unlock();
         }
+    }
+
+    // As Spring does, it goes on from the end of the last run, and never gives a time twice.
+    private @Nullable Instant onWallClockAfter(TriggerContext context) {
+        Instant completed = context.lastCompletion();
+        Instant from = completed == null ? clock.instant() : Times.later(completed, context.lastScheduledExecution());
+        return schedule.dueAfter(from).orElse(null);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CronTicks ticks
+                && trigger.getClass().equals(ticks.trigger.getClass())
+                && trigger.equals(ticks.trigger)
+                && schedule.description().equals(ticks.schedule.description());
+    }
+
+    @Override
+    public int hashCode() {
+        return trigger.hashCode();
     }
 
     private boolean isNearerToTaken(Instant now) {

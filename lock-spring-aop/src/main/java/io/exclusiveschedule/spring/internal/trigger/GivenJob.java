@@ -1,11 +1,10 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Run;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
-import io.exclusiveschedule.internal.schedule.Schedule;
-import io.exclusiveschedule.internal.schedule.Ticks;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
 import java.time.Duration;
@@ -21,12 +20,12 @@ import org.springframework.scheduling.support.PeriodicTrigger;
 /** The running job of a task that code has given a schedule. */
 final class GivenJob extends RunningJob {
 
-    private final LockSpec spec;
     private final Trigger trigger;
-    private final Runnable task;
     private final Store store;
     private final BooleanSupplier condition;
     private final Runnable onFiring;
+    private volatile LockSpec spec;
+    private volatile Runnable task;
     private volatile @Nullable TaskScheduler scheduler;
     private volatile @Nullable Future<?> timer;
 
@@ -39,13 +38,15 @@ final class GivenJob extends RunningJob {
         if (given instanceof CronTrigger cron) {
             CronTicks ticks = new CronTicks(cron);
             this.trigger = ticks;
-            this.onFiring = add(ticks.schedule(), () -> Firing.cron(ticks.take()), () -> timer);
+            this.onFiring = add(ticks.schedule(), ticks::take, () -> timer);
         } else if (given instanceof PeriodicTrigger periodic) {
             PeriodicTrigger copy = checkedCopy(periodic);
             Duration period = copy.getPeriodDuration();
-            Schedule schedule = copy.isFixedRate() ? Schedule.fixedRate(period) : Schedule.fixedDelay(period);
             this.trigger = copy;
-            this.onFiring = add(schedule, schedule::intervalFiring, () -> timer);
+            this.onFiring = add(
+                    copy.isFixedRate() ? Schedule.fixedRate(period) : Schedule.fixedDelay(period),
+                    () -> null,
+                    () -> timer);
         } else {
             throw refusal("its trigger is a " + given.getClass().getName()
                     + ", whose times the nodes might not agree on. Use a CronTrigger or a PeriodicTrigger");
@@ -70,18 +71,29 @@ final class GivenJob extends RunningJob {
         return new IllegalArgumentException("\"" + spec.job() + "\" cannot be scheduled: " + fault);
     }
 
-    Trigger trigger() {
-        return trigger;
-    }
-
     void startOn(TaskScheduler taskScheduler) {
         scheduler = taskScheduler;
+        Dispatcher dispatcher = dispatcher();
         timer = taskScheduler.schedule(onFiring, trigger);
         if (isLive()) {
-            dispatcher().deploy();
+            dispatcher.deploy();
         } else {
             cancel();
         }
+    }
+
+    /** Takes the other's options and task if it has the same trigger, so that no tick which is due gets lost. */
+    boolean absorb(GivenJob other) {
+        if (!isLive() || !trigger.equals(other.trigger)) {
+            return false;
+        }
+        boolean changed = !spec.equals(other.spec);
+        spec = other.spec;
+        task = other.task;
+        if (changed && scheduler != null) {
+            dispatcher().redeploy(spec);
+        }
+        return true;
     }
 
     @Override
@@ -115,11 +127,6 @@ final class GivenJob extends RunningJob {
     }
 
     @Override
-    public boolean conditionHolds() {
-        return condition.getAsBoolean();
-    }
-
-    @Override
     public LockSpec spec() {
         return spec;
     }
@@ -137,6 +144,6 @@ final class GivenJob extends RunningJob {
 
     @Override
     Dispatcher newDispatcher() {
-        return store.scheduler().register(spec, Ticks.ONCE, this, null);
+        return store.scheduler().register(spec, Plan.Kind.WHOLE, null, this);
     }
 }

@@ -36,7 +36,8 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
     private final BooleanSupplier condition;
     private final TaskSchedulerRouter router = new TaskSchedulerRouter();
     private final ReentrantLock mutex = new ReentrantLock();
-    private final Map<String, GivenJob> jobs = new ConcurrentHashMap<>();
+    private final Map<String, Given> jobs = new ConcurrentHashMap<>();
+
     private volatile @Nullable TaskScheduler scheduler;
 
     public GivenSchedules(
@@ -58,7 +59,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
      *
      * @throws IllegalArgumentException with the cure, if the job cannot keep its promises as it is given
      */
-    public RunningJob schedule(LockSpec spec, Trigger trigger, Runnable task) {
+    public Given schedule(LockSpec spec, Trigger trigger, Runnable task) {
         requireNonNull(trigger, "The trigger is null: give a CronTrigger or a PeriodicTrigger");
         requireNonNull(task, "The task is null: give a Runnable");
         GivenJob job = new GivenJob(spec, trigger, task, stores.named(""), condition);
@@ -69,34 +70,38 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         }
         mutex.lock();
         try {
-            Optional.ofNullable(jobs.put(spec.job(), job)).ifPresent(RunningJob::cancel);
-            Optional.ofNullable(scheduler).ifPresent(running -> start(job, running));
+            Given before = jobs.get(spec.job());
+            boolean absorbed = before != null && before.job.absorb(job);
+            Given given = new Given(before != null && absorbed ? before.job : job);
+            jobs.put(spec.job(), given);
+            if (!absorbed) {
+                Optional.ofNullable(before).ifPresent(replaced -> replaced.job.cancel());
+                Optional.ofNullable(scheduler).ifPresent(running -> start(job, running));
+            }
+            return given;
         } finally {
             mutex.unlock();
         }
-        return job;
     }
 
     /** Cancels and forgets this schedule, but not one that has replaced it. */
-    public void cancel(RunningJob job) {
+    public void cancel(Given given) {
         mutex.lock();
         try {
-            jobs.remove(job.name(), job);
-            job.cancel();
+            if (jobs.remove(given.job.name(), given)) {
+                given.job.cancel();
+            }
         } finally {
             mutex.unlock();
         }
     }
 
-    public Optional<RunningJob> find(String name) {
-        return Optional.<RunningJob>ofNullable(jobs.get(name)).filter(RunningJob::isLive);
+    public Optional<Given> find(String name) {
+        return Optional.ofNullable(jobs.get(name)).filter(given -> given.job.isLive());
     }
 
-    public List<RunningJob> all() {
-        return jobs.values().stream()
-                .filter(RunningJob::isLive)
-                .map(RunningJob.class::cast)
-                .toList();
+    public List<Given> all() {
+        return jobs.values().stream().filter(given -> given.job.isLive()).toList();
     }
 
     @Override
@@ -111,7 +116,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         mutex.lock();
         try {
             scheduler = chosen;
-            for (GivenJob job : jobs.values()) {
+            for (GivenJob job : jobs.values().stream().map(given -> given.job).toList()) {
                 checkName(job.spec());
                 checkStore(job);
                 start(job, chosen);
@@ -123,14 +128,12 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
 
     @Override
     public void destroy() {
-        jobs.values().forEach(RunningJob::cancel);
+        jobs.values().forEach(given -> given.job.cancel());
         router.destroy();
     }
 
     private static void start(GivenJob job, TaskScheduler scheduler) {
-        if (job.trigger() instanceof CronTicks cron) {
-            ScheduleWarnings.ofClockChanges(job.name(), cron);
-        }
+
         ScheduleWarnings.ofNoTicks(job.name(), job.schedules());
         ScheduleWarnings.ofRetries(job.spec(), job.schedules());
         job.startOn(scheduler);
@@ -156,6 +159,20 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(
                     "\"" + job.name() + "\" cannot be scheduled: " + String.join("; ", problems));
+        }
+    }
+
+    /** One call of {@link #schedule}. A later one with the same trigger has the same running job. */
+    public static final class Given {
+
+        private final GivenJob job;
+
+        private Given(GivenJob job) {
+            this.job = job;
+        }
+
+        public RunningJob job() {
+            return job;
         }
     }
 }

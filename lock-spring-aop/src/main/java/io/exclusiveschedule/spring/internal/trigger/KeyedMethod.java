@@ -2,16 +2,21 @@ package io.exclusiveschedule.spring.internal.trigger;
 
 import io.exclusiveschedule.Job;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Run;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.support.AopUtils;
 
 /** Calls a {@code forEach} method for one key, through its bean and within an observation. */
@@ -19,15 +24,21 @@ final class KeyedMethod implements KeyedJob {
 
     private static final String OBSERVATION = "exclusive.schedule.key.execution";
 
-    private final MethodJob job;
+    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
+
+    private final RunningJob job;
     private final JobDeclaration declaration;
     private final ForEach forEach;
     private final Supplier<Object> bean;
     private final @Nullable ObservationRegistry observations;
 
-    KeyedMethod(MethodJob job, Supplier<Object> bean, @Nullable ObservationRegistry observations) {
+    KeyedMethod(
+            RunningJob job,
+            JobDeclaration declaration,
+            Supplier<Object> bean,
+            @Nullable ObservationRegistry observations) {
         this.job = job;
-        this.declaration = job.declaration();
+        this.declaration = declaration;
         this.forEach = declaration.forEach().orElseThrow();
         this.bean = bean;
         this.observations = observations;
@@ -49,17 +60,44 @@ final class KeyedMethod implements KeyedJob {
     }
 
     @Override
-    public KeyList keys() {
-        return forEach.evaluate(declaration.spec());
+    public int clusterParallelism() {
+        return 0;
     }
 
     @Override
-    public <T> @Nullable T asTask(Job<T, Throwable> work) throws Throwable {
-        return job.asTask(work);
+    public Optional<String> keyedLeader() {
+        return Optional.empty();
     }
 
     @Override
-    public void call(KeyList.Key key) throws Throwable {
+    public Optional<KeyList> keys(@Nullable Run round) throws Throwable {
+        // Under the round's lease, so that a stop or a loss interrupts a list that hangs.
+        Job<KeyList, Throwable> list = () -> conditionHolds() ? forEach.evaluate(declaration.spec()) : null;
+        return Optional.ofNullable(job.asTask(round == null ? list : () -> round.execute(list)));
+    }
+
+    @Override
+    public void run(KeyList.Key key, Run run) {
+        Throwable failure = null;
+        try {
+            // The scheduler may move the work to a thread of its own, so the lease is bound inside.
+            job.asTask(() -> run.execute(() -> {
+                call(key);
+                return null;
+            }));
+        } catch (Throwable thrown) {
+            failure = thrown;
+            log.error(
+                    "\"{}\" failed for key \"{}\" at attempt {}",
+                    declaration.name(),
+                    key.text(),
+                    run.lease().attempt(),
+                    thrown);
+        }
+        run.finish(failure);
+    }
+
+    private void call(KeyList.Key key) throws Throwable {
         Observation.createNotStarted(OBSERVATION, observations)
                 .contextualName(declaration.name())
                 .lowCardinalityKeyValue("exclusive.job", declaration.name())

@@ -3,11 +3,10 @@ package io.exclusiveschedule.spring.internal.trigger;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.internal.keys.KeyedJob;
 import io.exclusiveschedule.internal.keys.Rounds;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
-import io.exclusiveschedule.internal.schedule.Ticks;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
@@ -21,8 +20,6 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 /** The running job of one annotated method on one bean. */
 final class MethodJob extends RunningJob {
 
-    private static final Object[] NO_ARGUMENTS = {};
-
     private final JobDeclaration declaration;
     private final Supplier<Object> bean;
     private final Stores stores;
@@ -30,6 +27,8 @@ final class MethodJob extends RunningJob {
 
     /** Spring's own, which calls the bean's proxy. */
     private volatile @Nullable Runnable springsTask;
+
+    private volatile @Nullable Rounds rounds;
 
     /** Without a registrar it has no schedule, and serves only an operator. */
     MethodJob(
@@ -67,13 +66,13 @@ final class MethodJob extends RunningJob {
     }
 
     @Override
-    public boolean conditionHolds() {
-        return declaration.conditionHolds(NO_ARGUMENTS);
+    public LockSpec spec() {
+        return declaration.spec();
     }
 
     @Override
-    public LockSpec spec() {
-        return declaration.specFor(NO_ARGUMENTS);
+    public @Nullable Rounds rounds() {
+        return rounds;
     }
 
     @Override
@@ -93,11 +92,10 @@ final class MethodJob extends RunningJob {
         LockSpec spec = declaration.spec();
         if (declaration.forEach().isPresent()) {
             ObservationRegistry observations = registrar == null ? null : registrar.getObservationRegistry();
-            KeyedJob keys = new KeyedMethod(this, bean, observations);
-            return cluster.register(
-                    Rounds.specOfRound(spec), Ticks.ONCE, this, dispatcher -> new Rounds(keys, dispatcher, cluster));
+            rounds = new Rounds(new KeyedMethod(this, declaration, bean, observations), this::dispatcher, cluster);
+            return cluster.register(Rounds.specOfRound(spec), Plan.Kind.KEYED, null, this);
         }
-        Ticks counted = declaration.hasDynamicName() ? Ticks.ONCE_PER_NAME : Ticks.ONCE;
-        return cluster.register(spec, declaration.oncePerTick() ? counted : Ticks.UNCOUNTED, this, null);
+        Plan.Kind counted = declaration.hasDynamicName() ? Plan.Kind.DYNAMIC : Plan.Kind.WHOLE;
+        return cluster.register(spec, declaration.oncePerTick() ? counted : Plan.Kind.UNCOUNTED, null, this);
     }
 }

@@ -2,16 +2,18 @@ package io.exclusiveschedule.spring.internal.trigger;
 
 import static java.util.Objects.requireNonNull;
 
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Job;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.internal.keys.Rounds;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.JobHost;
-import io.exclusiveschedule.internal.schedule.Schedule;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,6 +48,14 @@ public abstract class RunningJob implements JobHost {
     public abstract String name();
 
     public abstract Store store();
+
+    /** As it is declared. */
+    public abstract LockSpec spec();
+
+    /** Null for a job without keys. */
+    public @Nullable Rounds rounds() {
+        return null;
+    }
 
     /** Calls the job on this thread, with this tick. */
     public abstract void deliver(Tick tick);
@@ -106,7 +116,7 @@ public abstract class RunningJob implements JobHost {
 
     /** Has the job called with this tick on its scheduler. Returns false if that takes no task. */
     public final boolean offer(Tick tick) {
-        return !timers.isEmpty() && later(Duration.ZERO, () -> deliver(tick)) != null;
+        return offer(() -> deliver(tick));
     }
 
     /** Does the work with what the job's scheduler, if it has one, puts around a task. Needs no thread of that one's. */
@@ -116,7 +126,7 @@ public abstract class RunningJob implements JobHost {
     }
 
     /** Adds a schedule, and returns the task that its timer is to run. */
-    final Runnable add(Schedule schedule, Supplier<Firing> firings, Supplier<@Nullable Future<?>> timer) {
+    final Runnable add(Schedule schedule, Supplier<@Nullable Instant> ticks, Supplier<@Nullable Future<?>> timer) {
         mutex.lock();
         try {
             timers.put(schedule, timer);
@@ -124,7 +134,7 @@ public abstract class RunningJob implements JobHost {
         } finally {
             mutex.unlock();
         }
-        return asOwnTask(() -> dispatcher().fired(schedule, firings.get()));
+        return asOwnTask(() -> dispatcher().fired(schedule, ticks.get()));
     }
 
     @Override
@@ -135,21 +145,36 @@ public abstract class RunningJob implements JobHost {
 
     @Override
     public final void call(Attempt attempt) {
-        deliver(Tick.of(attempt));
+        Rounds rounds = rounds();
+        if (rounds == null) {
+            deliver(Tick.of(attempt));
+        } else {
+            rounds.lead(attempt);
+        }
+    }
+
+    @Override
+    public final void seen(Ledger ledger, Instant storeTime) {
+        Optional.ofNullable(rounds()).ifPresent(rounds -> rounds.seen(ledger, storeTime));
+    }
+
+    @Override
+    public final void cancelled() {
+        Optional.ofNullable(rounds()).ifPresent(Rounds::cancel);
     }
 
     // A trigger, because only that is shown the clock of the scheduler that a router picks.
     @Override
-    public final @Nullable Future<?> later(Duration delay, Runnable task) {
+    public final boolean offer(Runnable task) {
         TaskScheduler scheduler = scheduler();
         AtomicBoolean asked = new AtomicBoolean();
-        Trigger once = context ->
-                asked.getAndSet(true) ? null : context.getClock().instant().plus(delay);
+        Trigger once =
+                context -> asked.getAndSet(true) ? null : context.getClock().instant();
         try {
-            return scheduler == null ? null : scheduler.schedule(asOwnTask(task), once);
+            return scheduler != null && scheduler.schedule(asOwnTask(task), once) != null;
         } catch (RejectedExecutionException refused) {
             log.debug("The scheduler took no task for \"{}\"; it will be asked again", name(), refused);
-            return null;
+            return false;
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
@@ -37,13 +36,13 @@ public final class RunningJobs implements SmartLifecycle {
                 .toList();
     }
 
-    /** The dispatcher through which an operator retries a job or opens its round, whether or not it is scheduled here. */
-    public Dispatcher dispatcherFor(JobDeclaration declaration, String beanName) {
+    /** The job through which an operator retries or opens a round, whether or not it is scheduled here. */
+    public RunningJob forOperator(JobDeclaration declaration, String beanName) {
         return of(declaration).stream()
                 .findFirst()
                 .orElseGet(() -> unscheduled.computeIfAbsent(
-                        declaration, absent -> new MethodJob(declaration, () -> beans.getBean(beanName), stores, null)))
-                .dispatcher();
+                        declaration,
+                        absent -> new MethodJob(declaration, () -> beans.getBean(beanName), stores, null)));
     }
 
     void deploy(MethodJob job) {
@@ -87,11 +86,8 @@ public final class RunningJobs implements SmartLifecycle {
     }
 
     private void watchOtherRecords(JobDeclaration job) {
-        if (job.hasDynamicName() || job.forEach().isPresent()) {
-            stores.of(job).scheduler().watchPause(job.name());
-        }
         if (job.hasDynamicName()) {
-            stores.of(job).scheduler().sweeper().ifPresent(sweeper -> sweeper.watchDynamicNames(job.name()));
+            stores.of(job).scheduler().sweeper().watchDynamicNames(job.name());
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.internal.schedule.Schedule;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;

@@ -1,8 +1,8 @@
 package io.exclusiveschedule.spring.internal.trigger;
 
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.internal.schedule.Schedule;
+import io.exclusiveschedule.internal.record.Schedule;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,13 +37,9 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
             return super.scheduleCronTask(task);
         }
         CronTicks cron = new CronTicks((CronTrigger) task.getTrigger());
-        ScheduleWarnings.ofClockChanges(job.name(), cron);
+
         return schedule(
-                job,
-                task,
-                cron.schedule(),
-                () -> Firing.cron(cron.take()),
-                firing -> super.scheduleCronTask(new CronTask(firing, cron)));
+                job, task, cron.schedule(), cron::take, firing -> super.scheduleCronTask(new CronTask(firing, cron)));
     }
 
     @Override
@@ -58,7 +54,7 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
                 job,
                 task,
                 schedule,
-                schedule::intervalFiring,
+                () -> null,
                 firing ->
                         super.scheduleFixedRateTask(new FixedRateTask(firing, period, task.getInitialDelayDuration())));
     }
@@ -75,7 +71,7 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
                 job,
                 task,
                 schedule,
-                schedule::intervalFiring,
+                () -> null,
                 firing -> super.scheduleFixedDelayTask(
                         new FixedDelayTask(firing, delay, task.getInitialDelayDuration())));
     }
@@ -91,11 +87,11 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
             MethodJob job,
             Task declared,
             Schedule schedule,
-            Supplier<Firing> firings,
+            Supplier<@Nullable Instant> ticks,
             Function<Runnable, @Nullable ScheduledTask> scheduling) {
         AtomicReference<@Nullable ScheduledTask> scheduled = new AtomicReference<>();
         job.callThrough(declared.getRunnable());
-        scheduled.set(scheduling.apply(job.add(schedule, firings, () -> SpringFields.timerOf(scheduled.get()))));
+        scheduled.set(scheduling.apply(job.add(schedule, ticks, () -> SpringFields.timerOf(scheduled.get()))));
         return scheduled.get();
     }
 }

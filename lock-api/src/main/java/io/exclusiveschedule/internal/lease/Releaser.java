@@ -1,0 +1,251 @@
+package io.exclusiveschedule.internal.lease;
+
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
+import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends releases: at once, in the background where many can share a call, and again after a failure.
+ *
+ * <p>A release matches its owner, so a late or repeated one is harmless. One that never gets through, or finds the
+ * queue full, only lets its lease lapse, and its tick then counts as abandoned.
+ */
+final class Releaser {
+
+    static final int QUEUE_LIMIT = 10_000;
+
+    private static final int MOST_RACES = 10;
+    private static final long LONGEST_PAUSE = Duration.ofSeconds(2).toNanos();
+    private static final long LONGEST_TRYING = Duration.ofHours(1).toNanos();
+
+    private final LockProvider provider;
+    private final Workers workers;
+    private final Consumer<RunEvent> events;
+    private final Consumer<LockSpec> gotThroughLate;
+    private final Queue<Queued> queued = new ConcurrentLinkedQueue<>();
+    private final BlockingQueue<Retry> retries = new LinkedBlockingQueue<>(QUEUE_LIMIT);
+    private final Loop batches;
+    private final Loop cleanUps;
+
+    Releaser(LockProvider provider, Workers workers, Consumer<RunEvent> events, Consumer<LockSpec> gotThroughLate) {
+        this.provider = provider;
+        this.workers = workers;
+        this.events = events;
+        this.gotThroughLate = gotThroughLate;
+        this.batches = new Loop(workers, workers.newPool("release", 1), this::sendQueued);
+        this.cleanUps = new Loop(workers, workers.cleanUps(), this::sendRetries);
+    }
+
+    /** Releases on this thread. */
+    Result now(Handover handover) {
+        // Store clients give up at once on an interrupted thread.
+        boolean interrupted = Thread.interrupted();
+        try {
+            return sendOrRetry(List.of(handover)).get(0);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Releases in the background. A batch is whatever arrived during the call before it. */
+    void soon(Handover handover, Consumer<Result> done) {
+        queued.add(new Queued(handover, done));
+        batches.wake();
+    }
+
+    /** Keeps trying in the background, after pauses that double. Nobody waits for it. */
+    void eventually(Handover handover) {
+        long now = workers.nanoTime();
+        boolean alone = retries.isEmpty();
+        long pause = Math.min(handover.leaseNanos() / 32, LONGEST_PAUSE);
+        retries.offer(new Retry(handover, now, now, pause));
+        if (alone) {
+            cleanUps.wake();
+        } else {
+            cleanUps.wakeBy(now + pause / 4);
+        }
+    }
+
+    private void sendQueued() {
+        while (!queued.isEmpty()) {
+            List<Queued> batch = Stream.generate(queued::poll)
+                    .takeWhile(Objects::nonNull)
+                    .limit(LeaseKeeper.BATCH_SIZE)
+                    .toList();
+            List<Result> results =
+                    sendOrRetry(batch.stream().map(Queued::handover).toList());
+            for (int i = 0; i < batch.size(); i++) {
+                batch.get(i).done.accept(results.get(i));
+            }
+        }
+    }
+
+    private List<Result> sendOrRetry(List<Handover> handovers) {
+        try {
+            return send(handovers);
+        } catch (RuntimeException failure) {
+            handovers.stream()
+                    .map(handover -> handover.release.request().spec().job())
+                    .distinct()
+                    .forEach(job -> events.accept(new RunEvent.StoreFailed(job, RunEvent.Step.RELEASE, failure)));
+            handovers.forEach(this::eventually);
+            return Collections.nCopies(handovers.size(), Result.UNKNOWN);
+        }
+    }
+
+    private void sendRetries() {
+        long now = workers.nanoTime();
+        List<Retry> all = new ArrayList<>();
+        retries.drainTo(all);
+        // Taking along those that are nearly due is what gathers releases of different ages into batches.
+        List<Retry> due = new ArrayList<>();
+        for (Retry retry : all) {
+            if (retry.dueAt - now <= retry.pause / 4) {
+                due.add(retry);
+            } else {
+                requeue(retry);
+            }
+        }
+        int from = 0;
+        try {
+            for (; from < due.size(); from += LeaseKeeper.BATCH_SIZE) {
+                sendAgain(due.subList(from, Math.min(from + LeaseKeeper.BATCH_SIZE, due.size())));
+            }
+        } catch (RuntimeException alreadyReported) {
+            due.subList(from, due.size()).forEach(retry -> postpone(retry, LONGEST_TRYING));
+        }
+    }
+
+    private void sendAgain(List<Retry> batch) {
+        List<Result> results = send(batch.stream().map(Retry::handover).toList());
+        for (int i = 0; i < batch.size(); i++) {
+            Handover handover = batch.get(i).handover;
+            if (results.get(i) != Result.NOT_OURS) {
+                handover.whenLate.run();
+                gotThroughLate.accept(handover.release.request().spec());
+            } else if (handover.release.outcome() == Outcome.NOT_STARTED) {
+                // With nothing to undo yet, the claim may still be on its way to the store.
+                postpone(batch.get(i), handover.leaseNanos());
+            }
+        }
+    }
+
+    private void postpone(Retry retry, long longest) {
+        long now = workers.nanoTime();
+        if (now - retry.since < Math.max(longest, retry.handover.leaseNanos())) {
+            requeue(new Retry(
+                    retry.handover, retry.since, now + retry.pause, Math.min(retry.pause * 2, LONGEST_PAUSE)));
+        }
+    }
+
+    private void requeue(Retry retry) {
+        if (retries.offer(retry)) {
+            cleanUps.wakeBy(retry.dueAt);
+        }
+    }
+
+    private List<Result> send(List<Handover> handovers) {
+        List<Boolean> answers =
+                provider.release(handovers.stream().map(Handover::release).toList());
+        List<Result> results = new ArrayList<>();
+        List<String> doubtful = new ArrayList<>();
+        for (int i = 0; i < handovers.size(); i++) {
+            Release release = handovers.get(i).release;
+            results.add(answers.get(i) ? Result.RELEASED : Result.NOT_OURS);
+            if (!answers.get(i) && release.changesState()) {
+                doubtful.add(release.request().name());
+            }
+        }
+        Map<String, LockRecord> records =
+                doubtful.isEmpty() ? Map.of() : provider.read(doubtful).records();
+        for (int i = 0; i < handovers.size(); i++) {
+            Handover handover = handovers.get(i);
+            if (!answers.get(i)
+                    && sendAfterChange(
+                            handover, records.get(handover.release.request().name()))) {
+                results.set(i, Result.RELEASED_AFTER_CHANGE);
+            }
+        }
+        return results;
+    }
+
+    /** Somebody, an operator for one, has changed the state during the run. The run's facts go on top of that. */
+    private boolean sendAfterChange(Handover handover, @Nullable LockRecord read) {
+        LockRequest request = handover.release.request();
+        LockRecord record = read;
+        for (int race = 0; race < MOST_RACES; race++) {
+            LockRecord.LeasePart lease = record == null ? null : record.lease();
+            if (record == null
+                    || lease == null
+                    || lease.outcome() != null
+                    || !lease.owner().equals(request.owner())) {
+                return record != null && handover.release.isShownBy(record);
+            }
+            if (provider.release(List.of(handover.on(record))).get(0)) {
+                return true;
+            }
+            record = provider.read(List.of(request.name())).records().get(request.name());
+        }
+        throw new LockStoreException("The state of " + request + " kept changing during its release");
+    }
+
+    /** How a release went. */
+    enum Result {
+        RELEASED,
+        RELEASED_AFTER_CHANGE,
+        /** The store says that the lease was no longer this owner's. */
+        NOT_OURS,
+        /** The store failed, and the release will be sent again. */
+        UNKNOWN
+    }
+
+    /**
+     * A release, with the way to work its state out again.
+     *
+     * @param whenLate is run if it gets through only in the background
+     */
+    record Handover(Release release, UnaryOperator<State> facts, Runnable whenLate) {
+
+        private Release on(LockRecord record) {
+            Release plain = Release.of(release.request(), release.outcome());
+            try {
+                return plain.withState(
+                        record.state(),
+                        facts.apply(State.parse(record.name(), record.state())).text());
+            } catch (UnreadableStateException leftAsItIs) {
+                return plain;
+            }
+        }
+
+        private long leaseNanos() {
+            return release.request().spec().lockAtMostFor().toNanos();
+        }
+    }
+
+    private record Queued(Handover handover, Consumer<Result> done) {}
+
+    private record Retry(Handover handover, long since, long dueAt, long pause) {}
+}

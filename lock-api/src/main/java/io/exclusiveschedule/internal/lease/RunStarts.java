@@ -1,0 +1,234 @@
+package io.exclusiveschedule.internal.lease;
+
+import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.record.Ending;
+import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Timetable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a run from its claim to the beginning of its work: grant, fence, renewal, events. */
+public final class RunStarts {
+
+    private final LockProvider provider;
+    private final @Nullable Fence fence;
+    private final Workers workers;
+    private final Listeners listeners;
+    private final RunEnds ends;
+    private volatile boolean closed;
+
+    RunStarts(LockProvider provider, @Nullable Fence fence, Workers workers, Listeners listeners, RunEnds ends) {
+        this.provider = provider;
+        this.fence = fence;
+        this.workers = workers;
+        this.listeners = listeners;
+        this.ends = ends;
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    /** Sends the claims, and starts nothing. If the store fails, what it may have granted is undone later. */
+    List<Answer> claim(List<Wish> wishes) {
+        // Counted even if shutdown has just begun, so that it waits for what these claims are granted.
+        ends.admission.enterAnyway();
+        try {
+            long sentAt = workers.nanoTime();
+            List<Claim> claims = wishes.stream().map(Wish::claim).toList();
+            List<Acquisition> answers = uninterrupted(() -> provider.claim(claims));
+            return IntStream.range(0, wishes.size())
+                    .mapToObj(i -> new Answer(wishes.get(i), answers.get(i), sentAt))
+                    .toList();
+        } catch (RuntimeException | Error failure) {
+            wishes.forEach(wish -> ends.releaser.eventually(undo(wish.claim)));
+            throw failure;
+        } finally {
+            ends.admission.leave();
+        }
+    }
+
+    private static Releaser.Handover undo(Claim claim) {
+        Ending unused = new Ending(
+                claim.request().spec(),
+                !claim.isDirect(),
+                Timetable.NONE,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                Outcome.NOT_STARTED,
+                null);
+        return new Releaser.Handover(claim.undo(), unused::applyTo, () -> {});
+    }
+
+    // Store clients give up at once on an interrupted thread, often after they have taken the lock.
+    static <T> T uninterrupted(Supplier<T> call) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return call.get();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** The fence that the spec needs, if any. Throws if there is none, or if the caller has a transaction open. */
+    @Nullable
+    Fence fenceFor(LockSpec spec) {
+        if (!spec.fenced()) {
+            return null;
+        }
+        if (fence == null) {
+            throw new IllegalStateException(
+                    "\"" + spec.name() + "\" is fenced, but this runner has no fence: give it one, from lock-jdbc");
+        }
+        fence.checkCaller(spec.name());
+        return fence;
+    }
+
+    static void raise(@Nullable Fence needed, String name, long token) {
+        if (needed != null && !needed.raise(name, token)) {
+            throw new LockStoreException("The fence of \"" + name + "\" holds a token above " + token
+                    + ": a newer holder has started, or the lock store lost its record and its clock is behind");
+        }
+    }
+
+    Admitted failed(LockSpec spec, RunEvent.Step step, RuntimeException failure) {
+        listeners.publish(new RunEvent.StoreFailed(spec.job(), step, failure));
+        skipped(spec, SkipReason.STORE_FAILURE);
+        return new Admitted(null, SkipReason.STORE_FAILURE, failure);
+    }
+
+    Admitted skipped(LockSpec spec, SkipReason reason) {
+        listeners.publish(new RunEvent.Skipped(spec.job(), spec.key().isPresent() ? spec.job() : spec.name(), reason));
+        return Admitted.not(reason);
+    }
+
+    /**
+     * A claim, and what it is for.
+     *
+     * @param start for a claim on a tick
+     */
+    record Wish(Claim claim, Step.@Nullable Start start, Function<Acquisition.Granted, Terms> terms) {}
+
+    /** The store's answer to one claim. If that is a grant, {@link #begin} must follow promptly. */
+    public final class Answer {
+
+        private final Wish wish;
+        private final Acquisition acquisition;
+        private final long sentAt;
+
+        private Answer(Wish wish, Acquisition acquisition, long sentAt) {
+            this.wish = wish;
+            this.acquisition = acquisition;
+            this.sentAt = sentAt;
+            if (isGranted()) {
+                // Counted from here until it is given back or its run has ended.
+                ends.admission.enterAnyway();
+            }
+        }
+
+        public boolean isGranted() {
+            return acquisition instanceof Acquisition.Granted;
+        }
+
+        /** The record that refused a claim on a tick; empty if it was another library's lock that did. */
+        public Optional<StoreSnapshot> refusedBy() {
+            if (!(acquisition instanceof Acquisition.Outdated seen)) {
+                return Optional.empty();
+            }
+            LockRecord record = seen.record();
+            return Optional.of(
+                    new StoreSnapshot(seen.storeTime(), record == null ? Map.of() : Map.of(record.name(), record)));
+        }
+
+        SkipReason reason() {
+            return acquisition instanceof Acquisition.Refused refused ? refused.reason() : SkipReason.HELD;
+        }
+
+        /** Raises the fence and begins to renew. If that cannot be, the lock is given back and the skip reported. */
+        public Admitted begin() {
+            LockRequest request = wish.claim.request();
+            LockSpec spec = request.spec();
+            RunEvent.Step step = RunEvent.Step.ACQUIRE;
+            ActiveLease lease;
+            Fence needed;
+            try {
+                lease = new ActiveLease(request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers);
+                step = RunEvent.Step.FENCE;
+                needed = fenceFor(spec);
+                Fence toRaise = needed;
+                uninterrupted(() -> {
+                    raise(toRaise, lease.name(), lease.token());
+                    return true;
+                });
+            } catch (RuntimeException failure) {
+                giveBack();
+                return failed(spec, step, failure);
+            } catch (Error fatal) {
+                giveBack();
+                throw fatal;
+            }
+            if (!lease.isValid()) {
+                giveBack();
+                return failed(spec, RunEvent.Step.ACQUIRE, tooLate(request));
+            }
+            ActiveRun run = new ActiveRun(ends, lease, spec, needed, false);
+            ends.keeper.watch(lease);
+            // Checked after adding, so that either close() sees the lease or this sees close().
+            if (closed) {
+                ends.keeper.remove(lease);
+                giveBack();
+                return skipped(spec, SkipReason.SHUTTING_DOWN);
+            }
+            announce(lease);
+            return Admitted.of(run);
+        }
+
+        private void announce(ActiveLease lease) {
+            Step.Start start = wish.start;
+            if (start != null) {
+                Optional.ofNullable(start.gaveUp()).ifPresent(listeners::publish);
+                Optional.ofNullable(start.deadNode())
+                        .ifPresent(node -> listeners.publish(new RunEvent.TookOver(lease.job(), lease, node)));
+            }
+            if (lease.isRun()) {
+                Firing firing = start == null ? Firing.direct() : start.firing();
+                listeners.publish(new RunEvent.Started(lease.job(), lease, firing, workers.instant()));
+            }
+            ends.tell(lease, observer -> observer.started(lease));
+        }
+
+        private void giveBack() {
+            try {
+                ends.releaser.now(undo(wish.claim));
+            } finally {
+                ends.admission.leave();
+            }
+        }
+
+        private LockStoreException tooLate(LockRequest request) {
+            return new LockStoreException("Taking \"" + request.name() + "\" took "
+                    + (workers.nanoTime() - sentAt) / 1_000_000 + " ms, which used up its lease of "
+                    + request.spec().lockAtMostFor() + ": raise lockAtMostFor");
+        }
+    }
+}
