@@ -130,7 +130,7 @@ class AspectTest extends ClusterTest {
         List<LockRequest> seen = new ArrayList<>();
         cluster.prepare(Calls.class)
                 .with("lease", lease)
-                .withProvider(new SpyProvider(cluster.store, seen::add))
+                .withProvider(CountingStore.spying(cluster.store, seen::add))
                 .start()
                 .bean(Calls.class)
                 .unnamed();
@@ -145,8 +145,7 @@ class AspectTest extends ClusterTest {
                 .with("exclusive-schedule.defaults.lock-at-most-for", "2m")
                 .with("exclusive-schedule.defaults.lockAtLeastFor", "5m")
                 .with("exclusive-schedule.defaults.max-run-time", "1h")
-                .with("exclusive-schedule.max-clock-skew", "3s")
-                .withProvider(new SpyProvider(cluster.store, seen::add))
+                .withProvider(CountingStore.spying(cluster.store, seen::add))
                 .start()
                 .bean(Calls.class)
                 .unnamed();
@@ -154,10 +153,8 @@ class AspectTest extends ClusterTest {
         assertThat(List.of(
                         spec.lockAtMostFor(),
                         spec.lockAtLeastFor(),
-                        spec.maxRunTime().orElseThrow(),
-                        seen.get(0).maxClockSkew()))
-                .containsExactly(
-                        Duration.ofMinutes(2), Duration.ofMinutes(5), Duration.ofHours(1), Duration.ofSeconds(3));
+                        spec.maxRunTime().orElseThrow()))
+                .containsExactly(Duration.ofMinutes(2), Duration.ofMinutes(5), Duration.ofHours(1));
     }
 
     @ParameterizedTest
@@ -169,7 +166,7 @@ class AspectTest extends ClusterTest {
                 .with("exclusive-schedule.defaults.lock-at-most-for", lease)
                 .with("exclusive-schedule.interrupt-on-loss", " ")
                 .with("exclusive-schedule.history.max-failures", " ")
-                .withProvider(new SpyProvider(cluster.store, seen::add))
+                .withProvider(CountingStore.spying(cluster.store, seen::add))
                 .start()
                 .bean(Calls.class)
                 .unnamed();
@@ -204,7 +201,7 @@ class AspectTest extends ClusterTest {
     void promise7_aStoreFailureSkipsTheRunAndHeals() {
         AtomicBoolean down = new AtomicBoolean(true);
         Calls calls = cluster.prepare(Calls.class)
-                .withProvider(new SpyProvider(cluster.store, request -> {
+                .withProvider(CountingStore.spying(cluster.store, request -> {
                     if (down.get()) {
                         throw new LockStoreException("down");
                     }

@@ -1,7 +1,6 @@
 package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.InMemoryLockProvider;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockStoreException;
 import java.lang.reflect.Proxy;
@@ -14,8 +13,14 @@ import org.springframework.util.ReflectionUtils;
 /** An in-memory store that a test can take down, and whose calls it can see. */
 final class BreakableStore {
 
-    private static final Set<String> WITHOUT_IO =
-            Set.of("toString", "hashCode", "checkSetUp", "diagnoseStall", "recordsEveryTick");
+    private static final Set<String> WITHOUT_IO = Set.of(
+            "toString",
+            "hashCode",
+            "checkSetUp",
+            "checkLock",
+            "expiresIdleRecords",
+            "diagnoseStall",
+            "recordsEveryTick");
 
     final List<Call> calls = new CopyOnWriteArrayList<>();
     final LockProvider provider;
@@ -23,9 +28,7 @@ final class BreakableStore {
 
     BreakableStore(InMemoryLockProvider store) {
         provider = (LockProvider) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {LockProvider.class, LockAdmin.class},
-                (proxy, method, arguments) -> {
+                getClass().getClassLoader(), new Class<?>[] {LockProvider.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("equals")) {
                         return System.identityHashCode(proxy) == System.identityHashCode(arguments[0]);
                     }

@@ -3,11 +3,11 @@ package io.exclusiveschedule.spring;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordLockProvider;
 import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.StoreSnapshot;
 import java.util.Collection;
@@ -17,15 +17,23 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One node's way to a store, which counts its calls and lets a test act before each. */
-final class CountingStore extends RecordLockProvider {
+final class CountingStore implements LockProvider {
 
     final AtomicInteger calls = new AtomicInteger();
     volatile Consumer<String> before = operation -> {};
+    volatile Consumer<LockRequest> beforeClaim = request -> {};
 
     private final InMemoryLockProvider store;
 
     CountingStore(InMemoryLockProvider store) {
         this.store = store;
+    }
+
+    /** Shows each claim to a test, which may throw. */
+    static CountingStore spying(InMemoryLockProvider store, Consumer<LockRequest> beforeClaim) {
+        CountingStore link = new CountingStore(store);
+        link.beforeClaim = beforeClaim;
+        return link;
     }
 
     private <T> T call(String operation, Supplier<T> step) {
@@ -35,8 +43,9 @@ final class CountingStore extends RecordLockProvider {
     }
 
     @Override
-    public Acquisition tryAcquire(LockRequest request) {
-        return call("acquire " + request.name(), () -> store.tryAcquire(request));
+    public List<Acquisition> claim(List<Claim> claims) {
+        claims.forEach(claim -> beforeClaim.accept(claim.request()));
+        return call("claim", () -> store.claim(claims));
     }
 
     @Override
@@ -45,18 +54,8 @@ final class CountingStore extends RecordLockProvider {
     }
 
     @Override
-    public boolean release(LockRequest lease, Outcome outcome) {
-        return call("release", () -> store.release(lease, outcome));
-    }
-
-    @Override
-    public List<Boolean> releaseAll(List<LockRequest> leases, Outcome outcome) {
-        return call("release", () -> store.releaseAll(leases, outcome));
-    }
-
-    @Override
-    public StoreSnapshot claim(List<Claim> claims) {
-        return call("claim", () -> store.claim(claims));
+    public List<Boolean> release(List<Release> releases) {
+        return call("release", () -> store.release(releases));
     }
 
     @Override

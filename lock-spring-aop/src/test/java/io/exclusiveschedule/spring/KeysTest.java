@@ -56,6 +56,7 @@ import org.springframework.util.Assert;
 class KeysTest extends ClusterTest {
 
     private final InMemoryLockProvider store = new InMemoryLockProvider();
+    private final BareNode bare = new BareNode(store);
     private final Tenants tenants = new Tenants();
     private final List<CountingStore> links = new ArrayList<>();
     private final List<HandFired> schedulers = new ArrayList<>();
@@ -232,19 +233,13 @@ class KeysTest extends ClusterTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void promise2_aTickThatANodeWithoutKeysTookIsNeitherJoinedNorTakenOver(boolean stillRunning) {
-        LockRequest whole = new LockRequest(
-                LockSpec.named("billing").withLockAtMostFor(ofHours(1)),
-                Firing.cron(second(0)),
-                "old",
-                "old",
-                ofHours(1));
-        store.tryAcquire(whole);
+        LockRequest whole = bare.take(LockSpec.named("billing").withLockAtMostFor(ofHours(1)), Firing.cron(second(0)));
         if (!stillRunning) {
-            store.release(whole, Outcome.SHUT_DOWN);
+            bare.release(whole, Outcome.SHUT_DOWN);
         }
         node("lease", "3s");
         await().until(() -> links.get(0).calls.get() > 6);
-        store.release(whole, Outcome.SUCCEEDED);
+        bare.release(whole, Outcome.SUCCEEDED);
 
         fire(1);
 
@@ -398,7 +393,7 @@ class KeysTest extends ClusterTest {
         fire(1);
         block(asked);
 
-        store.requestStop("billing");
+        bare.stop("billing");
 
         awaitRound(1, 1, Outcome.STOPPED);
     }
@@ -425,7 +420,7 @@ class KeysTest extends ClusterTest {
         fire(1);
         await().until(() -> tenants.bills.size() == 4);
 
-        store.requestStop("billing");
+        bare.stop("billing");
 
         awaitRound(1, 1, Outcome.STOPPED);
         assertThat(tenants.bills).hasSize(4);
@@ -442,15 +437,15 @@ class KeysTest extends ClusterTest {
 
         node.bean(ExclusiveScheduler.class).job("billing").reset();
 
-        assertThat(store.list("billing", 10).records().values())
-                .hasSize(3)
+        assertThat(store.page("billing", "", null, 10).snapshot().records().values())
+                .hasSize(2)
                 .allMatch(record -> record.schedule().tick().equals(ahead));
     }
 
     @Test
     void aPausedKeyCountsAsSkipped() {
         node();
-        store.pause(LockSpec.named("billing").withKey("2").name(), "billing");
+        bare.pause(LockSpec.named("billing").withKey("2").name(), "billing");
 
         fire(1);
 

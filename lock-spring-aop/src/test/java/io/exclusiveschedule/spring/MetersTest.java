@@ -11,6 +11,7 @@ import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.TestLease;
 import io.exclusiveschedule.spring.internal.observe.JobGauges;
 import io.exclusiveschedule.spring.internal.observe.RunMeters;
 import io.micrometer.core.instrument.Counter;
@@ -153,12 +154,14 @@ class MetersTest {
         TestCluster.Node node = node(Jobs.class);
         RunMeters listener = node.bean(RunMeters.class);
         Instant tick = TestCluster.START;
-        listener.onEvent(new RunEvent.Started("billing", "billing", 1, Firing.cron(tick), 1, tick.plusSeconds(7)));
-        listener.onEvent(new RunEvent.Started("billing", "billing", 2, Firing.cron(tick), 1, tick.minusMillis(3)));
-        listener.onEvent(new RunEvent.Started("billing", "billing", 3, Firing.direct(), 1, tick));
-        listener.onEvent(
-                new RunEvent.Finished("billing", "billing", 3, Outcome.SUCCEEDED, Duration.ofSeconds(9), null));
-        listener.onEvent(new RunEvent.GaveUp("billing", tick, 3));
+        try (TestLease lease = TestLease.install("billing")) {
+            listener.onEvent(new RunEvent.Started("billing", lease, Firing.direct(), tick));
+            lease.tick(tick);
+            listener.onEvent(new RunEvent.Started("billing", lease, Firing.cron(tick), tick.plusSeconds(7)));
+            listener.onEvent(new RunEvent.Started("billing", lease, Firing.cron(tick), tick.minusMillis(3)));
+            listener.onEvent(new RunEvent.Finished("billing", lease, Outcome.SUCCEEDED, Duration.ofSeconds(9), null));
+        }
+        listener.onEvent(RunEvent.GaveUp.of("billing", RunEvent.GaveUp.Reason.ATTEMPTS_SPENT, tick, tick, 3));
 
         assertThat(count(node, "tick.delay")).isEqualTo(2);
         assertThat(seconds(node, "tick.delay")).isEqualTo(7);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.internal.record.RecordNames;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -91,10 +91,8 @@ class OnCallAnswersTest extends ClusterTest {
                 .isEqualTo(second(60).toString());
         assertThat(endpoint.job("report").at("/schedules/0").asString()).isEqualTo("cron 0 * * * * *");
 
-        cluster.store.resume("report");
-        cluster.store.pause("report", "report");
-        assertThat(endpoint.job("report").propertyNames()).contains("paused").doesNotContain("pausedBy", "pausedAt");
-        endpoint.post("resume", "report");
-        assertThat(cluster.record(RecordNames.ofSibling("paused", "report"))).isNull();
+        LockRecord paused = cluster.record("report");
+        cluster.store.replace(paused, paused.withPaused(false));
+        assertThat(endpoint.job("report").propertyNames()).doesNotContain("pausedBy", "pausedAt");
     }
 }

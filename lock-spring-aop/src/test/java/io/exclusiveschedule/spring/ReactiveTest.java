@@ -112,7 +112,7 @@ class ReactiveTest extends ClusterTest {
     void aLockGrantedAfterTheCancellationIsReleased() {
         CompletableFuture<Boolean> answer = new CompletableFuture<>();
         Publishers publishers = cluster.prepare(Publishers.class)
-                .withProvider(new SpyProvider(cluster.store, request -> answer.join()))
+                .withProvider(CountingStore.spying(cluster.store, request -> answer.join()))
                 .start()
                 .bean(Publishers.class);
         publishers.mono(Mono::never).subscribe().dispose();

@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockRequest;
@@ -20,7 +19,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,14 +52,8 @@ class RecoveryTest extends ClusterTest {
         }
     }
 
-    private LockRequest takeOnADoomedNode(LockSpec spec, Firing firing) {
-        LockRequest request = new LockRequest(spec, firing, UUID.randomUUID().toString(), "doomed", ofHours(1));
-        assertThat(cluster.store.tryAcquire(request)).isInstanceOf(Acquisition.Granted.class);
-        return request;
-    }
-
     private void crashIn(Firing firing) {
-        takeOnADoomedNode(LockSpec.named("nightly"), firing);
+        cluster.bare.take(LockSpec.named("nightly"), firing);
         cluster.pass(ofSeconds(30));
     }
 
@@ -86,7 +78,7 @@ class RecoveryTest extends ClusterTest {
     @Test
     void promise6_anAbandonedTickIsRunAgainOnceWhenItsLeaseHasLapsed() {
         cluster.time.set(TWO_AM.plusMillis(1));
-        takeOnADoomedNode(LockSpec.named("nightly"), Firing.cron(TWO_AM));
+        cluster.bare.take(LockSpec.named("nightly"), Firing.cron(TWO_AM));
         TestCluster.Node[] nodes = {cluster.node(Nightly.class), cluster.node(Nightly.class)};
         lookAndRun(nodes);
         assertThat(runs.all).isEmpty();
@@ -114,22 +106,25 @@ class RecoveryTest extends ClusterTest {
     @Test
     void promise6_afterThreeAttemptsItStopsAndSaysSoOnce() {
         cluster.time.set(TWO_AM);
-        List.of(Firing.cron(TWO_AM), Firing.rerun(TWO_AM), Firing.rerun(TWO_AM)).forEach(this::crashIn);
+        List.of(Firing.cron(TWO_AM), Firing.cron(TWO_AM), Firing.cron(TWO_AM)).forEach(this::crashIn);
         TestCluster.Node node = cluster.node(Nightly.class);
         lookAndRun(node, node);
         node.stop();
         assertThat(runs.all).isEmpty();
-        assertThat(cluster.events(RunEvent.GaveUp.class)).containsExactly(new RunEvent.GaveUp("nightly", TWO_AM, 3));
+        assertThat(cluster.events(RunEvent.GaveUp.class))
+                .singleElement()
+                .returns(TWO_AM, RunEvent.GaveUp::tick)
+                .returns(3, RunEvent.GaveUp::attempts);
     }
 
     @Test
     void promise6_aRunThatThrewOrThatAnOperatorStoppedIsNotRunAgain() {
         cluster.time.set(TWO_AM);
-        cluster.store.release(takeOnADoomedNode(LockSpec.named("nightly"), Firing.cron(TWO_AM)), Outcome.FAILED);
+        cluster.bare.release(cluster.bare.take(LockSpec.named("nightly"), Firing.cron(TWO_AM)), Outcome.FAILED);
         TestCluster.Node node = cluster.node(Nightly.class);
         lookAndRun(node);
-        takeOnADoomedNode(LockSpec.named("nightly"), Firing.cron(TWO_AM.plusSeconds(1)));
-        cluster.store.requestStop("nightly");
+        cluster.bare.take(LockSpec.named("nightly"), Firing.cron(TWO_AM.plusSeconds(1)));
+        cluster.bare.stop("nightly");
         cluster.pass(ofMinutes(1));
         lookAndRun(node);
         assertThat(runs.all).isEmpty();
@@ -163,10 +158,10 @@ class RecoveryTest extends ClusterTest {
     @Test
     void promise6_aTickThatFellInAPauseIsLeft() {
         TestCluster.Node node = cluster.node(Nightly.class);
-        cluster.store.pause("nightly", "nightly");
+        cluster.bare.pause("nightly", "nightly");
         cluster.runFor(ofHours(3));
         lookAndRun(node);
-        cluster.store.resume("nightly");
+        cluster.bare.resume("nightly");
         lookAndRun(node);
         assertThat(runs.all).isEmpty();
     }
@@ -175,12 +170,12 @@ class RecoveryTest extends ClusterTest {
     @ValueSource(booleans = {true, false})
     void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
         TestCluster.Node node = cluster.node(Nightly.class);
-        LockRequest slow = takeOnADoomedNode(
+        LockRequest slow = cluster.bare.take(
                 LockSpec.named("nightly").withLockAtMostFor(DAY),
                 scheduled ? Firing.cron(TestCluster.START) : Firing.direct());
         cluster.runFor(ofHours(3));
         lookAndRun(node);
-        cluster.store.release(slow, Outcome.SUCCEEDED);
+        cluster.bare.release(slow, Outcome.SUCCEEDED);
         lookAndRun(node);
         assertThat(runs.all).isEmpty();
     }
@@ -245,7 +240,7 @@ class RecoveryTest extends ClusterTest {
     @Test
     void promise6_aTickSkippedBehindARunThatWasLaterKilledIsLeft() {
         deployThenGoDownUntil(TWO_AM.minusSeconds(10));
-        LockRequest slow = takeOnADoomedNode(LockSpec.named("nightly"), Firing.direct());
+        LockRequest slow = cluster.bare.take(LockSpec.named("nightly"), Firing.direct());
         cluster.pass(ofSeconds(20));
         cluster.store.renew(List.of(slow));
         cluster.pass(ofMinutes(1));
@@ -259,7 +254,7 @@ class RecoveryTest extends ClusterTest {
         crashIn(Firing.cron(TWO_AM));
         lookAndRun(cluster.node(NotOptedIn.class));
         assertThat(runs.all).isEmpty();
-        assertThat(cluster.record("nightly").isAbandoned(cluster.time.get())).isTrue();
+        assertThat(cluster.bare.outcomeOfTick("nightly")).isEqualTo(Outcome.LOST);
     }
 
     static class Hourly extends Worker {
@@ -289,7 +284,7 @@ class RecoveryTest extends ClusterTest {
 
     @Test
     void promise6_anIntervalJobsRerunHasTheTickOfItsFirstAttempt() {
-        takeOnADoomedNode(LockSpec.named("hourly"), Firing.fixedRate(ofHours(1)));
+        cluster.bare.take(LockSpec.named("hourly"), Firing.fixedRate(ofHours(1)));
         cluster.pass(ofMinutes(1));
         lookAndRun(cluster.node(Hourly.class));
         assertThat(runs.ticks()).containsExactly(TestCluster.START);

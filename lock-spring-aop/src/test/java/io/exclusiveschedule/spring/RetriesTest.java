@@ -5,6 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,9 +58,11 @@ class RetriesTest extends ClusterTest {
         cluster.runFor(Duration.between(cluster.time.get(), TWO_AM.plus(afterTwo)));
     }
 
-    private List<RunEvent.GaveUp> givenUp(TestCluster.Node... nodes) {
+    private List<Tuple> givenUp(TestCluster.Node... nodes) {
         Arrays.stream(nodes).forEach(TestCluster.Node::stop);
-        return cluster.events(RunEvent.GaveUp.class);
+        return cluster.events(RunEvent.GaveUp.class).stream()
+                .map(event -> tuple(event.tick(), event.attempts(), event.reason()))
+                .toList();
     }
 
     @Test
@@ -70,7 +74,7 @@ class RetriesTest extends ClusterTest {
         assertThat(runs.gaps()).containsExactly(ofMinutes(1), ofMinutes(10), ofHours(1));
         assertThat(runs.ticks()).containsOnly(TWO_AM);
         assertThat(runs.all).extracting(Runs.Entry::attempt).containsExactly(1, 2, 3, 4);
-        assertThat(givenUp(node)).containsExactly(new RunEvent.GaveUp("billing", TWO_AM, 4));
+        assertThat(givenUp(node)).containsExactly(tuple(TWO_AM, 4, RunEvent.GaveUp.Reason.ATTEMPTS_SPENT));
     }
 
     @Test
@@ -105,26 +109,27 @@ class RetriesTest extends ClusterTest {
     void aPauseHoldsARetry() {
         node("succeedsAt", "2");
         runUntil(ofSeconds(10));
-        cluster.store.pause("billing", "billing");
+        cluster.bare.pause("billing", "billing");
         runUntil(ofMinutes(30));
         assertThat(runs.all).hasSize(1);
 
-        cluster.store.resume("billing");
+        cluster.bare.resume("billing");
         cluster.runFor(ofSeconds(10));
 
         assertThat(runs.all).extracting(Runs.Entry::attempt).containsExactly(1, 2);
     }
 
     @Test
-    void aDirectRunEndsTheRetries() {
-        TestCluster.Node node = node();
+    void aDirectCallLeavesTheRetriesAlone() {
+        TestCluster.Node node = node("succeedsAt", "2");
         runUntil(ofSeconds(10));
 
         node.bean(Billing.class).run();
         runUntil(ofHours(2));
 
-        assertThat(runs.ticks()).containsExactly(TWO_AM, null);
-        assertThat(givenUp(node)).containsExactly(new RunEvent.GaveUp("billing", TWO_AM, 1));
+        assertThat(runs.ticks()).containsExactly(TWO_AM, null, TWO_AM);
+        assertThat(runs.all.get(2).at()).isEqualTo(TWO_AM.plus(ofMinutes(1)));
+        assertThat(givenUp(node)).isEmpty();
     }
 
     @Test
@@ -135,7 +140,7 @@ class RetriesTest extends ClusterTest {
             runUntil(ofMinutes(9));
 
             assertThat(runs.ticks()).containsExactly(TWO_AM, TWO_AM, TWO_AM.plus(ofMinutes(5)));
-            assertThat(givenUp(node)).containsExactly(new RunEvent.GaveUp("billing", TWO_AM, 2));
+            assertThat(givenUp(node)).containsExactly(tuple(TWO_AM, 2, RunEvent.GaveUp.Reason.REPLACED));
             assertThat(log.lines)
                     .anyMatch(line -> line.matches("WARN The retryAfter of \"billing\".* outlasts the PT5M.*"));
         }
@@ -189,12 +194,8 @@ class RetriesTest extends ClusterTest {
     }
 
     @Test
-    void retriesNeedTicksAndAStoreWithConditionalWrites() {
+    void retriesNeedTicks() {
         assertThatThrownBy(() -> cluster.node(WithoutTicks.class))
                 .hasMessageContaining("retryAfter = \"1m\" needs ticks");
-        assertThatThrownBy(() -> cluster.prepare(Billing.class)
-                        .withProvider(new SpyProvider(cluster.store, request -> {}))
-                        .start())
-                .hasMessageContaining("retryAfter needs conditional writes");
     }
 }

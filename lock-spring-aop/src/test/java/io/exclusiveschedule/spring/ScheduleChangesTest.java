@@ -8,10 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.InMemoryLockProvider;
-import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
@@ -61,9 +60,7 @@ class ScheduleChangesTest extends ClusterTest {
     }
 
     private void takeAndDie(String name, Firing firing) {
-        LockSpec spec = LockSpec.named(name).withLockAtMostFor(ofSeconds(1));
-        assertThat(cluster.store.tryAcquire(new LockRequest(spec, firing, "doomed", "doomed", ofHours(1))))
-                .isInstanceOf(Acquisition.Granted.class);
+        cluster.bare.take(LockSpec.named(name).withLockAtMostFor(ofSeconds(1)), firing);
     }
 
     @Test
@@ -92,7 +89,9 @@ class ScheduleChangesTest extends ClusterTest {
 
     @Test
     void promise6_aTickMissedInTheDeployThatFirstRecordsTheScheduleIsCaughtUp() {
-        cluster.store.enableCatchUp("nightly");
+        // As format 1 marked a job that had catchUpWithin.
+        cluster.store.replace(
+                null, new LockRecord("nightly", "nightly", null, null, false, false, TestCluster.START, null, null));
         cluster.pass(ofHours(3));
 
         nightlyAt(2);

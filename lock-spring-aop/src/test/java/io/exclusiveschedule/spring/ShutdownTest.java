@@ -132,7 +132,7 @@ class ShutdownTest extends ClusterTest {
         node.bean(StoreClient.class).onStop = () -> whenTheClientStopped.set(cluster.outcome("slow"));
         node.context.close();
         assertThat(whenTheClientStopped).hasValue(Outcome.SHUT_DOWN);
-        assertThat(cluster.record("slow").isAbandoned(cluster.time.get())).isTrue();
+        assertThat(cluster.bare.outcomeOfTick("slow")).isEqualTo(Outcome.SHUT_DOWN);
     }
 
     @Test

@@ -2,13 +2,17 @@ package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Random;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.random.RandomGenerator;
 
 /** A schedule's clock and threads in a test's time: its timers are a scheduler's tasks, and its work is done at once. */
 final class SimulatedWorkers implements Workers {
 
+    private final RandomGenerator random = new Random(1);
     private final InstantSource time;
     private final ManualScheduler timers;
 
@@ -21,6 +25,19 @@ final class SimulatedWorkers implements Workers {
     public long nanoTime() {
         return Duration.between(TestCluster.START, time.instant()).toNanos();
     }
+
+    @Override
+    public Instant instant() {
+        return time.instant();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public void linger() {}
 
     @Override
     public Future<?> schedule(Runnable task, long delayNanos) {

@@ -360,10 +360,6 @@ class StartUpTest extends ClusterTest {
                 problemsOf(cluster.prepare(RecoveryTest.Nightly.class).withProvider(migrating));
         has(problems, "Create the table");
         has(problems, "Nightly.run()", "catchUpWithin", "migration");
-        has(
-                problemsOf(cluster.prepare(RecoveryTest.Nightly.class)
-                        .withProvider(new SpyProvider(cluster.store, request -> {}))),
-                "LockAdmin");
     }
 
     @Test

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
@@ -34,9 +33,7 @@ class SweepingTest extends ClusterTest {
     }
 
     private String use(LockSpec spec, Firing firing) {
-        LockRequest request = new LockRequest(spec, firing, "owner", "node", ofHours(1));
-        cluster.store.tryAcquire(request);
-        cluster.store.release(request, Outcome.SUCCEEDED);
+        cluster.bare.release(cluster.bare.take(spec, firing), Outcome.SUCCEEDED);
         return spec.name();
     }
 
@@ -47,7 +44,7 @@ class SweepingTest extends ClusterTest {
         String barred = use(REPORT.withDynamicName("report-barred").withLockAtLeastFor(ofDays(30)), Firing.direct());
         String paused = use(REPORT.withDynamicName("report-paused"), Firing.direct());
         String others = use(LockSpec.named("report-of-another-job"), Firing.direct());
-        cluster.store.pause(paused, REPORT.job());
+        cluster.bare.pause(paused, REPORT.job());
         cluster.pass(ofDays(8));
         String recent = use(REPORT.withDynamicName("report-recent"), Firing.direct());
 
@@ -85,7 +82,7 @@ class SweepingTest extends ClusterTest {
     void theRecordOfAKeyThatHasLeftTheListIsRemovedAndThatOfAListedOneStays() {
         String gone = use(BILLING.withKey("gone"), Firing.cron(second(0)));
         String listed = use(BILLING.withKey("listed"), Firing.cron(second(0)));
-        cluster.store.pause(listed, "billing");
+        cluster.bare.pause(listed, "billing");
         cluster.time.set(Instant.parse("2026-01-31T23:59:59Z"));
         cluster.node(Billing.class);
 

@@ -33,6 +33,7 @@ final class TestCluster implements AutoCloseable {
 
     final AtomicReference<Instant> time = new AtomicReference<>(START);
     final InMemoryLockProvider store = new InMemoryLockProvider(time::get);
+    final BareNode bare = new BareNode(store);
     final Runs runs = new Runs(this);
     final List<RunEvent> events = new CopyOnWriteArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
