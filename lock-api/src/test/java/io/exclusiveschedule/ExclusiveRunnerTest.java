@@ -53,7 +53,7 @@ class ExclusiveRunnerTest extends RunnerFixture {
     void anInnerJobsEndDoesNotSwallowTheOuterJobsInterrupt() {
         runner.run(JOB, () -> {
             runner.run(LockSpec.named("inner"), () -> {
-                workers.renewalsHang = true;
+                renewalsHang = true;
                 pass(27);
             });
             assertThat(Thread.currentThread().isInterrupted()).isTrue();
@@ -100,7 +100,7 @@ class ExclusiveRunnerTest extends RunnerFixture {
         store.beforeAcquire = FaultyStore.failing(1);
         runner.call(JOB, Firing.cron(workers.instant()), () -> 1);
         pass(2);
-        assertThat(records.tryAcquire(store.lastRequest)).isInstanceOf(Acquisition.Granted.class);
+        assertThat(records.claim(List.of(store.lastClaim)).get(0)).isInstanceOf(Acquisition.Granted.class);
         pass(6);
         assertThat(record().lease().outcome()).isEqualTo(Outcome.NOT_STARTED);
     }

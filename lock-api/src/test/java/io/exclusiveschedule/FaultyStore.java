@@ -8,10 +8,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** A store with a hook before and after each step, in which a test may throw or let time pass. */
-final class FaultyStore implements LockProvider {
+final class FaultyStore extends RecordsOf {
 
     final List<Integer> batchSizes = new CopyOnWriteArrayList<>();
-    volatile LockRequest lastRequest;
+    volatile Claim lastClaim;
     volatile Runnable beforeAcquire = () -> {};
     volatile Runnable afterAcquire = () -> {};
     volatile Runnable beforeRenew = () -> {};
@@ -20,7 +20,8 @@ final class FaultyStore implements LockProvider {
 
     private final LockProvider store;
 
-    FaultyStore(LockProvider store) {
+    FaultyStore(InMemoryLockProvider store) {
+        super(store);
         this.store = store;
     }
 
@@ -34,13 +35,13 @@ final class FaultyStore implements LockProvider {
     }
 
     @Override
-    public Acquisition tryAcquire(LockRequest request) {
+    public List<Acquisition> claim(List<Claim> claims) {
         assertThat(Thread.currentThread().isInterrupted()).isFalse();
-        lastRequest = request;
+        lastClaim = claims.get(0);
         beforeAcquire.run();
-        Acquisition answer = store.tryAcquire(request);
+        List<Acquisition> answers = store.claim(claims);
         afterAcquire.run();
-        return answer;
+        return answers;
     }
 
     @Override
@@ -51,9 +52,9 @@ final class FaultyStore implements LockProvider {
     }
 
     @Override
-    public boolean release(LockRequest lease, Outcome outcome) {
+    public List<Boolean> release(List<Release> releases) {
         beforeRelease.run();
-        return store.release(lease, outcome);
+        return store.release(releases);
     }
 
     @Override

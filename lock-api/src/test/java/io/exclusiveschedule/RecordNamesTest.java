@@ -3,7 +3,6 @@ package io.exclusiveschedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.exclusiveschedule.internal.record.RecordNames;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +17,7 @@ class RecordNamesTest {
     void namesAreReadableAndNoUserCanChooseOne() {
         assertThat(key("billing", "acme/eu")).isEqualTo(" key:billing/acme/eu");
         assertThat(key("billing/acme%", "eu")).isEqualTo(" key:billing%2Facme%25/eu");
-        assertThat(RecordNames.ofSibling("schedule", "billing")).isEqualTo(" schedule:billing");
+        assertThat(RecordNames.reserved("schedule", "billing")).isEqualTo(" schedule:billing");
         assertThat(RecordNames.hash("abc")).isEqualTo("ba7816bf8f01cfea414140de5dae2223");
         assertThatThrownBy(() -> LockSpec.named(key("billing", "acme"))).hasMessageContaining("blank");
     }

@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.internal.lease.LeasesBuilder;
+import io.exclusiveschedule.internal.record.Orders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -53,7 +55,7 @@ class RenewalTest extends RunnerFixture {
 
     @Test
     void promise4_whileEveryRenewalHangsTheJobIsToldATenthOfTheLeaseEarly() {
-        workers.renewalsHang = true;
+        renewalsHang = true;
         Run run = start(JOB);
         run.execute(() -> {
             workers.advance(ofMillis(26_999));
@@ -65,7 +67,7 @@ class RenewalTest extends RunnerFixture {
             assertThat(heldInStore()).isTrue();
             return null;
         });
-        assertThat(workers.hungRenewals).as("a hung call is followed by others").hasSizeGreaterThan(1);
+        assertThat(hungRenewals).as("a hung call is followed by others").hasSizeGreaterThan(1);
         assertThat(run.finish(null)).isEqualTo(Outcome.LOST);
         assertThat(events(RunEvent.LeaseLost.class)).singleElement().asString().contains("The pool is starved.");
     }
@@ -75,7 +77,7 @@ class RenewalTest extends RunnerFixture {
         store.afterAcquire = () -> workers.freeze(ofSeconds(5));
         store.afterRenew = answers -> {
             workers.freeze(ofSeconds(5));
-            workers.renewalsHang = true;
+            renewalsHang = true;
             return answers;
         };
         Instant began = workers.instant();
@@ -149,7 +151,7 @@ class RenewalTest extends RunnerFixture {
             assertThat(heldInStore()).isFalse();
             return null;
         });
-        assertThat(record().isAbandoned(workers.instant())).isFalse();
+        assertThat(record().schedule().finishedAt() == null).isFalse();
         assertThat(run.finish(null)).isEqualTo(Outcome.TIMED_OUT);
         assertThat(logLines().get(0)).startsWith("WARN").contains("maxRunTime", "aHungJobFreesItsLock");
     }
@@ -159,7 +161,7 @@ class RenewalTest extends RunnerFixture {
         Run run = start(JOB);
         AtomicInteger cancelled = new AtomicInteger();
         run.onInterrupt(cancelled::incrementAndGet);
-        records.requestStop("job");
+        runner.records().apply("job", "job", Orders::stop);
         pass(100);
         assertThat(cancelled).hasValue(1);
         assertThat(run.lease().shouldStop()).isTrue();
@@ -177,7 +179,7 @@ class RenewalTest extends RunnerFixture {
         pass(1);
         assertThat(run.execute(Thread::interrupted)).isTrue();
         assertThat(run.finish(null)).isEqualTo(Outcome.SHUT_DOWN);
-        assertThat(record().isAbandoned(workers.instant())).isTrue();
+        assertThat(record().schedule().finishedAt() == null).isTrue();
     }
 
     @Test
@@ -232,7 +234,7 @@ class RenewalTest extends RunnerFixture {
 
     @Test
     void aNestedCallsLockAtLeastForHolds() {
-        ExclusiveRunner direct = ExclusiveRunner.builder(records).build(workers);
+        ExclusiveRunner direct = new LeasesBuilder().provider(records).build(workers);
         direct.run(JOB, () -> direct.run(JOB.withLockAtLeastFor(ofSeconds(60)), () -> {}));
 
         pass(59);

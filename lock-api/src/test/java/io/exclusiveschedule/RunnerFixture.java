@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import io.exclusiveschedule.internal.lease.Leases;
+import io.exclusiveschedule.internal.lease.LeasesBuilder;
+import io.exclusiveschedule.internal.lease.ManualWorkers;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.slf4j.LoggerFactory;
@@ -16,11 +21,21 @@ abstract class RunnerFixture {
 
     static final LockSpec JOB = LockSpec.named("job");
 
-    final ManualWorkers workers = new ManualWorkers();
+    final List<Runnable> hungRenewals = new ArrayList<>();
+    boolean renewalsHang;
+
+    final ManualWorkers workers = new ManualWorkers(Instant.parse("2026-01-01T00:00:00Z"), 0) {
+        @Override
+        public Executor newPool(String purpose, int size) {
+            Executor atOnce = super.newPool(purpose, size);
+            return task ->
+                    (renewalsHang && purpose.equals("renewal") ? (Executor) hungRenewals::add : atOnce).execute(task);
+        }
+    };
     final InMemoryLockProvider records = new InMemoryLockProvider(workers::instant);
     final FaultyStore store = new FaultyStore(records);
     final List<RunEvent> events = new ArrayList<>();
-    final ExclusiveRunner runner = builder().build(workers);
+    final Leases runner = builder().build(workers);
 
     private final ch.qos.logback.classic.Logger logger =
             (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(ExclusiveRunner.class);
@@ -38,8 +53,8 @@ abstract class RunnerFixture {
         assertThat(Thread.interrupted()).isFalse();
     }
 
-    final ExclusiveRunner.Builder builder() {
-        return ExclusiveRunner.builder(store).listener(events::add);
+    final LeasesBuilder builder() {
+        return new LeasesBuilder().provider(store).listener(events::add);
     }
 
     Run start(LockSpec spec) {

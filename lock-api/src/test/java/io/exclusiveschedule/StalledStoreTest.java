@@ -3,7 +3,8 @@ package io.exclusiveschedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.exclusiveschedule.internal.lease.RunnerAccess;
+import io.exclusiveschedule.internal.lease.Leases;
+import io.exclusiveschedule.internal.lease.LeasesBuilder;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -23,17 +24,17 @@ class StalledStoreTest extends RunnerFixture {
         List<Integer> batches = new ArrayList<>();
         LockProvider silent = new RecordsOf(records) {
             @Override
-            public Acquisition tryAcquire(LockRequest request) {
+            public List<Acquisition> claim(List<Claim> claims) {
                 throw new LockStoreException("timed out");
             }
 
             @Override
-            public List<Boolean> releaseAll(List<LockRequest> leases, Outcome outcome) {
-                batches.add(leases.size());
-                return super.releaseAll(leases, outcome);
+            public List<Boolean> release(List<Release> releases) {
+                batches.add(releases.size());
+                return super.release(releases);
             }
         };
-        ExclusiveRunner node = ExclusiveRunner.builder(silent).build(workers);
+        ExclusiveRunner node = new LeasesBuilder().provider(silent).build(workers);
 
         for (int i = 0; i < 3_000; i++) {
             node.run(JOB.withDynamicName("job-" + i), () -> {});
@@ -48,10 +49,10 @@ class StalledStoreTest extends RunnerFixture {
     @Test
     void promise1_twoCopiesOfOneProcessAreNotBothGranted() throws ReflectiveOperationException {
         ExclusiveRunner twin = builder().build(workers);
-        for (Field field : NodeLeases.class.getDeclaredFields()) {
+        for (Field field : Leases.class.getDeclaredFields()) {
             if (field.getType() == String.class && !Modifier.isStatic(field.getModifiers())) {
                 field.setAccessible(true);
-                field.set(RunnerAccess.leasesOf(twin), field.get(RunnerAccess.leasesOf(runner)));
+                field.set(twin, field.get(runner));
             }
         }
         assertThat(twin.node()).isEqualTo(runner.node());

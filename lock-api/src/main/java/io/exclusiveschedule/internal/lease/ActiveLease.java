@@ -68,11 +68,11 @@ public final class ActiveLease implements Lease {
     private @Nullable Outcome cutShortBy;
     private @Nullable Throwable failure;
 
-    ActiveLease(LockRequest request, Terms terms, long sentAt, Workers workers) {
+    ActiveLease(LockRequest request, Terms terms, long sentAt, Workers workers, JobThread.Signals signals) {
         this.request = request;
         this.terms = terms;
         this.workers = workers;
-        this.thread = new JobThread(request.name(), workers);
+        this.thread = new JobThread(request.name(), signals);
         this.startedAt = workers.nanoTime();
         this.length = request.spec().lockAtMostFor().toNanos();
         this.timeLimit = startedAt + NEVER;

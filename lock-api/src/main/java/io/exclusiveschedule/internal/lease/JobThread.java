@@ -1,6 +1,7 @@
 package io.exclusiveschedule.internal.lease;
 
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +15,29 @@ import org.jspecify.annotations.Nullable;
 final class JobThread {
 
     private final String name;
-    private final Workers workers;
+    private final Signals signals;
     private final ReentrantLock mutex = new ReentrantLock();
     private final ReentrantLock cancellationMutex = new ReentrantLock();
     private volatile @Nullable Thread thread;
     private volatile boolean signalled;
     private @Nullable Runnable cancellation;
 
-    JobThread(String name, Workers workers) {
+    JobThread(String name, Signals signals) {
         this.name = name;
-        this.workers = workers;
+        this.signals = signals;
+    }
+
+    /**
+     * The threads that deliver a node's signals.
+     *
+     * @param interrupts never queues, because interrupting a thread that is stuck in a channel blocks until it is unstuck
+     * @param cancellations for cancelling asynchronous work, which runs users' code
+     */
+    record Signals(Executor interrupts, Executor cancellations) {
+
+        Signals(Workers workers) {
+            this(workers.newPool("interrupt", Workers.UNLIMITED), workers.newPool("cancel", 2));
+        }
     }
 
     boolean isSignalled() {
@@ -39,7 +53,7 @@ final class JobThread {
         signalled = true;
         // A thread that binds after this look sees the flag, and interrupts itself.
         if (isBound()) {
-            workers.interrupts().execute(this::interrupt);
+            signals.interrupts.execute(this::interrupt);
         }
         onSignal(null);
     }
@@ -70,7 +84,7 @@ final class JobThread {
                         };
             }
             if (signalled && cancellation != null) {
-                workers.cancellations().execute(cancellation);
+                signals.cancellations.execute(cancellation);
                 cancellation = null;
             }
         } finally {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ final class LeaseKeeper {
 
     static final int BATCH_SIZE = 1_000;
 
+    /** More than one, so that a call which hangs on a dead connection does not hold up the retry. */
+    private static final int RENEWAL_THREADS = 4;
+
     private static final long TIME_TO_ROLL_BACK = Duration.ofMillis(250).toNanos();
     private static final long LONGEST_RETRY_PAUSE = Duration.ofSeconds(1).toNanos();
 
@@ -39,6 +43,7 @@ final class LeaseKeeper {
     private final Consumer<ActiveLease> timedOut;
     private final Consumer<ActiveLease> forget;
     private final Alarm alarm;
+    private final Executor renewals;
 
     private volatile @Nullable Long cutOffAt;
 
@@ -55,6 +60,7 @@ final class LeaseKeeper {
         this.listeners = listeners;
         this.timedOut = timedOut;
         this.interruptOnLoss = interruptOnLoss;
+        this.renewals = workers.newPool("renewal", RENEWAL_THREADS);
         this.alarm = new Alarm(workers, this::sweepOrRetry);
     }
 
@@ -161,7 +167,7 @@ final class LeaseKeeper {
         due.forEach(lease -> lease.renewAt = now + lease.length / 4);
         for (int from = 0; from < due.size(); from += BATCH_SIZE) {
             List<ActiveLease> batch = due.subList(from, Math.min(from + BATCH_SIZE, due.size()));
-            workers.renewals().execute(() -> renew(batch));
+            renewals.execute(() -> renew(batch));
         }
     }
 

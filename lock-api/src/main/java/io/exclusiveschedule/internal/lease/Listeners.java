@@ -42,7 +42,7 @@ final class Listeners {
         Mailbox(RunListener listener, Workers workers) {
             this.listener = listener;
             this.workers = workers;
-            this.loop = new Loop(workers, workers.newListenerThread(), this::drain);
+            this.loop = new Loop(workers, workers.newPool(Workers.LISTENER, 1), this::drain);
         }
 
         void post(RunEvent event) {

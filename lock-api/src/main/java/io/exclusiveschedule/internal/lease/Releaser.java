@@ -54,7 +54,7 @@ final class Releaser {
         this.events = events;
         this.gotThroughLate = gotThroughLate;
         this.batches = new Loop(workers, workers.newPool("release", 1), this::sendQueued);
-        this.cleanUps = new Loop(workers, workers.cleanUps(), this::sendRetries);
+        this.cleanUps = new Loop(workers, workers.newPool("clean-up", 1), this::sendRetries);
     }
 
     /** Releases on this thread. */

@@ -28,14 +28,14 @@ final class RunEnds {
     final List<RunObserver> observers = new CopyOnWriteArrayList<>();
     final Releaser releaser;
     final LeaseKeeper keeper;
+    final JobThread.Signals signals;
 
     volatile Function<LockSpec, Timetable> timetables = lock -> Timetable.NONE;
 
-    private final Workers workers;
     private final Listeners listeners;
 
     RunEnds(LockProvider provider, Workers workers, Listeners listeners, boolean interruptOnLoss) {
-        this.workers = workers;
+        this.signals = new JobThread.Signals(workers);
         this.listeners = listeners;
         this.releaser = new Releaser(
                 provider,
@@ -145,7 +145,7 @@ final class RunEnds {
         ActiveLease.Ending work = lease.forget();
         if (work.last()) {
             // The observers may hand work to the application's scheduler, which the deadline thread must not.
-            workers.cancellations()
+            signals.cancellations()
                     .execute(() ->
                             announce(lease, lease.age(), new RunObserver.RunEnd(work.outcome(), null, null, null)));
         }

@@ -172,7 +172,8 @@ public final class RunStarts {
             ActiveLease lease;
             Fence needed;
             try {
-                lease = new ActiveLease(request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers);
+                lease = new ActiveLease(
+                        request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers, ends.signals);
                 step = RunEvent.Step.FENCE;
                 needed = fenceFor(spec);
                 Fence toRaise = needed;

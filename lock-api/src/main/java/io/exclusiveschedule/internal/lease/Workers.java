@@ -5,8 +5,14 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 
-/** A runner's threads and monotonic clock. Each kind of work has its own threads, so that none holds up another. */
+/** A runner's threads and clocks. Each kind of work has its own threads, so that none holds up another. */
 public interface Workers {
+
+    /** The size of a pool that never queues. */
+    int UNLIMITED = Integer.MAX_VALUE;
+
+    /** The purpose of the pools that shutdown waits for. */
+    String LISTENER = "listener";
 
     long nanoTime();
 
@@ -22,23 +28,9 @@ public interface Workers {
     /** Runs a task on the deadline thread. It must not block, do I/O or call users' code. */
     Future<?> schedule(Runnable task, long delayNanos);
 
-    Executor renewals();
-
-    /** For releases that no job waits for. */
-    Executor cleanUps();
-
-    /** For cancelling asynchronous work, which runs users' code. */
-    Executor cancellations();
-
-    /** Never queues, because interrupting a thread that is stuck in a channel blocks until it is unstuck. */
-    Executor interrupts();
-
-    /** A further thread, for one listener. */
-    Executor newListenerThread();
-
     /** Further threads, which exist only while they have work. */
     Executor newPool(String purpose, int size);
 
-    /** Lets listeners catch up for a moment. Work handed to the runner's own threads afterwards is dropped. */
+    /** Ends all timers, and lets listeners catch up for a moment. */
     void shutdown();
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryStore;
@@ -14,6 +14,7 @@ import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ class HistoryReaderTest {
     void untilTheEndIsWrittenTheRecordSaysHowTheRunEnded() {
         Begun run = begin(JOB);
         pass(60);
-        store.release(run.request(), FAILED);
+        store.release(List.of(Release.of(run.request(), FAILED)));
 
         assertThat(reader.page("job", Set.of("FAILED"), 5, null).runs())
                 .containsExactly(new HistoryRun(run.entry().withEnd(FAILED, now), FAILED));
@@ -63,7 +64,7 @@ class HistoryReaderTest {
     void aLongRunWhoseSuccessorHasJustBegunIsNotLostBeforeItsEndCanHaveBeenWritten() {
         Begun run = begin(JOB);
         pass(60);
-        store.release(run.request(), SUCCEEDED);
+        store.release(List.of(Release.of(run.request(), SUCCEEDED)));
         begin(JOB);
 
         pass(4);
@@ -96,7 +97,7 @@ class HistoryReaderTest {
     void aKeyShowsOnlyOnceItHasNotSucceeded() {
         run(JOB.withKey("broken"), FAILED);
         begin(JOB.withKey("dies"));
-        store.release(begin(JOB.withKey("fine")).request(), SUCCEEDED);
+        store.release(List.of(Release.of(begin(JOB.withKey("fine")).request(), SUCCEEDED)));
         assertThat(states()).containsExactly("FAILED");
 
         pass(100);
@@ -159,9 +160,10 @@ class HistoryReaderTest {
     }
 
     private Begun begin(LockSpec spec) {
-        LockRequest request =
-                new LockRequest(spec, Firing.direct(), UUID.randomUUID().toString(), "node", Duration.ofHours(1));
-        long token = ((Acquisition.Granted) store.tryAcquire(request)).token();
+        LockRequest request = LockRequest.of(spec, UUID.randomUUID().toString(), "node");
+        long token = ((Acquisition.Granted)
+                        store.claim(List.of(Claim.direct(request))).get(0))
+                .token();
         HistoryEntry entry = HistoryEntry.started(spec.job(), spec.name(), token, "node", now)
                 .withKey(spec.key().orElse(null));
         history.write(List.of(entry), LIMITS);
@@ -170,7 +172,7 @@ class HistoryReaderTest {
 
     private void run(LockSpec spec, Outcome outcome) {
         Begun run = begin(spec);
-        store.release(run.request(), outcome);
+        store.release(List.of(Release.of(run.request(), outcome)));
         history.write(List.of(run.entry().withEnd(outcome, now)), LIMITS);
         pass(1);
     }
