@@ -1,19 +1,14 @@
 package io.exclusiveschedule.test;
 
-import static io.exclusiveschedule.Firing.cron;
-import static io.exclusiveschedule.Firing.direct;
-import static io.exclusiveschedule.Outcome.FAILED;
-import static io.exclusiveschedule.Outcome.NOT_STARTED;
 import static io.exclusiveschedule.Outcome.SUCCEEDED;
 import static io.exclusiveschedule.test.ContractSupport.LONG;
-import static io.exclusiveschedule.test.ContractSupport.SHORT;
-import static java.time.temporal.ChronoUnit.MICROS;
-import static java.time.temporal.ChronoUnit.MILLIS;
+import static io.exclusiveschedule.test.ContractSupport.MOMENT;
+import static io.exclusiveschedule.test.ContractSupport.STATE;
+import static io.exclusiveschedule.test.ContractSupport.TICK;
+import static io.exclusiveschedule.test.ContractSupport.await;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.exclusiveschedule.Claim;
@@ -23,318 +18,243 @@ import io.exclusiveschedule.LockRecord.SchedulePart;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.SkipReason;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.RecordRules;
 import io.exclusiveschedule.test.ContractSupport.Held;
 import io.exclusiveschedule.test.ContractSupport.Node;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Taking locks by {@code claim}, and giving them back by {@code releaseAll}. */
-abstract class ClaimRules extends LockProviderContract {
+/** Claims on ticks, what they expect, and the state that comes and goes with them. */
+abstract class ClaimRules extends LeaseRules {
 
-    static final Instant TICK = Instant.parse("2024-02-29T02:00:00.123Z");
-
-    @Test
-    public void aClaimOnAnAbsentRecordWritesAScheduledRun() {
-        Claim claim = claim(cluster.a, cluster.spec.withLockAtLeastFor(LONG.plusMillis(7)), 2, null);
-        Instant before = cluster.storeTime();
-        StoreSnapshot answer = cluster.a.operations().claim(List.of(claim));
-        long token = cluster.lease().token();
-        Instant start = cluster.lease().startedAt();
-        LeasePart lease = new LeasePart(
-                token,
-                claim.request().owner(),
-                "node-a",
-                start,
-                start.plus(LONG),
-                start.plus(LONG).plusMillis(7),
-                null,
-                null,
-                null);
-        SchedulePart schedule = new SchedulePart(TICK, token, "node-a", start, null, 2);
-        assertEquals(new LockRecord(cluster.name, cluster.name, lease, schedule, false, false, null), cluster.record());
-        assertEquals(Map.of(cluster.name, cluster.record()), answer.records());
-        assertTrue(claim.isGrantedIn(answer));
-        assertTrue(token >= MICROS.between(Instant.EPOCH, start), "The token is below the time in microseconds");
-        List<Instant> times = List.of(before, start, answer.time().truncatedTo(MILLIS), cluster.storeTime());
-        assertEquals(times.stream().sorted().toList(), times, "The times are not the store's");
-    }
+    /** States that a collation, a cut, a number or a store's own syntax would confuse with one another or with none. */
+    static final List<String> AWKWARD_STATES = List.of(
+            "a=b",
+            "A=b",
+            "a=b ",
+            "0",
+            "0.0",
+            "-",
+            "NULL",
+            "null",
+            "$state",
+            "{\"a\",'b'}\\%_?;--",
+            "x".repeat(30_999) + "1",
+            "x".repeat(30_999) + "2");
 
     @Test
-    public void aClaimedLeaseExcludesRenewsAndEndsLikeAnyOther() {
-        LockRequest lease = granted(cluster.a, cluster.spec, 1);
-        cluster.b.isRefused(SkipReason.HELD, cluster.spec, direct());
-        assertEquals(List.of(Renewal.RENEWED), cluster.a.provider().renew(List.of(lease)));
-        assertTrue(cluster.a.provider().release(lease, SUCCEEDED));
-        cluster.b.isRefused(SkipReason.TICK_SERVED, cluster.spec, cron(TICK));
-        cluster.b.run(cluster.spec, cron(TICK.plusMillis(1)));
-    }
+    public void aClaimOnAnAbsentRecordWritesTheTickAndTheState() {
+        LockRequest request = cluster.a.request(cluster.spec.withLockAtLeastFor(LONG.plusMillis(7)));
 
-    @ParameterizedTest
-    @EnumSource(Outcome.class)
-    public void aClaimFollowsAnyOutcomeAndKeepsWhatARunDoesNotWrite(Outcome outcome) {
-        cluster.a.run(cluster.spec, cron(TICK.minusSeconds(1)));
-        Held failed = cluster.a.acquire(cluster.spec, cron(TICK));
-        cluster.admin.requestStop(cluster.name);
-        failed.release(outcome);
-        LockRecord before = cluster.record();
-        granted(cluster.b, cluster.spec, 103);
+        assertTrue(reference.claim(cluster.a, Claim.of(request, null, TICK, 2, STATE)));
+
         LeasePart lease = cluster.lease();
-        assertTrue(lease.token() > failed.token());
-        assertEquals(new SchedulePart(TICK, lease.token(), "node-b", lease.startedAt(), null, 103), cluster.schedule());
-        assertNull(lease.finishedAt());
-        assertFalse(cluster.record().stopRequested());
-        assertEquals(requireNonNull(before.lease()).succeededAt(), lease.succeededAt());
-        assertEquals(before.catchUpAfter(), cluster.record().catchUpAfter());
+        assertEquals(new SchedulePart(TICK, lease.token(), "node-a", lease.startedAt(), null, 2), cluster.schedule());
+        assertEquals(STATE, cluster.record().state());
+        cluster.b.isRefused(SkipReason.HELD, cluster.spec);
     }
 
     @Test
-    public void aRecordThatWasNeverGrantedCountsAsAnAbsentOne() {
-        cluster.admin.enableCatchUp(cluster.name);
-        Instant since = cluster.record().catchUpAfter();
-        assertGranted(cluster.a, claim(cluster.a, cluster.spec, 1, null));
-        assertEquals(since, cluster.record().catchUpAfter());
+    public void aClaimFollowsAnyOutcomeAndKeepsWhatAGrantDoesNotWrite() {
+        LockRecord filled =
+                RecordVariants.filled(cluster.name, cluster.name, TICK).withStopRequested(true);
+        for (Outcome outcome : Outcome.values()) {
+            LeasePart lease = RecordVariants.with(requireNonNull(filled.lease()), "outcome", outcome);
+            LockRecord seen = cluster.change(cluster.spec, any -> filled.withRuns(lease, filled.schedule()));
+            Claim claim = Claim.of(cluster.b.request(cluster.spec), seen, TICK.minusSeconds(9), 103, STATE);
+
+            assertTrue(reference.claim(cluster.b, claim));
+            assertTrue(reference.release(cluster.b, claim.undo()));
+        }
+    }
+
+    @Test
+    public void aDirectGrantReturnsTheStateAndLeavesItAndTheTickAlone() {
+        cluster.a.runTick(cluster.spec);
+        for (String state : AWKWARD_STATES) {
+            LockRecord before = cluster.change(
+                    cluster.spec, record -> record.withState(state).withProgress("1/2"));
+            Claim claim = cluster.b.direct(cluster.spec);
+
+            assertTrue(reference.claim(cluster.b, claim));
+
+            assertEquals(state, cluster.b.acquire(claim).succeed().grant().state());
+            assertEquals(before, cluster.record().withRuns(before.lease(), cluster.schedule()));
+        }
+    }
+
+    @Test
+    public void aRecordThatWasNeverGrantedIsClaimedWithNoTokenAndItsState() {
+        LockRecord seen = cluster.change(cluster.spec, record -> record.withState("a=b"));
+
+        assertOutdated(cluster.b.tick(cluster.spec, null));
+        assertTrue(reference.claim(cluster.b, cluster.b.tick(cluster.spec, seen)));
+    }
+
+    @Test
+    public void aClaimComparesTheTokenTheOutcomeAndTheStateAndNothingElse() {
+        Set<String> compared = Set.of("token", "outcome", "no outcome", "state", "no state");
+        LockRecord stored = RecordVariants.filled(cluster.key("k").name(), cluster.name, TICK);
+        RecordVariants.of(stored).forEach((field, seen) -> {
+            cluster.change(cluster.key("k"), any -> stored);
+            boolean granted = reference.claim(cluster.b, cluster.b.tick(cluster.key("k"), seen));
+            assertEquals(!compared.contains(field), granted, field);
+        });
+        for (String field : List.of("no outcome", "no state")) {
+            cluster.change(
+                    cluster.key("k"),
+                    any -> requireNonNull(RecordVariants.of(stored).get(field)));
+            assertOutdated(cluster.b.tick(cluster.key("k"), stored));
+        }
+    }
+
+    @Test
+    public void aClaimComparesAndWritesTheStateExactly() {
+        cluster.a.run(cluster.spec);
+        for (String state : AWKWARD_STATES) {
+            LockRecord seen = cluster.record();
+            assertOutdated(cluster.b.tick(cluster.spec, seen.withState(state)));
+            if (seen.state() != null) {
+                assertOutdated(cluster.b.tick(cluster.spec, seen.withState(null)));
+            }
+            Claim claim = Claim.of(cluster.a.request(cluster.spec), seen, TICK, 1, state);
+            assertTrue(reference.claim(cluster.a, claim));
+            assertTrue(cluster.a.send(Release.of(claim.request(), SUCCEEDED)));
+        }
     }
 
     @Test
     public void aClaimTakesOverALeaseThatHasExpired() {
-        Held dead = cluster.crash(cluster.a, cluster.spec, cron(TICK));
+        Held dead = cluster.crash(cluster.a, cluster.spec);
+
         // A library's own lock may last a moment longer than the record's lease.
-        ContractSupport.await("the take-over", () -> {
-            Claim claim = claim(cluster.b, cluster.spec, 2, cluster.record());
-            return claim.isGrantedIn(cluster.b.operations().claim(List.of(claim)));
-        });
+        await("the take-over", () -> cluster.b.wins(cluster.b.tick(cluster.spec, cluster.record())));
+
         assertEquals(Renewal.LOST, dead.renew());
         assertFalse(dead.release(SUCCEEDED));
-        assertEquals(2, cluster.schedule().attempt());
+        assertEquals("node-b", cluster.schedule().node());
     }
 
     @Test
-    public void aClaimIsRefusedOnceAnotherRunHasStarted() {
-        Claim onNothing = claim(cluster.b, cluster.spec, 1, null);
-        cluster.a.run(cluster.spec, direct());
-        assertRefused(onNothing);
-        Claim onTheFirstRun = claim(cluster.b, cluster.spec, 1, cluster.record());
-        cluster.a.run(cluster.spec, direct());
-        assertRefused(onTheFirstRun);
+    public void aClaimIsOutdatedOnceAnotherRunHasStarted() {
+        cluster.a.run(cluster.spec);
+        assertOutdated(cluster.b.tick(cluster.spec, null));
+
+        Claim onTheFirstRun = cluster.b.tick(cluster.spec, cluster.record());
+        cluster.a.run(cluster.spec);
+        assertOutdated(onTheFirstRun);
     }
 
     @Test
-    public void aClaimOnAnAbandonedRunIsRefusedOnceThatRunHasEndedAfterAll() {
-        Held late = cluster.crash(cluster.a, cluster.spec, cron(TICK));
-        Claim rerun = claim(cluster.b, cluster.spec, 2, cluster.record());
-        assertTrue(late.release(SUCCEEDED));
-        assertRefused(rerun);
+    public void aClaimOnAnAbandonedRunIsOutdatedOnceThatRunHasEndedAfterAll() {
+        Held late = cluster.crash(cluster.a, cluster.spec);
+        Claim rerun = cluster.b.tick(cluster.spec, cluster.record());
+
+        assertTrue(reference.release(cluster.a, Release.of(late.request(), SUCCEEDED)));
+
+        assertOutdated(rerun);
     }
 
     @Test
-    public void aClaimIsRefusedIfOnlyTheOutcomeDiffers() {
-        cluster.a.acquire(cluster.spec, cron(TICK)).release(FAILED);
-        for (String field : List.of("outcome", "no outcome")) {
-            assertRefused(claim(
-                    cluster.b,
-                    cluster.spec,
-                    2,
-                    RecordVariants.of(cluster.record()).get(field)));
-        }
-    }
-
-    @Test
-    public void aClaimOnARecordThatHasGoneIsRefused() {
-        cluster.a.run(cluster.spec, cron(TICK));
-        Claim claim = claim(cluster.b, cluster.spec, 2, cluster.record());
+    public void aClaimOnARecordThatHasGoneIsOutdated() {
+        cluster.a.runTick(cluster.spec);
+        LockRecord seen = cluster.record();
         deleteRecord(cluster.name);
-        assertFalse(claim.isGrantedIn(cluster.b.operations().claim(List.of(claim))));
-        LockRecord after = cluster.recordOrNull(cluster.name);
-        assertTrue(after == null || after.equals(RecordRules.blank(cluster.name, cluster.name)), () -> "" + after);
+
+        assertOutdated(cluster.b.tick(cluster.spec, seen));
+        assertOutdated(cluster.b.tick(cluster.spec, seen.withState(null)));
+        assertOutdated(cluster.b.tick(cluster.spec, seen.withRuns(null, null)));
+        cluster.b.runTick(cluster.spec);
     }
 
     @Test
-    public void aClaimIsRefusedWhileTheLockIsHeld() {
-        cluster.a.acquire(cluster.spec);
-        assertRefused(claim(cluster.b, cluster.spec, 1, cluster.record()));
+    public void aClaimThatIsAsExpectedStillMeetsEachObstacle() {
+        Held held = cluster.a.acquire(cluster.spec.withLockAtLeastFor(LONG));
+        assertOutdated(cluster.b.tick(cluster.spec, cluster.record()));
+
+        held.succeed();
+        assertOutdated(cluster.b.tick(cluster.spec, cluster.record()));
+
+        Claim claim = cluster.b.tick(cluster.key("k"), null);
+        cluster.change(cluster.key("k"), record -> record.withPaused(true));
+        assertOutdated(claim);
+        cluster.change(cluster.key("k"), record -> record.withPaused(false));
+        assertTrue(reference.claim(cluster.b, claim));
     }
 
     @Test
-    public void aClaimIsRefusedWhileTheLockIsPaused() {
-        Claim claim = claim(cluster.b, cluster.spec, 1, null);
-        cluster.admin.pause(cluster.name, cluster.name);
-        assertRefused(claim);
-        cluster.admin.resume(cluster.name);
-        assertGranted(cluster.b, claim);
-    }
+    public void aClaimSentAgainAfterALostReplyGetsTheSameGrantAndOneReleaseFreesIt() {
+        for (boolean direct : List.of(false, true)) {
+            LockSpec spec = cluster.spec.withLockAtLeastFor(LONG);
+            Held held = direct ? cluster.a.acquire(spec) : cluster.a.acquireTick(spec);
+            cluster.letPass(MOMENT);
+            assertTrue(reference.claim(cluster.a, held.claim()));
+            cluster.change(spec, record -> record.withPaused(true).withStopRequested(true));
+            assertTrue(reference.claim(cluster.a, held.claim()));
+            assertEquals(held.grant(), cluster.a.send(held.claim()));
+            cluster.change(spec, record -> record.withPaused(false));
 
-    @Test
-    public void aClaimIsRefusedWithinLockAtLeastForUnlessTheRunNeverStarted() {
-        LockSpec spaced = cluster.spec.withLockAtLeastFor(LONG);
-        assertTrue(cluster.a.provider().release(granted(cluster.a, spaced, 1), NOT_STARTED));
-        assertEquals(0, cluster.schedule().attempt());
-        assertTrue(cluster.a.provider().release(granted(cluster.a, spaced, 1), SUCCEEDED));
-        assertRefused(claim(cluster.b, cluster.spec, 2, cluster.record()));
-    }
-
-    @Test
-    public void aClaimSentAgainAfterALostReplyShowsTheSameGrant() {
-        Claim claim = claim(cluster.a, cluster.spec, 1, null);
-        assertGranted(cluster.a, claim);
-        LockRecord first = cluster.record();
-        cluster.letPass(SHORT.dividedBy(20));
-        assertGranted(cluster.a, claim);
-        assertEquals(first, cluster.record());
-        assertTrue(cluster.a.provider().release(claim.request(), NOT_STARTED));
-        assertRefused(claim);
+            assertTrue(reference.release(cluster.a, held.claim().undo()));
+            if (!direct) {
+                assertOutdated(held.claim());
+            }
+            cluster.b.runTick(cluster.spec);
+        }
     }
 
     @Test
     public void eachClaimOfABatchIsJudgedAloneAndKeepsItsOwnValues() {
-        cluster.b.acquire(key("held"));
-        cluster.b.run(key("stale"), cron(TICK));
-        cluster.b.run(key("again"), cron(TICK));
-        cluster.admin.pause(key("paused").name(), cluster.name);
-        LockRequest longer = cluster.a.request(key("new").withLockAtMostFor(LONG.multipliedBy(2)), direct());
+        Node a = cluster.a;
+        cluster.b.acquire(cluster.key("held"));
+        cluster.b.acquire(cluster.key("held too"));
+        Stream.of("stale", "again", "direct").forEach(key -> cluster.b.runTick(cluster.key(key)));
+        cluster.change(cluster.key("paused"), record -> record.withPaused(true));
+        LockRecord again = cluster.record(cluster.key("again").name());
         List<Claim> claims = List.of(
-                claim(cluster.a, key("held"), 1, cluster.record(key("held").name())),
-                Claim.of(longer, TICK.plusSeconds(1), 1, null),
-                claim(cluster.a, key("stale"), 1, null),
-                claim(cluster.a, key("again"), 2, cluster.record(key("again").name())),
-                claim(cluster.a, key("paused"), 1, null));
-        StoreSnapshot answer = cluster.a.operations().claim(claims);
-        assertEquals(
-                List.of(false, true, false, true, false),
-                claims.stream().map(claim -> claim.isGrantedIn(answer)).toList());
-        List<String> names =
-                claims.stream().map(claim -> claim.request().name()).toList();
-        assertEquals(cluster.admin.read(names).records(), answer.records());
-        for (Claim claim : List.of(claims.get(1), claims.get(3))) {
-            LockRecord record = cluster.record(claim.request().name());
-            LeasePart lease = requireNonNull(record.lease());
-            assertEquals(cluster.name, record.job());
-            assertEquals(lease.startedAt().plus(claim.request().spec().lockAtMostFor()), lease.lockedUntil());
-            assertEquals(
-                    new SchedulePart(claim.tick(), lease.token(), "node-a", lease.startedAt(), null, claim.attempt()),
-                    record.schedule());
-        }
+                a.tick(cluster.key("held"), cluster.record(cluster.key("held").name())),
+                Claim.of(
+                        a.request(cluster.key("new").withLockAtMostFor(LONG.plus(LONG))),
+                        null,
+                        TICK.plusSeconds(1),
+                        1,
+                        "NULL"),
+                a.tick(cluster.key("stale"), null),
+                Claim.of(a.request(cluster.key("again").withLockAtLeastFor(LONG)), again, TICK, 2, "{\"a\",'b'}\\"),
+                a.tick(cluster.key("paused"), null),
+                a.direct(cluster.key("direct")),
+                a.tick(cluster.key("gone"), again),
+                a.tick(cluster.spec, null),
+                a.direct(cluster.key("held too")));
+
+        List<Boolean> expected = List.of(false, true, false, true, false, true, false, true, false);
+        assertEquals(expected, reference.claim(a, claims));
+        assertEquals(expected, reference.claim(a, claims));
     }
 
     @Test
-    public void emptyBatchesAreAnswered() {
-        Instant before = cluster.storeTime();
-        StoreSnapshot answer = cluster.a.operations().claim(List.of());
-        assertEquals(Map.of(), answer.records());
-        assertFalse(answer.time().isBefore(before));
-        assertEquals(List.of(), cluster.a.operations().releaseAll(List.of(), SUCCEEDED));
-    }
-
-    @Test
-    public void theLargestBatchIsClaimedAndReleased() {
+    public void theLargestBatchIsClaimedRenewedAndReleased() {
         List<Claim> claims = IntStream.range(0, 1_000)
-                .mapToObj(i -> claim(cluster.a, key("tenant-" + i), 1, null))
+                .mapToObj(i -> Claim.of(cluster.a.request(cluster.key("tenant-" + i)), null, TICK, 1, "run=" + i))
                 .toList();
-        StoreSnapshot answer = cluster.a.operations().claim(claims);
+        List<Release> releases = claims.stream()
+                .map(claim -> Release.of(claim.request(), SUCCEEDED).withState(claim.state(), claim.state() + "&done"))
+                .toList();
+
+        assertEquals(Collections.nCopies(1_000, true), reference.claim(cluster.a, claims));
         assertEquals(
-                List.of(),
-                claims.stream().filter(claim -> !claim.isGrantedIn(answer)).toList());
-        List<LockRequest> leases = claims.stream().map(Claim::request).toList();
-        assertEquals(Collections.nCopies(1_000, true), cluster.a.operations().releaseAll(leases, SUCCEEDED));
-        StoreSnapshot after =
-                cluster.admin.read(leases.stream().map(LockRequest::name).toList());
-        assertEquals(1_000, after.records().size());
-        after.records()
-                .values()
-                .forEach(record ->
-                        assertEquals(SUCCEEDED, requireNonNull(record.lease()).outcome()));
+                Collections.nCopies(1_000, Renewal.RENEWED),
+                cluster.a.provider().renew(claims.stream().map(Claim::request).toList()));
+        assertEquals(Collections.nCopies(1_000, true), reference.release(cluster.a, releases));
     }
 
-    @ParameterizedTest
-    @EnumSource(Outcome.class)
-    public void releaseAllWritesWhatAReleaseWrites(Outcome outcome) {
-        List<LockRequest> leases = List.of(
-                granted(cluster.a, cluster.spec.withLockAtLeastFor(LONG), 2),
-                granted(cluster.a, key("scheduled"), 1),
-                cluster.a.acquire(key("direct").withLockAtLeastFor(LONG)).request());
-        List<LockRecord> held =
-                leases.stream().map(lease -> cluster.record(lease.name())).toList();
-        assertEquals(List.of(true, true, true), cluster.a.operations().releaseAll(leases, outcome));
-        for (LockRecord before : held) {
-            LockRecord after = cluster.record(before.name());
-            Instant end = requireNonNull(after.lease()).finishedAt();
-            assertNotNull(end);
-            String owner = requireNonNull(before.lease()).owner();
-            assertEquals(RecordRules.release(before, owner, outcome, end).record(), after);
-        }
-    }
-
-    @Test
-    public void releaseAllFreesAJobsOwnLockForAnotherNode() {
-        cluster.a.operations().releaseAll(List.of(granted(cluster.a, cluster.spec, 1)), SUCCEEDED);
-        cluster.b.run(cluster.spec, direct());
-    }
-
-    @Test
-    public void releaseAllAnswersForEachLeaseInOrderAndMayBeSentAgain() {
-        LockRequest superseded =
-                cluster.crash(cluster.a, key("shared"), cron(TICK)).request();
-        LockRequest successor = granted(cluster.a, key("shared"), 2);
-        LockRequest neverGranted = cluster.a.request(key("absent"), direct());
-        LockRequest failed = granted(cluster.a, key("failed"), 1);
-        cluster.a.provider().release(failed, FAILED);
-        LockRequest expired =
-                cluster.crash(cluster.a, key("expired"), cron(TICK)).request();
-        cluster.b.acquire(key("theirs"));
-        LockRequest refused = cluster.a.request(key("theirs"), direct());
-        List<LockRequest> leases = List.of(superseded, successor, neverGranted, failed, expired, refused);
-        List<String> names = leases.stream().map(LockRequest::name).distinct().toList();
-        List<String> others =
-                Stream.of(neverGranted, failed, refused).map(LockRequest::name).toList();
-        Map<String, LockRecord> untouched = cluster.admin.read(others).records();
-
-        List<Boolean> expected = List.of(false, true, false, false, true, false);
-        assertEquals(expected, cluster.a.operations().releaseAll(leases, SUCCEEDED));
-        assertEquals(untouched, cluster.admin.read(others).records());
-        Map<String, LockRecord> released = cluster.admin.read(names).records();
-        cluster.letPass(SHORT.dividedBy(20));
-        assertEquals(expected, cluster.a.operations().releaseAll(leases, SUCCEEDED));
-        assertEquals(released, cluster.admin.read(names).records());
-    }
-
-    final LockSpec key(String key) {
-        return cluster.spec.withKey(key);
-    }
-
-    /** The firing is a direct one, to show that it plays no part. */
-    static Claim claim(Node node, LockSpec spec, int attempt, @Nullable LockRecord seen) {
-        return Claim.of(node.request(spec, direct()), TICK, attempt, seen);
-    }
-
-    /** Reads the record and claims it. */
-    final LockRequest granted(Node node, LockSpec spec, int attempt) {
-        Claim claim = claim(node, spec, attempt, cluster.recordOrNull(spec.name()));
-        assertGranted(node, claim);
-        return claim.request();
-    }
-
-    static void assertGranted(Node node, Claim claim) {
-        StoreSnapshot answer = node.operations().claim(List.of(claim));
-        assertTrue(claim.isGrantedIn(answer), () -> claim + " was refused: " + answer);
-    }
-
-    /** Also that nothing was written, and that the refusal brought the record. */
-    final void assertRefused(Claim claim) {
-        LockRecord before = cluster.record(claim.request().name());
-        StoreSnapshot answer = cluster.b.operations().claim(List.of(claim));
-        assertFalse(claim.isGrantedIn(answer), () -> claim + " was granted on " + before);
-        assertEquals(Map.of(before.name(), before), answer.records());
-        assertEquals(before, cluster.record(before.name()));
+    /** Also that nothing was written, and that the answer brought the record. */
+    final void assertOutdated(Claim claim) {
+        assertFalse(reference.claim(cluster.b, claim), () -> claim + " was granted");
     }
 }

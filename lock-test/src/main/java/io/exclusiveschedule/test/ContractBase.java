@@ -14,7 +14,10 @@ abstract class ContractBase {
     @SuppressWarnings("NullAway.Init")
     ContractSupport cluster;
 
-    /** Another node on the same store, which must also be a {@code LockAdmin}. Closed afterwards if it can be. */
+    @SuppressWarnings("NullAway.Init")
+    Reference reference;
+
+    /** Another node on the same store. Closed afterwards if it can be. */
     protected abstract LockProvider newProvider();
 
     /** Removes a name's record behind the providers' backs. */
@@ -23,6 +26,7 @@ abstract class ContractBase {
     @BeforeEach
     public final void startTwoNodes() {
         cluster = new ContractSupport(newNode(), newNode());
+        reference = new Reference(cluster);
     }
 
     @AfterEach

@@ -12,7 +12,6 @@ import io.exclusiveschedule.HistoryKeyCounts;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
@@ -51,15 +50,14 @@ public abstract class HistoryContract {
     /** For subclasses. */
     protected HistoryContract() {}
 
-    /** A provider whose {@link LockAdmin#asHistory()} is ready for use. Closed afterwards if it can be. */
+    /** A provider whose {@link LockProvider#asHistory()} is ready for use. Closed afterwards if it can be. */
     protected abstract LockProvider newProvider();
 
     @BeforeEach
     public final void openHistory() {
         provider = newProvider();
-        LockAdmin admin = provider.asAdmin().orElseThrow();
-        history = admin.asHistory().orElseThrow();
-        now = admin.read(List.of()).time();
+        history = provider.asHistory().orElseThrow();
+        now = provider.read(List.of()).time();
     }
 
     @AfterEach

@@ -1,21 +1,24 @@
 package io.exclusiveschedule.test;
 
-import static io.exclusiveschedule.Firing.cron;
-import static io.exclusiveschedule.Firing.direct;
+import static io.exclusiveschedule.test.ContractSupport.STATE;
+import static io.exclusiveschedule.test.ContractSupport.TICK;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.RecordNames;
 import io.exclusiveschedule.test.ContractSupport.Node;
 import java.time.Instant;
 import java.util.Collection;
@@ -44,21 +47,20 @@ abstract class PageRules extends ReplaceRules {
         Set<String> keys = new HashSet<>(AWKWARD_KEYS);
         keys.addAll(List.of("k".repeat(999) + "1", "k".repeat(999) + "2", "🙂".repeat(1_000)));
         List<LockRequest> leases = claimAll(cluster.spec, keys);
-        cluster.b.run(cluster.spec, direct());
+        cluster.b.run(cluster.spec);
         assertEquals(
                 Collections.nCopies(keys.size(), Renewal.RENEWED),
                 cluster.a.provider().renew(leases));
         assertEquals(
                 namesOf(leases),
                 pages(cluster.name, RecordNames.keyPrefix(cluster.name), 1_000).keySet());
-        assertEquals(
-                Collections.nCopies(keys.size(), true), cluster.a.operations().releaseAll(leases, Outcome.SUCCEEDED));
+        releaseAll(cluster.a, leases);
     }
 
     @Test
     public void aKeyIsNotTheNameThatAUserSpellsTheSame() {
-        cluster.a.acquire(key("acme"));
-        cluster.b.run(LockSpec.named(key("acme").name().strip()), direct());
+        cluster.a.acquire(cluster.key("acme"));
+        cluster.b.run(LockSpec.named(cluster.key("acme").name().strip()));
     }
 
     @Test
@@ -91,23 +93,23 @@ abstract class PageRules extends ReplaceRules {
     @Test
     public void pagesHoldKeysAndDynamicNamesButNeverTheJobsOwnRecord() {
         assertEquals(Map.of(), pages(cluster.name, "", 1));
-        cluster.a.run(cluster.spec, cron(TICK));
-        cluster.a.run(LockSpec.named(cluster.name + "-another-job"), direct());
+        cluster.a.runTick(cluster.spec);
+        cluster.a.run(LockSpec.named(cluster.name + "-another-job"));
         assertEquals(Map.of(), pages(cluster.name, "", 1));
 
         String dynamic = cluster.name + "-dynamic";
-        cluster.a.run(cluster.spec.withDynamicName(dynamic), direct());
-        cluster.a.run(key("acquired"), cron(TICK));
-        granted(cluster.a, key("claimed"), 1);
-        cluster.admin.pause(key("paused").name(), cluster.name);
-        write(null, RecordVariants.filled(key("written").name(), cluster.name, TICK));
+        cluster.a.run(cluster.spec.withDynamicName(dynamic));
+        cluster.a.run(cluster.key("acquired"));
+        cluster.a.acquireTick(cluster.key("claimed"));
+        cluster.change(cluster.key("paused"), record -> record.withPaused(true));
+        cluster.write(null, RecordVariants.filled(cluster.key("written").name(), cluster.name, TICK));
         List<String> names = List.of(
                 dynamic,
-                key("acquired").name(),
-                key("claimed").name(),
-                key("paused").name(),
-                key("written").name());
-        assertEquals(cluster.admin.read(names).records(), pages(cluster.name, "", 2));
+                cluster.key("acquired").name(),
+                cluster.key("claimed").name(),
+                cluster.key("paused").name(),
+                cluster.key("written").name());
+        assertEquals(cluster.records(names), pages(cluster.name, "", 2));
         assertEquals(Set.of(dynamic), pages(cluster.name, cluster.name, 2).keySet());
     }
 
@@ -115,16 +117,15 @@ abstract class PageRules extends ReplaceRules {
     @ValueSource(ints = {1, 7, 30, 1_000})
     public void everyRecordIsOnSomePage(int limit) {
         Set<String> names = namesOf(claimAll(cluster.spec, tenants(30)));
-        assertEquals(
-                cluster.admin.read(names).records(), pages(cluster.name, RecordNames.keyPrefix(cluster.name), limit));
+        assertEquals(cluster.records(names), pages(cluster.name, RecordNames.keyPrefix(cluster.name), limit));
     }
 
     @Test
     public void deletingEachPageAsItIsReadSkipsNothing() {
         List<LockRequest> leases = claimAll(cluster.spec, tenants(40));
-        cluster.a.operations().releaseAll(leases, Outcome.SUCCEEDED);
+        releaseAll(cluster.a, leases);
         Map<String, LockRecord> seen =
-                pages(cluster.name, "", 6, page -> page.records().values().forEach(cluster.b.operations()::delete));
+                pages(cluster.name, "", 6, page -> page.records().values().forEach(cluster.b.provider()::delete));
         assertEquals(namesOf(leases), seen.keySet());
         assertEquals(Map.of(), pages(cluster.name, "", 6));
     }
@@ -132,13 +133,13 @@ abstract class PageRules extends ReplaceRules {
     @Test
     public void recordsThatRunOrGoBetweenPagesHideNoOthers() {
         List<LockRequest> leases = claimAll(cluster.spec, tenants(24));
-        cluster.a.operations().releaseAll(leases, Outcome.SUCCEEDED);
+        releaseAll(cluster.a, leases);
         Set<String> staying = namesOf(leases.subList(0, 12));
         Map<String, LockRecord> seen = pages(cluster.name, "", 6, page -> {
-            cluster.admin.read(namesOf(leases.subList(12, 24))).records().values().stream()
+            cluster.records(namesOf(leases.subList(12, 24))).values().stream()
                     .limit(4)
-                    .forEach(cluster.b.operations()::delete);
-            leases.subList(0, 12).forEach(lease -> cluster.b.run(lease.spec(), direct()));
+                    .forEach(cluster.b.provider()::delete);
+            leases.subList(0, 12).forEach(lease -> cluster.b.run(lease.spec()));
         });
         assertTrue(seen.keySet().containsAll(staying), () -> "Only " + seen.keySet() + " of " + staying);
     }
@@ -147,12 +148,17 @@ abstract class PageRules extends ReplaceRules {
         return IntStream.range(0, count).mapToObj(i -> "tenant-" + i).toList();
     }
 
-    private List<LockRequest> claimAll(LockSpec job, Collection<String> keys) {
-        List<Claim> claims = keys.stream()
-                .map(key -> claim(cluster.a, job.withKey(key), 1, null))
+    static void releaseAll(Node node, List<LockRequest> leases) {
+        List<Release> releases = leases.stream()
+                .map(lease -> Release.of(lease, Outcome.SUCCEEDED).withState(STATE, "done"))
                 .toList();
-        StoreSnapshot answer = cluster.a.operations().claim(claims);
-        claims.forEach(claim -> assertTrue(claim.isGrantedIn(answer), claim::toString));
+        assertEquals(Collections.nCopies(leases.size(), true), node.provider().release(releases));
+    }
+
+    private List<LockRequest> claimAll(LockSpec job, Collection<String> keys) {
+        List<Claim> claims =
+                keys.stream().map(key -> cluster.a.tick(job.withKey(key), null)).toList();
+        cluster.a.provider().claim(claims).forEach(answer -> assertInstanceOf(Acquisition.Granted.class, answer));
         return claims.stream().map(Claim::request).toList();
     }
 
@@ -172,7 +178,7 @@ abstract class PageRules extends ReplaceRules {
         String cursor = null;
         do {
             Node node = cursors.size() % 2 == 0 ? cluster.a : cluster.b;
-            RecordPage page = node.operations().page(job, prefix, cursor, limit);
+            RecordPage page = node.provider().page(job, prefix, cursor, limit);
             assertTrue(page.snapshot().records().size() <= limit, "A page is over its limit");
             assertFalse(page.snapshot().time().isBefore(start), "A page lacks the store's time");
             seen.putAll(page.snapshot().records());

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordVariants {
 
     private static final Set<String> NULLABLE =
-            Set.of("finishedAt", "outcome", "succeededAt", "catchUpAfter", "schedule");
+            Set.of("finishedAt", "outcome", "succeededAt", "catchUpAfter", "schedule", "state", "progress");
 
     private RecordVariants() {}
 
@@ -39,7 +39,7 @@ final class RecordVariants {
                 start.minusMillis(44));
         SchedulePart schedule = new SchedulePart(
                 start.minusMillis(555), token - 2, "node-t", start.minusMillis(66), start.minusMillis(55), 2);
-        return new LockRecord(name, job, lease, schedule, false, false, start.minusMillis(77));
+        return new LockRecord(name, job, lease, schedule, false, false, start.minusMillis(77), "a=b&c='d'", "3 of 7");
     }
 
     /**

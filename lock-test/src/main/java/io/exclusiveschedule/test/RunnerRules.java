@@ -10,39 +10,46 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.RunResult;
 import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.StoreSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** The promises as a job sees them, through a real runner. */
-abstract class RunnerRules extends OperatorRules {
+abstract class RunnerRules extends PageRules {
 
     // Room for a stall of two seconds on a busy machine.
     private static final Duration LEASE = Duration.ofSeconds(4);
 
     @Test
-    public void promise3_aLongJobKeepsItsLockPastItsLease() {
+    public void aLongJobKeepsItsLockPastItsLease() {
         RunResult<Boolean> result = runner(cluster.a.provider())
                 .call(cluster.spec.withLockAtMostFor(LEASE), direct(), () -> {
                     cluster.letPass(LEASE);
-                    cluster.b.isRefused(HELD, cluster.spec, direct());
+                    cluster.b.isRefused(HELD, cluster.spec);
                     return Lease.current().isHeld();
                 });
         assertEquals(Optional.of(true), result.value());
@@ -50,7 +57,7 @@ abstract class RunnerRules extends OperatorRules {
     }
 
     @Test
-    public void promise4_aJobWhoseRenewalsHangIsToldBeforeAnyoneElseStarts() {
+    public void aJobWhoseRenewalsHangIsToldBeforeAnyoneElseStarts() {
         CompletableFuture<Boolean> unblocked = new CompletableFuture<>();
         Run run = startSoon(runner(new Relay(cluster.a.provider()) {
             @Override
@@ -59,20 +66,17 @@ abstract class RunnerRules extends OperatorRules {
                 return super.renew(leases);
             }
         }));
-        await(
-                "the successor",
-                () -> cluster.b.provider().tryAcquire(cluster.b.request(cluster.spec, direct()))
-                        instanceof Acquisition.Granted);
+        await("the successor", () -> cluster.b.wins(cluster.b.direct(cluster.spec)));
         assertFalse(run.lease().isHeld());
         assertThrows(
                 InterruptedException.class, () -> run.execute(() -> new CountDownLatch(1).await(60, TimeUnit.SECONDS)));
         unblocked.complete(true);
         assertEquals(Outcome.LOST, run.finish(null));
-        cluster.a.isRefused(HELD, cluster.spec, direct());
+        cluster.a.isRefused(HELD, cluster.spec);
     }
 
     @Test
-    public void promise4_aJobWhoseRecordIsDeletedIsTold() {
+    public void aJobWhoseRecordIsDeletedIsTold() {
         Run run = startSoon(runner(cluster.a.provider()));
         deleteRecord(cluster.name);
         await("the loss", () -> !run.lease().isHeld());
@@ -80,12 +84,12 @@ abstract class RunnerRules extends OperatorRules {
     }
 
     @Test
-    public void promise7_aLostReplyIsAFailureRunsNothingAndIsCleanedUp() {
+    public void aLostReplyIsAFailureRunsNothingAndIsCleanedUp() {
         Instant tick = cluster.storeTime();
         ExclusiveRunner runner = runner(new Relay(cluster.a.provider()) {
             @Override
-            public Acquisition tryAcquire(LockRequest request) {
-                throw new LockStoreException("The reply was lost: " + super.tryAcquire(request));
+            public List<Acquisition> claim(List<Claim> claims) {
+                throw new LockStoreException("The reply was lost: " + super.claim(claims));
             }
         });
         AtomicBoolean ran = new AtomicBoolean();
@@ -93,7 +97,9 @@ abstract class RunnerRules extends OperatorRules {
         assertEquals(Optional.of(SkipReason.STORE_FAILURE), result.skipReason());
         assertFalse(ran.get());
         await("the clean-up", () -> cluster.lease().outcome() == Outcome.NOT_STARTED);
-        assertEquals(1, cluster.b.run(cluster.spec, cron(tick)).grant().attempt());
+        RunResult<Integer> again = runner(cluster.b.provider())
+                .call(cluster.spec, cron(tick), () -> Lease.current().attempt());
+        assertEquals(Optional.of(1), again.value());
     }
 
     @Test
@@ -102,7 +108,7 @@ abstract class RunnerRules extends OperatorRules {
         RunResult<?> result = runner(cluster.a.provider()).run(cluster.spec, () -> {});
         assertTrue(Thread.interrupted(), "The caller's own interrupt is kept");
         assertEquals(Optional.of(Outcome.SUCCEEDED), result.outcome());
-        cluster.b.run(cluster.spec, direct());
+        cluster.b.run(cluster.spec);
     }
 
     private ExclusiveRunner runner(LockProvider provider) {
@@ -133,8 +139,13 @@ abstract class RunnerRules extends OperatorRules {
         }
 
         @Override
-        public Acquisition tryAcquire(LockRequest request) {
-            return target.tryAcquire(request);
+        public StoreSnapshot read(Collection<String> names) {
+            return target.read(names);
+        }
+
+        @Override
+        public List<Acquisition> claim(List<Claim> claims) {
+            return target.claim(claims);
         }
 
         @Override
@@ -143,8 +154,23 @@ abstract class RunnerRules extends OperatorRules {
         }
 
         @Override
-        public boolean release(LockRequest lease, Outcome outcome) {
-            return target.release(lease, outcome);
+        public List<Boolean> release(List<Release> releases) {
+            return target.release(releases);
+        }
+
+        @Override
+        public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
+            return target.replace(expected, replacement);
+        }
+
+        @Override
+        public boolean delete(LockRecord expected) {
+            return target.delete(expected);
+        }
+
+        @Override
+        public RecordPage page(String job, String namePrefix, @Nullable String cursor, int limit) {
+            return target.page(job, namePrefix, cursor, limit);
         }
     }
 }

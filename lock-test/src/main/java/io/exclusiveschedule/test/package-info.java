@@ -1,6 +1,6 @@
 /**
- * The suite that defines a backend: extend {@link io.exclusiveschedule.test.RecordOperationsContract}, or
- * {@link io.exclusiveschedule.test.LockProviderContract} for a provider without conditional writes.
+ * The suites that define a backend: extend {@link io.exclusiveschedule.test.LockProviderContract}, and
+ * {@link io.exclusiveschedule.test.HistoryContract} if it keeps past runs.
  */
 @NullMarked
 package io.exclusiveschedule.test;

@@ -3,7 +3,7 @@ package io.exclusiveschedule.test;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
 
-class InMemoryContractTest extends RecordOperationsContract {
+class InMemoryContractTest extends LockProviderContract {
 
     private final InMemoryLockProvider store = new InMemoryLockProvider();
 

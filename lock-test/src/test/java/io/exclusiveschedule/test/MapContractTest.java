@@ -5,7 +5,7 @@ import io.exclusiveschedule.LockRecord;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-class MapContractTest extends RecordOperationsContract {
+class MapContractTest extends LockProviderContract {
 
     private final ConcurrentNavigableMap<String, LockRecord> store = new ConcurrentSkipListMap<>();
 
