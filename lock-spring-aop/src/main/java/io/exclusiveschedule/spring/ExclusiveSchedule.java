@@ -14,7 +14,7 @@ import org.springframework.aot.hint.annotation.Reflective;
  * <p>The lock is renewed for as long as the work lasts, including a returned future or a subscription, and the job is
  * interrupted before anyone else may start. A skipped method returns nothing, {@code null}, an empty {@code Optional},
  * a completed future or an empty publisher. A call from within the same bean is locked only where the AspectJ aspect is
- * woven in; otherwise start-up warns of it.
+ * woven in; otherwise start-up refuses it.
  *
  * <p>Text attributes take placeholders. Durations are written {@code 30s}, {@code PT30S} or {@code 30000}. Where
  * {@link #lockAtMostFor}, {@link #lockAtLeastFor}, {@link #maxRunTime} or {@link #condition} is empty, its value comes
@@ -64,8 +64,20 @@ public @interface ExclusiveSchedule {
     String catchUpWithin() default "";
 
     /**
+     * Whether each cron tick is owed until it has succeeded, and not only the latest. Owed ticks run oldest first, for
+     * each key separately. It needs {@link #catchUpWithin}, which says how long a tick stays owed.
+     */
+    boolean everyTick() default false;
+
+    /**
+     * The name of a job that this one follows, in place of {@code @Scheduled}. It runs when that job has succeeded, and
+     * gets its tick. Where both have keys, each key waits for its namesake.
+     */
+    String after() default "";
+
+    /**
      * Delays, separated by commas, one for each further attempt at a tick whose run threw or timed out. Any node may
-     * make the attempt, also after a restart. A success, a newer tick, a direct run or a stop ends the retries.
+     * make the attempt, also after a restart. A success, a newer tick or a stop ends the retries.
      */
     String retryAfter() default "";
 
@@ -78,6 +90,9 @@ public @interface ExclusiveSchedule {
 
     /** How many keys of {@link #forEach} one node runs at a time, from 1 to 1,000. */
     int parallelism() default 1;
+
+    /** How many keys of {@link #forEach} all nodes together run at a time, from 1 to 1,000. By default there is no limit. */
+    int clusterParallelism() default Integer.MAX_VALUE;
 
     /** SpEL over the arguments and {@code @beans}. Where it is false the store is not asked, so no tick is taken. */
     String condition() default "";

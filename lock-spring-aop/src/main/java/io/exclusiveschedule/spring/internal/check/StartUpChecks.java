@@ -95,6 +95,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
                 .toArray(String[]::new);
         for (JobDeclaration job : jobs) {
             problems.addAll(proxyGaps.problemsAround(job));
+            PipelineRules.fault(job, catalog).map(job::problem).ifPresent(problems::add);
             if (own.length > 0 && job.isScheduled() && job.oncePerTick()) {
                 problems.add(
                         job.problem(
@@ -160,6 +161,7 @@ public final class StartUpChecks implements SmartInitializingSingleton {
         if (checkOnce(store.provider(), () -> stores.checkSetUp(store)) && !job.hasDynamicName()) {
             store.provider().checkLock(job.name()).forEach(fault -> problems.add(job.problem(fault)));
         }
+        PipelineRules.otherStore(job, catalog, stores).map(job::problem).ifPresent(problems::add);
         ShedLockRules.leftoverAnnotation(job, store, beans).ifPresent(problems::add);
         StoreRules.faults(job.spec(), store).forEach(fault -> problems.add(job.problem(fault)));
     }

@@ -2,6 +2,7 @@ package io.exclusiveschedule.spring.internal.declare;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.internal.keys.KeyList;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -21,23 +22,31 @@ public final class ForEach {
 
     static final int MOST_PARALLELISM = 1_000;
 
+    /** The default of {@code clusterParallelism}. */
+    static final int NO_LIMIT = Integer.MAX_VALUE;
+
     private static final boolean HAS_TRANSACTIONS =
             ClassUtils.isPresent("org.springframework.transaction.TransactionManager", ForEach.class.getClassLoader());
 
     private final ConfigurableListableBeanFactory beans;
     private final JobExpression expression;
-    private final int parallelism;
+    private final ExclusiveSchedule annotation;
     private final @Nullable TypeDescriptor parameter;
 
-    ForEach(String text, int parallelism, Method method, ConfigurableListableBeanFactory beans) {
+    ForEach(String text, ExclusiveSchedule annotation, Method method, ConfigurableListableBeanFactory beans) {
         this.beans = beans;
         this.expression = JobExpression.value(text, beans);
-        this.parallelism = parallelism;
+        this.annotation = annotation;
         this.parameter = method.getParameterCount() == 0 ? null : new TypeDescriptor(new MethodParameter(method, 0));
     }
 
     public int parallelism() {
-        return parallelism;
+        return annotation.parallelism();
+    }
+
+    /** 0 for no limit. */
+    public int clusterParallelism() {
+        return annotation.clusterParallelism() == NO_LIMIT ? 0 : annotation.clusterParallelism();
     }
 
     /** Asks the application for its keys. */

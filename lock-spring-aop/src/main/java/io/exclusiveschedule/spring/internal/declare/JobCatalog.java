@@ -82,6 +82,18 @@ public final class JobCatalog {
                 .toList();
     }
 
+    /** The scheduled job that this one's {@code after} names. */
+    public Optional<JobDeclaration> leaderOf(JobDeclaration follower) {
+        return follower.leader()
+                .flatMap(name -> jobs().stream()
+                        .filter(job -> job.isScheduled() && job.name().equals(name))
+                        .findFirst());
+    }
+
+    public boolean isFollowed(JobDeclaration leader) {
+        return jobs().stream().anyMatch(job -> job.leader().equals(Optional.of(leader.name())));
+    }
+
     public List<String> beansWith(JobDeclaration job) {
         return beans.entrySet().stream()
                 .filter(bean -> jobsOf(bean.getValue()).contains(job))

@@ -66,7 +66,12 @@ public final class JobDeclaration {
         return Optional.ofNullable(declared.forEach);
     }
 
-    /** Whether it is annotated so, even if its schedule is switched off or its bean not yet made. */
+    /** The name of the job that it follows. */
+    public Optional<String> leader() {
+        return Optional.ofNullable(declared.leader);
+    }
+
+    /** Whether it has {@code @Scheduled} or a leader, even if its schedule is switched off or its bean not yet made. */
     public boolean isScheduled() {
         return declared.scheduled;
     }
@@ -152,6 +157,7 @@ public final class JobDeclaration {
             @Nullable JobExpression condition,
             @Nullable ForEach forEach,
             String provider,
+            @Nullable String leader,
             ReturnShape shape,
             boolean scheduled) {}
 }

@@ -86,8 +86,7 @@ public final class JobReader {
                     : attribute(
                                     "forEach",
                                     annotation.forEach(),
-                                    text -> new ForEach(
-                                            resolved(text).strip(), annotation.parallelism(), method, beans))
+                                    text -> new ForEach(resolved(text).strip(), annotation, method, beans))
                             .orElse(null);
             JobExpression condition = annotation.condition().isBlank()
                     ? condition(Settings.PREFIX + "defaults.condition", settings.defaultCondition())
@@ -96,6 +95,9 @@ public final class JobReader {
                             "provider",
                             annotation.provider(),
                             text -> resolved(text).strip())
+                    .orElse("");
+            String leader = attribute(
+                            "after", annotation.after(), text -> resolved(text).strip())
                     .orElse("");
             Set<Scheduled> schedules =
                     AnnotatedElementUtils.getMergedRepeatableAnnotations(method, Scheduled.class, Schedules.class);
@@ -106,8 +108,9 @@ public final class JobReader {
                     condition,
                     forEach,
                     provider,
+                    leader.isEmpty() ? null : leader,
                     ReturnShape.of(method, faults::add),
-                    !schedules.isEmpty());
+                    !schedules.isEmpty() || !leader.isEmpty());
             faults.addAll(MethodRules.faults(beanClass, method, declared, schedules));
             return new JobDeclaration(beanClass, method, declared, faults);
         }
@@ -131,7 +134,8 @@ public final class JobReader {
         }
 
         private LockSpec withRecovery(LockSpec plain) {
-            LockSpec rerun = plain.withRerunAbandoned(annotation.rerunAbandoned());
+            LockSpec rerun =
+                    plain.withRerunAbandoned(annotation.rerunAbandoned()).withEveryTick(annotation.everyTick());
             LockSpec spec = duration("catchUpWithin", annotation.catchUpWithin(), rerun::withCatchUpWithin)
                     .orElse(rerun);
             return attribute("retryAfter", annotation.retryAfter(), text -> {

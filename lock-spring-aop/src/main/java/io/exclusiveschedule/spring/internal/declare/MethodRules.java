@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.declare;
 
+import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.scan.Weaving;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -44,38 +46,36 @@ public final class MethodRules {
             faults.add(
                     "Spring never schedules it, because @Scheduled is only on a method that it overrides. Repeat @Scheduled here");
         }
-        if (declared.annotation().rerunAbandoned()) {
-            checkRecovery(
-                    "rerunAbandoned = true",
-                    declared,
-                    schedules.stream().anyMatch(MethodRules::recurs),
-                    "a recurring",
-                    faults);
+        ExclusiveSchedule annotation = declared.annotation();
+        boolean follows = declared.leader() != null;
+        boolean recurs = follows || schedules.stream().anyMatch(MethodRules::recurs);
+        if (follows) {
+            checkFollower(method, declared, schedules, faults);
+        }
+        if (annotation.rerunAbandoned()) {
+            checkRecovery("rerunAbandoned = true", declared, recurs, "a recurring", faults);
         }
         if (!declared.spec().retryAfter().isEmpty()) {
-            checkRecovery(
-                    "retryAfter = \"" + declared.annotation().retryAfter() + "\"",
-                    declared,
-                    schedules.stream().anyMatch(MethodRules::recurs),
-                    "a recurring",
-                    faults);
+            checkRecovery("retryAfter = \"" + annotation.retryAfter() + "\"", declared, recurs, "a recurring", faults);
         }
-        if (!declared.annotation().forEach().isBlank()) {
-            String attribute = "forEach = \"" + declared.annotation().forEach() + "\"";
-            boolean allRecur = !schedules.isEmpty() && schedules.stream().allMatch(MethodRules::recurs);
+        if (!annotation.forEach().isBlank()) {
+            String attribute = "forEach = \"" + annotation.forEach() + "\"";
+            boolean allRecur = recurs && schedules.stream().allMatch(MethodRules::recurs);
             checkRecovery(attribute, declared, allRecur, "a recurring", faults);
             checkKeyed(attribute, beanClass, method, declared, faults);
-        } else if (declared.annotation().parallelism() != 1) {
-            faults.add("parallelism = " + declared.annotation().parallelism()
-                    + " says how many keys run at a time, but there are none. Add forEach, or leave it out");
         }
+        checkLimit("parallelism", annotation.parallelism(), 1, annotation, faults);
+        checkLimit("clusterParallelism", annotation.clusterParallelism(), ForEach.NO_LIMIT, annotation, faults);
         if (declared.spec().catchUpWithin().isPresent()) {
             checkRecovery(
-                    "catchUpWithin = \"" + declared.annotation().catchUpWithin() + "\"",
+                    "catchUpWithin = \"" + annotation.catchUpWithin() + "\"",
                     declared,
-                    schedules.stream().anyMatch(schedule -> !schedule.cron().isEmpty()),
+                    follows || schedules.stream().anyMatch(MethodRules::isCron),
                     "a cron",
                     faults);
+        }
+        if (annotation.everyTick()) {
+            checkEveryTick(declared, schedules, faults);
         }
         if (declared.spec().fenced() && declared.shape() == ReturnShape.REACTIVE) {
             faults.add(
@@ -126,16 +126,48 @@ public final class MethodRules {
         }
     }
 
+    private static void checkFollower(
+            Method method, JobDeclaration.Attributes declared, Set<Scheduled> schedules, List<String> faults) {
+        String attribute = "after = \"" + declared.leader() + "\"";
+        checkRecovery(attribute, declared, true, "", faults);
+        if (!schedules.isEmpty()) {
+            faults.add(attribute + " takes the place of @Scheduled. Leave one of them out");
+        }
+        int continuations = KotlinDetector.isSuspendingFunction(method) ? 1 : 0;
+        if (declared.annotation().forEach().isBlank() && method.getParameterCount() > continuations) {
+            faults.add(attribute + " has no arguments to give the method. Remove its parameters, or add forEach");
+        }
+    }
+
+    private static void checkEveryTick(
+            JobDeclaration.Attributes declared, Set<Scheduled> schedules, List<String> faults) {
+        if (declared.leader() != null) {
+            faults.add("everyTick = true does not go with after = \"" + declared.leader() + "\", which runs only the"
+                    + " leader's newest tick. Leave it out: Lease.window() covers the ticks in between");
+        } else if (schedules.isEmpty() || !schedules.stream().allMatch(MethodRules::isCron)) {
+            faults.add("everyTick = true needs ticks at fixed times. Give each @Scheduled of the method a cron"
+                    + " expression, or leave the attribute out");
+        } else if (declared.spec().catchUpWithin().isEmpty()) {
+            faults.add("everyTick = true must know how long a tick stays owed. Add catchUpWithin, such as \"30d\"");
+        }
+    }
+
+    private static void checkLimit(
+            String attribute, int value, int byDefault, ExclusiveSchedule annotation, List<String> faults) {
+        if (value != byDefault && annotation.forEach().isBlank()) {
+            faults.add(attribute + " = " + value
+                    + " says how many keys run at a time, but there are none. Add forEach, or leave it out");
+        } else if (value != byDefault && (value < 1 || value > ForEach.MOST_PARALLELISM)) {
+            faults.add(attribute + " = " + value + " is out of range. Use 1 to " + ForEach.MOST_PARALLELISM);
+        }
+    }
+
     private static void checkKeyed(
             String attribute,
             Class<?> beanClass,
             Method method,
             JobDeclaration.Attributes declared,
             List<String> faults) {
-        int parallelism = declared.annotation().parallelism();
-        if (parallelism < 1 || parallelism > ForEach.MOST_PARALLELISM) {
-            faults.add("parallelism = " + parallelism + " is out of range. Use 1 to " + ForEach.MOST_PARALLELISM);
-        }
         if (declared.shape() != ReturnShape.VALUE
                 || AnnotatedElementUtils.hasAnnotation(method, Async.class)
                 || AnnotatedElementUtils.hasAnnotation(beanClass, Async.class)) {
@@ -145,6 +177,10 @@ public final class MethodRules {
             faults.add(attribute + " gives the method one key, but it has " + method.getParameterCount()
                     + " parameters. Keep one, or none and use Lease.key()");
         }
+    }
+
+    private static boolean isCron(Scheduled schedule) {
+        return !schedule.cron().isEmpty();
     }
 
     private static boolean recurs(Scheduled schedule) {

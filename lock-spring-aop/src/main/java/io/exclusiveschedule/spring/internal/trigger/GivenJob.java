@@ -35,6 +35,11 @@ final class GivenJob extends RunningJob {
         this.task = task;
         this.store = store;
         this.condition = condition;
+        if (spec.everyTick()
+                && !(given instanceof CronTrigger && spec.catchUpWithin().isPresent())) {
+            throw refusal("everyTick needs ticks at fixed times, and must know how long each stays owed. Use a"
+                    + " CronTrigger and withCatchUpWithin, or leave it out");
+        }
         if (given instanceof CronTrigger cron) {
             CronTicks ticks = new CronTicks(cron);
             this.trigger = ticks;

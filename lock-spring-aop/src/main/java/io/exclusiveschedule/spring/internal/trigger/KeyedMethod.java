@@ -7,6 +7,7 @@ import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
+import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
 import io.micrometer.observation.Observation;
@@ -29,17 +30,22 @@ final class KeyedMethod implements KeyedJob {
     private final RunningJob job;
     private final JobDeclaration declaration;
     private final ForEach forEach;
+    private final Optional<String> keyedLeader;
     private final Supplier<Object> bean;
     private final @Nullable ObservationRegistry observations;
 
     KeyedMethod(
             RunningJob job,
             JobDeclaration declaration,
+            JobCatalog catalog,
             Supplier<Object> bean,
             @Nullable ObservationRegistry observations) {
         this.job = job;
         this.declaration = declaration;
         this.forEach = declaration.forEach().orElseThrow();
+        this.keyedLeader = catalog.leaderOf(declaration)
+                .filter(leader -> leader.forEach().isPresent())
+                .map(JobDeclaration::name);
         this.bean = bean;
         this.observations = observations;
     }
@@ -61,12 +67,12 @@ final class KeyedMethod implements KeyedJob {
 
     @Override
     public int clusterParallelism() {
-        return 0;
+        return forEach.clusterParallelism();
     }
 
     @Override
     public Optional<String> keyedLeader() {
-        return Optional.empty();
+        return keyedLeader;
     }
 
     @Override

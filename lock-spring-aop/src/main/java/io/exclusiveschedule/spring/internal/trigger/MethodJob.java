@@ -7,6 +7,7 @@ import io.exclusiveschedule.internal.keys.Rounds;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
@@ -22,6 +23,7 @@ final class MethodJob extends RunningJob {
 
     private final JobDeclaration declaration;
     private final Supplier<Object> bean;
+    private final JobCatalog catalog;
     private final Stores stores;
     private final @Nullable ScheduledTaskRegistrar registrar;
 
@@ -34,16 +36,23 @@ final class MethodJob extends RunningJob {
     MethodJob(
             JobDeclaration declaration,
             Supplier<Object> bean,
+            JobCatalog catalog,
             Stores stores,
             @Nullable ScheduledTaskRegistrar registrar) {
         this.declaration = declaration;
         this.bean = bean;
+        this.catalog = catalog;
         this.stores = stores;
         this.registrar = registrar;
     }
 
     JobDeclaration declaration() {
         return declaration;
+    }
+
+    /** Whether a schedule or a leader makes it run by itself. */
+    boolean isTriggered() {
+        return !schedules().isEmpty() || (declaration.leader().isPresent() && isLive());
     }
 
     void callThrough(Runnable task) {
@@ -89,13 +98,16 @@ final class MethodJob extends RunningJob {
     @Override
     Dispatcher newDispatcher() {
         ClusterScheduler cluster = store().scheduler();
-        LockSpec spec = declaration.spec();
+        // A success that the store forgot would never reach the follower.
+        LockSpec spec = catalog.isFollowed(declaration) ? spec().withDurableRelease(true) : spec();
+        String leader = declaration.leader().orElse(null);
         if (declaration.forEach().isPresent()) {
             ObservationRegistry observations = registrar == null ? null : registrar.getObservationRegistry();
-            rounds = new Rounds(new KeyedMethod(this, declaration, bean, observations), this::dispatcher, cluster);
-            return cluster.register(Rounds.specOfRound(spec), Plan.Kind.KEYED, null, this);
+            rounds = new Rounds(
+                    new KeyedMethod(this, declaration, catalog, bean, observations), this::dispatcher, cluster);
+            return cluster.register(Rounds.specOfRound(spec), Plan.Kind.KEYED, leader, this);
         }
         Plan.Kind counted = declaration.hasDynamicName() ? Plan.Kind.DYNAMIC : Plan.Kind.WHOLE;
-        return cluster.register(spec, declaration.oncePerTick() ? counted : Plan.Kind.UNCOUNTED, null, this);
+        return cluster.register(spec, declaration.oncePerTick() ? counted : Plan.Kind.UNCOUNTED, leader, this);
     }
 }

@@ -42,7 +42,7 @@ public final class RunningJobs implements SmartLifecycle {
                 .findFirst()
                 .orElseGet(() -> unscheduled.computeIfAbsent(
                         declaration,
-                        absent -> new MethodJob(declaration, () -> beans.getBean(beanName), stores, null)));
+                        absent -> new MethodJob(declaration, () -> beans.getBean(beanName), catalog, stores, null)));
     }
 
     void deploy(MethodJob job) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.config.CronTask;
 import org.springframework.scheduling.config.FixedDelayTask;
 import org.springframework.scheduling.config.FixedRateTask;
+import org.springframework.scheduling.config.OneTimeTask;
 import org.springframework.scheduling.config.ScheduledTask;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.scheduling.config.Task;
@@ -74,6 +75,17 @@ final class TickRegistrar extends ScheduledTaskRegistrar {
                 () -> null,
                 firing -> super.scheduleFixedDelayTask(
                         new FixedDelayTask(firing, delay, task.getInitialDelayDuration())));
+    }
+
+    @Override
+    public @Nullable ScheduledTask scheduleOneTimeTask(OneTimeTask task) {
+        MethodJob job = takeJob();
+        if (job == null || job.declaration().leader().isEmpty()) {
+            return super.scheduleOneTimeTask(task);
+        }
+        job.callThrough(task.getRunnable());
+        // Spring wants a task back. That of a registrar which is never started never fires.
+        return new ScheduledTaskRegistrar().scheduleOneTimeTask(task);
     }
 
     // Taken, so that a bean which is made meanwhile, a lazy scheduler for one, cannot inherit it.

@@ -58,6 +58,11 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         Object processed = super.postProcessAfterInitialization(bean, beanName);
+        for (JobDeclaration job : catalog.jobsOf(AopProxyUtils.ultimateTargetClass(bean))) {
+            if (job.leader().isPresent()) {
+                processScheduled(AsFollower.class.getAnnotation(Scheduled.class), job.method(), bean);
+            }
+        }
         BeanJobs found = byInstance.get(JobDeclaration.bare(bean));
         if (found != null && !found.complete.getAndSet(true)) {
             undeployed.addAll(found.jobs.values());
@@ -77,7 +82,8 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
             MethodJob job = byInstance
                     .computeIfAbsent(JobDeclaration.bare(bean), absent -> new BeanJobs(bean))
                     .jobs
-                    .computeIfAbsent(declaration, absent -> new MethodJob(declaration, () -> bean, stores, registrar));
+                    .computeIfAbsent(
+                            declaration, absent -> new MethodJob(declaration, () -> bean, catalog, stores, registrar));
             registrar.register(job, () -> super.processScheduled(scheduled, method, declaration.receiverIn(bean)));
         }
     }
@@ -89,7 +95,7 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
                 && List.copyOf(byInstance.values()).stream()
                         .filter(other -> !other.isOf(bean))
                         .map(other -> other.jobs.get(declaration))
-                        .anyMatch(job -> job != null && !job.schedules().isEmpty());
+                        .anyMatch(job -> job != null && job.isTriggered());
         if (second) {
             context.getBean(Problems.class)
                     .add(declaration.problem("several instances of its bean are scheduled under one name, \""
@@ -136,11 +142,15 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
 
     private void deployIfStarted() {
         for (MethodJob job = started ? undeployed.poll() : null; job != null; job = undeployed.poll()) {
-            if (!job.schedules().isEmpty()) {
+            if (job.isTriggered()) {
                 context.getBean(RunningJobs.class).deploy(job);
             }
         }
     }
+
+    /** Has Spring make its task for a follower, observed and subscribed to like any other. The registrar never times it. */
+    @Scheduled(initialDelay = 0)
+    private @interface AsFollower {}
 
     private static final class BeanJobs {
         final Object proxy;
