@@ -96,7 +96,7 @@ public abstract class LockProviderContract extends RunnerRules {
     public void aClaimAndAConditionalWriteOfTheStateHaveOneWinner() throws Exception {
         IntStream.range(0, ROUNDS).forEach(round -> cluster.write(null, recordOf(round)));
 
-        assertOneWinnerEachRound((node, round) -> node.equals(cluster.a) || node.equals(cluster.b)
+        assertOneWinnerEachRound((node, round) -> List.of(cluster.a, cluster.b).contains(node)
                 ? node.provider().replace(recordOf(round), byThisThread(round))
                 : node.wins(node.tick(lockOf(round), recordOf(round))));
     }
