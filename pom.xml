@@ -21,6 +21,7 @@
     <module>lock-api</module>
     <module>lock-test</module>
     <module>lock-spring-aop</module>
+    <module>lock-spring-test</module>
     <module>lock-jdbc</module>
     <module>lock-redis</module>
     <module>lock-redis-registry</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>io.exclusiveschedule</groupId>
         <artifactId>lock-spring-aop</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.exclusiveschedule</groupId>
+        <artifactId>lock-spring-test</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,6 +28,11 @@
       </dependency>
       <dependency>
         <groupId>io.exclusiveschedule</groupId>
+        <artifactId>lock-spring-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.exclusiveschedule</groupId>
         <artifactId>lock-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -20,6 +20,10 @@ final class InMemoryHistory implements HistoryStore {
         this.clock = clock;
     }
 
+    synchronized void clear() {
+        jobs.clear();
+    }
+
     @Override
     public synchronized void write(List<HistoryEntry> entries, HistoryLimits limits) {
         for (HistoryEntry entry : entries) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class InMemoryLockProvider extends RecordLockProvider {
 
     private final InstantSource clock;
-    private final HistoryStore history;
+    private final InMemoryHistory history;
     private final ReentrantLock mutex = new ReentrantLock();
     private final NavigableMap<String, LockRecord> records = new TreeMap<>();
 
@@ -99,6 +99,12 @@ public final class InMemoryLockProvider extends RecordLockProvider {
     /** Drops a record, as an operator or an eviction might in a real store. */
     public void delete(String name) {
         atomically(() -> records.remove(name) != null);
+    }
+
+    /** Drops all records and their history. */
+    public void clear() {
+        history.clear();
+        atomically(() -> records.keySet().removeIf(name -> true));
     }
 
     @Override

@@ -94,6 +94,10 @@ final class LeaseKeeper {
         }
     }
 
+    void loseAll(String reason) {
+        leases.forEach(lease -> lose(lease, false, reason));
+    }
+
     /** Called on the job's own thread. The interrupt waits a moment, since it could break the rollback under way. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void superseded(ActiveLease lease) {

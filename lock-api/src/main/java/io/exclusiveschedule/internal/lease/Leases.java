@@ -100,6 +100,13 @@ public final class Leases extends ExclusiveRunner {
         node = NodeName.create();
     }
 
+    /** For a test: goes on as a new node. The old one's leases are neither renewed nor released, as if it had died. */
+    public void crash() {
+        ends.deadNodes.add(node);
+        renameNode();
+        ends.keeper.loseAll("its node has died");
+    }
+
     public void observe(RunObserver observer) {
         ends.observers.add(observer);
     }

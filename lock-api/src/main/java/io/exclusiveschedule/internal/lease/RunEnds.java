@@ -14,6 +14,8 @@ import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -26,6 +28,7 @@ final class RunEnds {
 
     final Admission admission = new Admission();
     final List<RunObserver> observers = new CopyOnWriteArrayList<>();
+    final Set<String> deadNodes = ConcurrentHashMap.newKeySet();
     final Releaser releaser;
     final LeaseKeeper keeper;
     final JobThread.Signals signals;
@@ -81,6 +84,10 @@ final class RunEnds {
                     took,
                     new RunObserver.RunEnd(outcome, work.failure(), round == null ? null : round.keys(), ledger));
         };
+        if (deadNodes.contains(lease.node())) {
+            Optional.ofNullable(background).orElse(end -> {}).accept(released.apply(Releaser.Result.NOT_OURS));
+            return Outcome.LOST;
+        }
         if (background == null) {
             return released.apply(releaser.now(handover)).outcome();
         }

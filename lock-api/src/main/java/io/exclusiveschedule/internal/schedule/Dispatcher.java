@@ -96,6 +96,16 @@ public final class Dispatcher {
         return spec;
     }
 
+    public JobHost host() {
+        return host;
+    }
+
+    /** Whether the job has been called and has yet to get its lock or be skipped. */
+    public boolean isStarting() {
+        Machine.Activity activity = machine.get().activity();
+        return activity == Machine.Activity.CALLING || activity == Machine.Activity.ASKING;
+    }
+
     /** With all schedules that have not been cancelled. */
     public Plan plan() {
         return new Plan(spec, kind, schedules(), leader, leases.provider().recordsEveryTick());

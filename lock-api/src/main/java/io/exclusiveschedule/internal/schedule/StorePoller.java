@@ -35,6 +35,7 @@ public final class StorePoller {
     private final Set<Subscription> asking = Collections.synchronizedSet(new LinkedHashSet<>());
     private boolean failing;
     private volatile boolean suspended;
+    private volatile boolean byHand;
 
     StorePoller(Leases leases, Runnable onFailure) {
         this.leases = leases;
@@ -46,6 +47,16 @@ public final class StorePoller {
     /** Adds a subscriber, who is asked for its part just before each read. Its first reading comes when it asks. */
     public Subscription subscribe(Supplier<Reading> subscriber) {
         return new Subscription(subscriber);
+    }
+
+    /**
+     * For a test in virtual time, where a year of idle polls would take minutes: serves all who have an interval now,
+     * and from now on only when this is called.
+     */
+    public void pollByHand() {
+        byHand = true;
+        asking.addAll(List.copyOf(periodic));
+        loop.wake();
     }
 
     void suspend(boolean suspend) {
@@ -64,7 +75,7 @@ public final class StorePoller {
             asking.clear();
         }
         Set<Subscription> served = new LinkedHashSet<>(asked);
-        List<Subscription> all = List.copyOf(periodic);
+        List<Subscription> all = byHand ? List.of() : List.copyOf(periodic);
         if (all.stream().anyMatch(subscription -> subscription.dueAt - now <= 0)) {
             for (Subscription subscription : all) {
                 if (subscription.dueAt - now <= subscription.interval / 2) {

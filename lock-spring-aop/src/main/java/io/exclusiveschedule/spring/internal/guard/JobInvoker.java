@@ -3,7 +3,9 @@ package io.exclusiveschedule.spring.internal.guard;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.Job;
+import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.Run;
+import io.exclusiveschedule.TestLease;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
@@ -82,6 +84,9 @@ public final class JobInvoker {
     }
 
     private @Nullable Run start(JobDeclaration job, @Nullable Object[] arguments, @Nullable Tick tick) {
+        if (tick == null && Lease.find().orElse(null) instanceof TestLease installed) {
+            return job.conditionHolds(arguments) ? new TestLeaseRun(installed) : null;
+        }
         Store store = stores.of(job);
         return (tick == null ? Tick.direct(store) : tick)
                 .admit(store, job.name(), () -> job.conditionHolds(arguments), () -> job.specFor(arguments));

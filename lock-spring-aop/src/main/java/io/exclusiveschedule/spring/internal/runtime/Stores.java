@@ -27,6 +27,9 @@ public final class Stores implements DisposableBean {
 
     public static final String RUNNER_BEAN = "exclusiveScheduleRunner";
 
+    /** The store of a test in virtual time, which takes the place of every other. */
+    public static final String STAND_IN_BEAN = "exclusiveScheduleTestStore";
+
     private final ConfigurableApplicationContext context;
     private final Settings settings;
     private final Map<String, Store> byName = new ConcurrentHashMap<>();
@@ -133,6 +136,9 @@ public final class Stores implements DisposableBean {
     }
 
     private LockProvider lookUp(String name) {
+        if (context.containsBean(STAND_IN_BEAN)) {
+            return context.getBean(STAND_IN_BEAN, LockProvider.class);
+        }
         List<String> names = providerNames();
         if (!name.isEmpty()) {
             if (!context.containsBean(name) || !context.isTypeMatch(name, LockProvider.class)) {

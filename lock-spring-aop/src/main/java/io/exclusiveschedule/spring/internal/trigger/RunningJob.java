@@ -114,6 +114,15 @@ public abstract class RunningJob implements JobHost {
         Optional.ofNullable(dispatcher).ifPresent(Dispatcher::cancel);
     }
 
+    /** For a test: forgets all that this node has learned of the job, as a restart of the application would. */
+    public final void restart() {
+        dispatcher().cancel();
+        dispatcher = null;
+        if (scheduler() != null) {
+            dispatcher().deploy();
+        }
+    }
+
     /** Has the job called with this tick on its scheduler. Returns false if that takes no task. */
     public final boolean offer(Tick tick) {
         return offer(() -> deliver(tick));
