@@ -1,0 +1,73 @@
+package io.exclusiveschedule.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import io.exclusiveschedule.ExclusiveRunner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
+
+/** {@code -Dhistories=100000} plays more of them, and {@code -DfirstSeed} others. */
+class SimulationTest {
+
+    private final ch.qos.logback.classic.Logger log =
+            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(ExclusiveRunner.class);
+    private final List<ILoggingEvent> unexpected = new ArrayList<>();
+    private final AppenderBase<ILoggingEvent> exceptions = new AppenderBase<>() {
+        @Override
+        protected void append(ILoggingEvent line) {
+            if (line.getThrowableProxy() != null) {
+                unexpected.add(line);
+            }
+        }
+    };
+
+    @BeforeEach
+    void catchWhatTheBackgroundThrows() {
+        exceptions.start();
+        log.addAppender(exceptions);
+        log.setAdditive(false);
+        log.setLevel(Level.ERROR);
+    }
+
+    @AfterEach
+    void restoreLog() {
+        log.detachAppender(exceptions);
+        log.setAdditive(true);
+        log.setLevel(null);
+    }
+
+    @Test
+    void noHistoryBreaksAPromise() {
+        long first = Long.getLong("firstSeed", 0);
+        Map<String, Integer> counts = new TreeMap<>();
+        Map<String, String> examples = new TreeMap<>();
+        long runs = 0;
+        for (long seed = first; seed < first + Long.getLong("histories", 1_000); seed++) {
+            Story story = Simulation.play(seed);
+            unexpected.forEach(line -> story.require(
+                    false,
+                    "nothing throws in the background",
+                    ch.qos.logback.classic.spi.ThrowableProxyUtil.asString(line.getThrowableProxy())));
+            unexpected.clear();
+            runs += story.grants.stream().filter(grant -> grant.workBegan != null).count();
+            for (String promise : Set.copyOf(story.broken)) {
+                if (counts.merge(promise, 1, Integer::sum) == 1) {
+                    examples.put(promise, "Seed " + seed + " breaks \"" + promise + "\": " + story);
+                }
+            }
+        }
+        System.out.println(runs + " runs; broken: " + counts);
+        assertThat(counts).as(String.join("\n\n", examples.values())).isEmpty();
+        assertThat(runs).isPositive();
+    }
+}
