@@ -201,7 +201,7 @@ public final class LockSpec {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof LockSpec spec && values.all().equals(spec.values.all());
+        return this == other || (other instanceof LockSpec spec && values.all().equals(spec.values.all()));
     }
 
     @Override

@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * The promises that are broken by doing nothing. Every second it works out which runs could start, from the story
+ * The promises that are broken by doing nothing. Every few seconds it works out which runs could start, from the story
  * alone. One that stays so for too long has been lost.
  */
 final class Liveness {

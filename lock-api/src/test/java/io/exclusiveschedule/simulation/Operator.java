@@ -98,7 +98,10 @@ final class Operator {
     void skip() {
         Instant through = story.now().minus(story.options.period());
         if (story.options.spec().everyTick()) {
-            apply(lock, (ledger, now) -> Orders.skip(ledger, through));
+            apply(lock, (ledger, now) -> Orders.skip(ledger, through, now));
+            if (lock.key().isPresent()) {
+                apply(job.dispatcher.spec(), Orders::askRound);
+            }
             record(Order.Kind.SKIP, through);
         }
     }

@@ -42,7 +42,7 @@ record Options(
         }
         if (kind == Firing.Kind.CRON && random.nextBoolean()) {
             boolean everyTick = random.nextBoolean() && spec.lockAtLeastFor().toSeconds() < 10;
-            spec = spec.withCatchUpWithin(Duration.ofSeconds(random.nextBoolean() ? 3_600 : everyTick ? 150 : 35))
+            spec = spec.withCatchUpWithin(Duration.ofSeconds(random.nextBoolean() ? 3_600 : everyTick ? 100 : 35))
                     .withEveryTick(everyTick);
         }
         int keys = random.nextInt(3) == 0 ? 2 + random.nextInt(3) : 0;

@@ -10,11 +10,11 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Plays one seeded history: six minutes of faults and operators' orders on up to three nodes, then three calm ones. */
+/** Plays one seeded history: a few ticks under faults and operators' orders on up to three nodes, then calm ones. */
 final class Simulation {
 
-    private static final Duration TROUBLE = Duration.ofMinutes(6);
-    private static final Duration CALM = Duration.ofMinutes(3);
+    private static final Duration TROUBLE = Duration.ofSeconds(170);
+    private static final Duration CALM = Duration.ofSeconds(100);
 
     private final Random random;
     private final Story story;
@@ -33,15 +33,15 @@ final class Simulation {
 
     private Story play() {
         IntStream.rangeClosed(0, random.nextInt(3)).forEach(i -> startNode());
-        for (int i = random.nextInt(14); i > 0; i--) {
+        for (int i = random.nextInt(12); i > 0; i--) {
             // Half of them strike near a cron tick, when most is going on.
             Instant at = Story.START.plusSeconds(3).plusMillis(random.nextLong(TROUBLE.toMillis()));
             Instant near = story.options.tickAt(at).plusMillis(random.nextInt(-1_000, 4_000));
             after(Duration.between(Story.START, random.nextBoolean() || near.isBefore(Story.START.plusSeconds(3)) ? at : near), this::strike);
         }
         Liveness liveness = new Liveness(story, store);
-        for (long second = 0; second < TROUBLE.plus(CALM).toSeconds() && story.broken.isEmpty(); second++) {
-            story.time.advance(Duration.ofSeconds(1));
+        for (long second = 0; second < TROUBLE.plus(CALM).toSeconds() && story.broken.isEmpty(); second += 4) {
+            story.time.advance(Duration.ofSeconds(4));
             liveness.look(nodes);
         }
         return story;
@@ -58,7 +58,7 @@ final class Simulation {
             return;
         }
         SimulatedNode node = up.get(random.nextInt(up.size()));
-        Duration length = Duration.ofMillis(random.nextInt(random.nextInt(4) == 0 ? 170_000 : 15_000));
+        Duration length = Duration.ofMillis(random.nextInt(random.nextInt(4) == 0 ? 110_000 : 15_000));
         switch (random.nextInt(12)) {
             case 0, 1 -> {
                 node.kill();

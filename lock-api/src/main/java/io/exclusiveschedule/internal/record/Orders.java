@@ -75,9 +75,10 @@ public final class Orders {
         return round.with(round.state().with(Fact.KEY_ASKED, nextOrder(round.state(), now)));
     }
 
-    /** Gives up the ticks up to this time. */
-    public static Ledger skip(Ledger ledger, Instant through) {
-        return ledger.with(ledger.state().withAtLeast(Fact.SETTLED, through));
+    /** Gives up the ticks up to this time. A round is opened again for the ticks that they held up. */
+    public static Ledger skip(Ledger ledger, Instant through, Instant now) {
+        Ledger skipped = ledger.with(ledger.state().withAtLeast(Fact.SETTLED, through));
+        return ledger.isRound() && !skipped.isSameAs(ledger) ? askRound(skipped, now) : skipped;
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.internal.record;
 
+import io.exclusiveschedule.RecordNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -16,6 +17,7 @@ public final class Timetable {
     public static final Timetable NONE = of(List.of());
 
     private final List<Schedule> crons;
+    private @Nullable String fingerprint;
 
     private Timetable(List<Schedule> crons) {
         this.crons = crons;
@@ -31,8 +33,13 @@ public final class Timetable {
     }
 
     /** The same on all nodes that declare the same expressions and zones. */
-    public String description() {
-        return crons.stream().map(Schedule::description).distinct().sorted().collect(Collectors.joining(", "));
+    public String fingerprint() {
+        String known = fingerprint;
+        if (known == null) {
+            known = RecordNames.hash(crons.stream().map(Schedule::description).distinct().sorted().collect(Collectors.joining(", ")));
+            fingerprint = known;
+        }
+        return known;
     }
 
     public @Nullable Instant firstAfter(Instant time) {
@@ -86,11 +93,13 @@ public final class Timetable {
      */
     public @Nullable Instant sameLocalTimeAs(State state) {
         ZoneId theirs = state.get(Fact.ZONE);
+        if (theirs == null) {
+            return null;
+        }
         List<WallClock> ours = wallClocks()
                 .filter(clock -> clock.expression().equals(state.get(Fact.CRON)))
                 .toList();
-        if (theirs == null
-                || ours.isEmpty()
+        if (ours.isEmpty()
                 || ours.stream()
                         .anyMatch(clock -> clock.zone().get().normalized().equals(theirs.normalized()))) {
             return null;

@@ -23,6 +23,7 @@ import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.UnreadableStateException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,6 +68,7 @@ public final class Dispatcher {
     private final Parked parked = new Parked();
     private final AtomicBoolean warnedOfZone = new AtomicBoolean();
     private volatile LockSpec spec;
+    private volatile @Nullable Plan latestPlan;
     private volatile @Nullable ActiveLease running;
     private volatile boolean deployed;
     private volatile boolean cancelled;
@@ -490,10 +492,14 @@ public final class Dispatcher {
 
     /** Without the intervals whose initial delay has yet to pass. */
     private Plan inForce() {
-        List<Schedule> inForce = schedules().stream()
-                .filter(schedule -> schedule.isCron() || pastInitialDelay.contains(schedule))
-                .toList();
-        return new Plan(spec, kind, inForce, leader, leases.provider().recordsEveryTick());
+        List<Schedule> inForce = new ArrayList<>(schedules);
+        inForce.removeIf(schedule -> !host.isLive(schedule) || !(schedule.isCron() || pastInitialDelay.contains(schedule)));
+        Plan plan = latestPlan;
+        if (plan == null || !plan.spec().equals(spec) || !plan.schedules().equals(inForce)) {
+            plan = new Plan(spec, kind, inForce, leader, leases.provider().recordsEveryTick());
+            latestPlan = plan;
+        }
+        return plan;
     }
 
     /** Whatever is due when it arrives. */

@@ -14,19 +14,24 @@ import org.jspecify.annotations.Nullable;
  * What a job was told to do on this node.
  *
  * @param schedules those in force: not cancelled, and for an interval, past its initial delay
+ * @param timetable the cron ticks of those
  * @param leader the job that it follows, in place of any schedule
  * @param recordsEveryTick false where other nodes may run a tick without writing the record
  */
 public record Plan(
         LockSpec spec,
         Kind kind,
-        List<Schedule> schedules,
+        List<Schedule> schedules, Timetable timetable,
         @Nullable String leader,
         boolean recordsEveryTick) {
 
     private static final Duration LONGEST_DELAY = Duration.ofHours(1);
     private static final Duration SHORTEST_POLL = Duration.ofMillis(30);
     private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
+
+    public Plan(LockSpec spec, Kind kind, List<Schedule> schedules, @Nullable String leader, boolean recordsEveryTick) {
+        this(spec, kind, schedules, Timetable.of(schedules), leader, recordsEveryTick);
+    }
 
     /** What the job's record stands for. */
     public enum Kind {
@@ -40,9 +45,7 @@ public record Plan(
         UNCOUNTED
     }
 
-    public Timetable timetable() {
-        return Timetable.of(schedules);
-    }
+    
 
     Stream<Schedule> intervals() {
         return schedules.stream().filter(schedule -> !schedule.isCron());
@@ -76,7 +79,9 @@ public record Plan(
     /** What the record has to say of the schedule; null if intervals are all that there is. */
     @Nullable
     String fingerprint() {
-        String declared = leader != null ? "after " + leader : timetable().description();
-        return declared.isEmpty() ? null : RecordNames.hash(declared);
+        if (leader != null) {
+            return RecordNames.hash("after " + leader);
+        }
+        return timetable.isEmpty() ? null : timetable.fingerprint();
     }
 }
