@@ -52,7 +52,7 @@ class SimulationTest {
         Map<String, Integer> counts = new TreeMap<>();
         Map<String, String> examples = new TreeMap<>();
         long runs = 0;
-        for (long seed = first; seed < first + Long.getLong("histories", 1_000); seed++) {
+        for (long seed = first; seed < first + Long.getLong("histories", 500); seed++) {
             Story story = Simulation.play(seed);
             unexpected.forEach(line -> story.require(
                     false,

@@ -7,6 +7,7 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Window;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Progress;
+import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,6 +53,9 @@ public final class ActiveLease implements Lease {
 
     /** Why the latest renewal failed, if it did. */
     volatile @Nullable RuntimeException renewalFailure;
+
+    /** Noted as the run begins, because shutdown ends the job's schedules before its runs. */
+    volatile Timetable timetable = Timetable.NONE;
 
     volatile Runnable onLoss = () -> {};
 

@@ -36,7 +36,10 @@ public class ManualWorkers implements Workers {
     /** Runs every node's timers that come due in this time, each at its own. A timer's task may call this too. */
     public void advance(Duration duration) {
         Instant end = instant().plus(duration);
-        while (runNext(end)) {}
+        boolean ran = true;
+        while (ran) {
+            ran = runNext(end);
+        }
     }
 
     /** Runs the next timer if it is due by then. Otherwise it moves the clock there, and returns false. */

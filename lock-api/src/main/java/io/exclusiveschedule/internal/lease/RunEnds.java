@@ -101,7 +101,7 @@ final class RunEnds {
         return new Ending(
                 spec,
                 terms.purpose() == Terms.Purpose.TICK,
-                timetables.apply(spec),
+                lease.timetable,
                 terms.startedAt(),
                 lease.storeTime(),
                 outcome,

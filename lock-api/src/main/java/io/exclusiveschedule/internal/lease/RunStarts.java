@@ -192,6 +192,7 @@ public final class RunStarts {
                 giveBack();
                 return failed(spec, RunEvent.Step.ACQUIRE, tooLate(request));
             }
+            lease.timetable = ends.timetables.apply(spec);
             ActiveRun run = new ActiveRun(ends, lease, spec, needed, false);
             ends.keeper.watch(lease);
             // Checked after adding, so that either close() sees the lease or this sees close().
