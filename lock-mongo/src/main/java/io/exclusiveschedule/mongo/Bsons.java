@@ -1,7 +1,6 @@
 package io.exclusiveschedule.mongo;
 
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import org.bson.BsonArray;
 import org.bson.BsonDateTime;
@@ -16,9 +15,6 @@ final class Bsons {
 
     static final String ID = "_id";
 
-    /** The server's time, which stands still for the length of a command. */
-    static final BsonValue NOW = new BsonString("$$NOW");
-
     private Bsons() {}
 
     static BsonDocument withId(String id) {
@@ -29,8 +25,12 @@ final class Bsons {
         return text == null ? BsonNull.VALUE : new BsonString(text);
     }
 
-    static BsonArray texts(Collection<String> texts) {
-        return new BsonArray(texts.stream().map(BsonString::new).toList());
+    static BsonValue nameOf(@Nullable Enum<?> constant) {
+        return text(constant == null ? null : constant.name());
+    }
+
+    static BsonArray array(BsonValue... values) {
+        return new BsonArray(List.of(values));
     }
 
     static BsonValue date(@Nullable Instant time) {
@@ -53,17 +53,16 @@ final class Bsons {
         return document.getString(field).getValue();
     }
 
-    /** In an expression, the stored value of a field. An absent one compares as less than any other. */
-    static BsonValue stored(String field) {
-        return new BsonString("$" + field);
+    static @Nullable String textOrNullIn(BsonDocument document, String field) {
+        return has(document, field) ? textIn(document, field) : null;
     }
 
-    /** In an expression, a value that stays what it is, even if it is text that begins with a dollar sign. */
+    /** In an expression, a value that stays what it is, even if it has text that begins with a dollar sign. */
     static BsonValue literal(BsonValue value) {
         return new BsonDocument("$literal", value);
     }
 
     static BsonDocument op(String operator, BsonValue... operands) {
-        return new BsonDocument(operator, new BsonArray(List.of(operands)));
+        return new BsonDocument(operator, array(operands));
     }
 }

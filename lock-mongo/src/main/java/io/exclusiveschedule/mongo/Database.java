@@ -10,13 +10,11 @@ import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import io.exclusiveschedule.LockStoreException;
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -33,8 +31,6 @@ final class Database {
 
     /** So many documents fit into any socket's send buffer. */
     private static final int SMALL_BATCH = 8;
-
-    private static final ThreadFactory SENDERS = DaemonThreads.named("mongo-batch");
 
     private final MongoDatabase database;
     private final Duration timeLimit;
@@ -116,7 +112,9 @@ final class Database {
             return call(task, command);
         }
         FutureTask<T> sending = new FutureTask<>(command::get);
-        SENDERS.newThread(sending).start();
+        Thread sender = new Thread(null, sending, "exclusive-schedule-mongo-batch", 0, false);
+        sender.setDaemon(true);
+        sender.start();
         try {
             return sending.get(timeLimit.toMillis(), MILLISECONDS);
         } catch (ExecutionException e) {

@@ -76,7 +76,7 @@ final class HistoryFormat {
                         dateIn(document, "started_at"))
                 .withAttempt(count(document, "attempt"))
                 .withTick(dateOrNullIn(document, "tick"))
-                .withKey(has(document, "key") ? textIn(document, "key") : null)
+                .withKey(Bsons.textOrNullIn(document, "key"))
                 .withFailure(has(document, "error") ? failure(document.getDocument("error")) : null)
                 .withKeyCounts(has(document, "keys") ? keyCounts(document.getDocument("keys")) : null);
         return has(document, OUTCOME)

@@ -1,32 +1,45 @@
 package io.exclusiveschedule.mongo;
 
+import static io.exclusiveschedule.mongo.Bsons.ID;
+import static io.exclusiveschedule.mongo.Bsons.dateIn;
+import static io.exclusiveschedule.mongo.Bsons.withId;
+
+import com.mongodb.bulk.BulkWriteResult;
+import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.DeleteOptions;
+import com.mongodb.client.model.Facet;
+import com.mongodb.client.model.Field;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.HistoryStore;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.LockStoreException;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordLockProvider;
 import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.Change;
-import io.exclusiveschedule.internal.record.RecordRules;
-import io.exclusiveschedule.internal.record.Rule;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonValue;
+import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +48,22 @@ import org.jspecify.annotations.Nullable;
  * <p>It goes by the server's clock, writes to a majority and reads from the primary, whatever the client's defaults.
  * It never joins the caller's transaction. The client stays the application's to close.
  */
-public final class MongoLockProvider extends RecordLockProvider {
+public final class MongoLockProvider implements LockProvider {
 
     static final String DEFAULT_COLLECTION = "exclusive_lock";
 
-    private final Records records;
+    /** So many records stay well below the 16 MB of one reply. */
+    private static final int MOST_PER_READ = 1_000;
+
+    // Spares the server a race between this index and the one on the job, for every write that names both.
+    private static final BsonDocument BY_ID = new BsonDocument(ID, new BsonInt32(1));
+
+    /** Gives one record the shape that {@link #select} gives many. */
+    private static final BsonDocument AS_SELECTED = BsonDocument.parse("{records: ['$$ROOT'], now: '$$NOW'}");
+
+    private final Database database;
+    private final MongoCollection<BsonDocument> collection;
+    private final Index byJob;
     private final MongoHistory history;
 
     /** A provider with the {@linkplain #builder builder's} defaults. */
@@ -48,11 +72,11 @@ public final class MongoLockProvider extends RecordLockProvider {
     }
 
     private MongoLockProvider(Builder builder) {
-        Database database = new Database(builder.database, builder.timeLimit);
-        String collection = builder.collection;
-        records = new Records(database, collection);
-        history = new MongoHistory(
-                database, collection.equals(DEFAULT_COLLECTION) ? "exclusive_history" : collection + "_history");
+        String name = builder.collection;
+        database = new Database(builder.database, builder.timeLimit);
+        collection = database.collection(name);
+        byJob = new Index(collection, "{job: 1, _id: 1}");
+        history = new MongoHistory(database, name.equals(DEFAULT_COLLECTION) ? "exclusive_history" : name + "_history");
     }
 
     /** Starts a provider on this database, which must not be bound to a session. */
@@ -62,148 +86,158 @@ public final class MongoLockProvider extends RecordLockProvider {
 
     @Override
     public StoreSnapshot read(Collection<String> names) {
-        return records.read(names);
-    }
-
-    @Override
-    public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
-        return records.replaceAll(List.of(Records.replacement(expected, replacement)));
-    }
-
-    @Override
-    public boolean delete(LockRecord expected) {
-        return records.delete(expected);
+        Map<String, LockRecord> records = new HashMap<>();
+        Instant first = null;
+        for (List<String> part : Database.inParts(List.copyOf(names), MOST_PER_READ)) {
+            StoreSnapshot found = snapshot(select(part.size(), Aggregates.match(Filters.in(ID, part))));
+            records.putAll(found.records());
+            // By the time of the first part, no lease looks expired before it is.
+            first = first == null ? found.time() : first;
+        }
+        return new StoreSnapshot(first == null ? database.call("read the time", database::time) : first, records);
     }
 
     @Override
     public RecordPage page(String job, String namePrefix, @Nullable String cursor, int limit) {
-        return records.page(job, namePrefix, cursor, limit);
+        Bson wanted = Filters.and(
+                Filters.eq("job", job),
+                Filters.ne(ID, job),
+                Filters.gte(ID, namePrefix),
+                Filters.gt(ID, cursor == null ? "" : cursor));
+        BsonDocument reply =
+                select(1, Aggregates.match(wanted), Aggregates.sort(Sorts.ascending(ID)), Aggregates.limit(limit));
+        byJob.ensure();
+        // Names with the prefix stand together, so the first one without it ends the last page.
+        List<BsonValue> found = reply.getArray("records");
+        found.removeIf(record -> !Bsons.textIn(record.asDocument(), ID).startsWith(namePrefix));
+        return RecordPage.of(
+                snapshot(reply),
+                found.size() < limit ? null : Bsons.textIn(found.get(limit - 1).asDocument(), ID));
+    }
+
+    /** One document with the selected records, even if there are none, and the server's time. */
+    private BsonDocument select(int names, Bson... selection) {
+        List<Bson> pipeline = new ArrayList<>(List.of(selection));
+        pipeline.add(Aggregates.facet(new Facet("records", Aggregates.match(new BsonDocument()))));
+        pipeline.add(Aggregates.set(new Field<>("now", "$$NOW")));
+        return database.callWithBatch("read the lock records", names, () -> {
+            BsonDocument reply = collection.aggregate(pipeline).first();
+            // A sharded cluster runs no pipeline in a database that does not exist yet.
+            return reply != null ? reply : Bsons.op("records").append("now", Bsons.date(database.time()));
+        });
+    }
+
+    private static StoreSnapshot snapshot(BsonDocument reply) {
+        Map<String, LockRecord> records = new HashMap<>();
+        for (BsonValue document : reply.getArray("records")) {
+            LockRecord record = RecordFormat.read(document.asDocument());
+            records.put(record.name(), record);
+        }
+        return new StoreSnapshot(dateIn(reply, "now"), records);
     }
 
     @Override
-    public Acquisition tryAcquire(LockRequest request) {
-        if (!Pipelines.canGrant(request.firing())) {
-            return super.tryAcquire(request);
-        }
-        // A cron tick can be too far ahead even where there is no record, and must then leave none.
-        boolean create = !request.firing().isFromNodeClock();
-        Optional<StoreSnapshot> after = records.updateAndRead(request.name(), Pipelines.grant(request), create);
-        LockRecord record =
-                after.map(found -> found.records().get(request.name())).orElse(null);
-        if (record != null) {
-            // The rules give a holder its own grant again, so they explain a grant as well as a refusal.
-            Change<Acquisition> verdict =
-                    RecordRules.acquire(record, request, after.get().time());
-            if (verdict.record().equals(record)) {
-                return verdict.answer();
+    public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
+        BsonDocument document = RecordFormat.write(replacement);
+        return database.call("write a lock record", () -> {
+            if (expected == null) {
+                BsonDocument ifAbsent = new BsonDocument("$setOnInsert", document);
+                UpdateOptions upsert = new UpdateOptions().upsert(true);
+                return collection
+                                .updateOne(withId(replacement.name()), ifAbsent, upsert)
+                                .getUpsertedId()
+                        != null;
             }
-        }
-        return super.tryAcquire(request);
+            BsonDocument knownFields = new BsonDocument("$set", document);
+            UpdateOptions byId = new UpdateOptions().hint(BY_ID);
+            return collection
+                            .updateOne(RecordFormat.write(expected), knownFields, byId)
+                            .getMatchedCount()
+                    == 1;
+        });
+    }
+
+    @Override
+    public boolean delete(LockRecord expected) {
+        DeleteOptions byId = new DeleteOptions().hint(BY_ID);
+        return database.call(
+                "delete a lock record",
+                () -> collection.deleteOne(RecordFormat.write(expected), byId).getDeletedCount() == 1);
+    }
+
+    @Override
+    public List<Acquisition> claim(List<Claim> claims) {
+        StoreSnapshot after = claims.size() == 1 ? applyOne(claims.get(0)) : applyAll(claims);
+        return claims.stream()
+                .map(claim -> Acquisition.of(
+                        claim, after.records().get(claim.request().name()), after.time()))
+                .toList();
+    }
+
+    private StoreSnapshot applyOne(Claim claim) {
+        String name = claim.request().name();
+        FindOneAndUpdateOptions options = new FindOneAndUpdateOptions()
+                .upsert(Pipelines.mayCreate(claim))
+                .returnDocument(ReturnDocument.AFTER)
+                .projection(AS_SELECTED);
+        BsonDocument reply = database.call(
+                "take the lock", () -> collection.findOneAndUpdate(withId(name), Pipelines.grant(claim), options));
+        // A command that the driver sent again is answered from the log of the first, without the projection.
+        return reply != null && reply.containsKey("now") ? snapshot(reply) : read(List.of(name));
+    }
+
+    private StoreSnapshot applyAll(List<Claim> claims) {
+        updateAll(
+                "take the locks",
+                claims.size(),
+                claims.stream().map(Pipelines::grantInBatch).toList());
+        return readOf(claims.stream().map(Claim::request).toList());
     }
 
     @Override
     public List<Renewal> renew(List<LockRequest> leases) {
-        if (extendAll(leases)) {
+        if (leases.isEmpty() || updateAll("renew the leases", leases.size(), Pipelines.renew(leases, false))) {
             return Collections.nCopies(leases.size(), Renewal.RENEWED);
         }
-        // One lost or stopped lease must not cost all the others a write each.
-        StoreSnapshot found = read(namesOf(leases));
-        List<Boolean> plain = leases.stream()
-                .map(lease -> RecordRules.renew(recordOf(lease, found.records()), lease, found.time())
-                                .answer()
-                        == Renewal.RENEWED)
-                .toList();
-        List<LockRequest> healthy = new ArrayList<>();
-        List<LockRequest> others = new ArrayList<>();
-        for (int i = 0; i < leases.size(); i++) {
-            (plain.get(i) ? healthy : others).add(leases.get(i));
-        }
-        if (!extendAll(healthy)) {
-            return renewByRule(leases);
-        }
-        Iterator<Renewal> rest = renewByRule(others).iterator();
-        return plain.stream()
-                .map(renewed -> renewed ? Renewal.RENEWED : rest.next())
+        // The server only counts, so it takes a read to tell which are lost, and which were asked to stop.
+        updateAll("renew the leases", leases.size(), Pipelines.renew(leases, true));
+        StoreSnapshot after = readOf(leases);
+        return leases.stream()
+                .map(lease -> {
+                    LockRecord record = recordOf(lease, after);
+                    Renewal held = record.stopRequested() ? Renewal.STOP_REQUESTED : Renewal.RENEWED;
+                    return record.isHeldBy(lease.owner(), after.time()) ? held : Renewal.LOST;
+                })
                 .toList();
     }
 
-    private boolean extendAll(List<LockRequest> leases) {
-        return leases.isEmpty()
-                || records.updateAll(
-                        "renew the leases", leases.size(), Pipelines.renewable(leases), Pipelines.renew(leases));
-    }
-
-    private List<Renewal> renewByRule(List<LockRequest> leases) {
-        return applyAll(leases, i -> (record, now) -> RecordRules.renew(record, leases.get(i), now))
-                .answers();
-    }
-
     @Override
-    public boolean release(LockRequest lease, Outcome outcome) {
-        return releaseAll(List.of(lease), outcome).get(0);
-    }
-
-    @Override
-    public List<Boolean> releaseAll(List<LockRequest> leases, Outcome outcome) {
-        if (leases.isEmpty()
-                || records.updateAll(
-                        "release the lock", leases.size(), Pipelines.unreleased(leases), Pipelines.release(outcome))) {
-            return Collections.nCopies(leases.size(), true);
+    public List<Boolean> release(List<Release> releases) {
+        if (updateAll("release the lock", releases.size(), Pipelines.release(releases))) {
+            return Collections.nCopies(releases.size(), true);
         }
-        return applyAll(
-                        leases,
-                        i -> (record, now) ->
-                                RecordRules.release(record, leases.get(i).owner(), outcome, now))
-                .answers();
+        StoreSnapshot after = readOf(releases.stream().map(Release::request).toList());
+        return releases.stream()
+                .map(release -> release.isShownBy(recordOf(release.request(), after)))
+                .toList();
     }
 
-    @Override
-    public StoreSnapshot claim(List<Claim> claims) {
-        List<LockRequest> requests = claims.stream().map(Claim::request).toList();
-        return applyAll(
-                        requests,
-                        i -> (record, now) -> new Change<>(RecordRules.claim(record, claims.get(i), now), true))
-                .after();
+    /** Returns whether the updates matched so many records between them. */
+    private boolean updateAll(String task, int expected, List<? extends WriteModel<BsonDocument>> updates) {
+        BulkWriteResult result = database.callWithBatch(
+                task, expected, () -> Database.onceMoreAfterFailover(() -> collection.bulkWrite(updates)));
+        return result.getMatchedCount() == expected;
     }
 
-    private record Applied<T>(StoreSnapshot after, List<T> answers) {}
-
-    /**
-     * Applies a rule for each request with one read and one batch of conditional writes. If any write loses a race, all
-     * start over, so each rule must be one that may be applied twice.
-     */
-    private <T> Applied<T> applyAll(List<LockRequest> requests, IntFunction<Rule<T>> ruleAt) {
-        for (int race = 0; race < Rule.MOST_RACES; race++) {
-            StoreSnapshot before = read(namesOf(requests));
-            Map<String, LockRecord> after = new HashMap<>(before.records());
-            Map<String, WriteModel<BsonDocument>> writes = new HashMap<>();
-            List<T> answers = new ArrayList<>();
-            for (int i = 0; i < requests.size(); i++) {
-                LockRecord record = recordOf(requests.get(i), after);
-                Change<T> change = ruleAt.apply(i).apply(record, before.time());
-                answers.add(change.answer());
-                if (!change.record().equals(record)) {
-                    after.put(record.name(), change.record());
-                    writes.put(
-                            record.name(), Records.replacement(before.records().get(record.name()), change.record()));
-                }
-            }
-            if (writes.isEmpty() || records.replaceAll(List.copyOf(writes.values()))) {
-                return new Applied<>(new StoreSnapshot(before.time(), after), answers);
-            }
-        }
-        throw new LockStoreException(
-                "The records of \"" + requests.get(0).spec().job() + "\" in " + this + " changed " + Rule.MOST_RACES
-                        + " times between a read and its write");
+    private StoreSnapshot readOf(List<LockRequest> requests) {
+        return read(requests.stream().map(LockRequest::name).toList());
     }
 
-    private static LockRecord recordOf(LockRequest request, Map<String, LockRecord> records) {
-        return records.getOrDefault(
-                request.name(), RecordRules.blank(request.name(), request.spec().job()));
-    }
-
-    private static List<String> namesOf(List<LockRequest> requests) {
-        return requests.stream().map(LockRequest::name).toList();
+    private static LockRecord recordOf(LockRequest request, StoreSnapshot snapshot) {
+        return snapshot.records()
+                .getOrDefault(
+                        request.name(),
+                        LockRecord.blank(request.name(), request.spec().job()));
     }
 
     @Override
@@ -213,12 +247,16 @@ public final class MongoLockProvider extends RecordLockProvider {
 
     @Override
     public List<String> checkSetUp() {
-        return records.checkSetUp();
+        return SetUpCheck.of(collection, () -> {
+            read(List.of(SetUpCheck.TRIAL + " read"));
+            byJob.ensure();
+            return database.isSharded() ? RouterClocks.check(database, collection) : List.of();
+        });
     }
 
     @Override
     public String toString() {
-        return "mongo (" + records + ")";
+        return "mongo (" + collection.getNamespace() + ")";
     }
 
     /** The settings of a {@link MongoLockProvider}. */

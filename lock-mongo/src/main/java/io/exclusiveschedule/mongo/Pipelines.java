@@ -1,40 +1,24 @@
 package io.exclusiveschedule.mongo;
 
-import static io.exclusiveschedule.mongo.Bsons.ID;
-import static io.exclusiveschedule.mongo.Bsons.NOW;
+import static io.exclusiveschedule.mongo.Bsons.array;
 import static io.exclusiveschedule.mongo.Bsons.literal;
 import static io.exclusiveschedule.mongo.Bsons.op;
-import static io.exclusiveschedule.mongo.Bsons.stored;
 import static io.exclusiveschedule.mongo.Bsons.text;
-import static io.exclusiveschedule.mongo.Bsons.texts;
-import static io.exclusiveschedule.mongo.RecordFormat.ATTEMPT;
-import static io.exclusiveschedule.mongo.RecordFormat.CATCH_UP_AFTER;
-import static io.exclusiveschedule.mongo.RecordFormat.FINISHED_AT;
-import static io.exclusiveschedule.mongo.RecordFormat.JOB;
-import static io.exclusiveschedule.mongo.RecordFormat.LOCKED_UNTIL;
-import static io.exclusiveschedule.mongo.RecordFormat.NODE;
-import static io.exclusiveschedule.mongo.RecordFormat.NOT_BEFORE;
-import static io.exclusiveschedule.mongo.RecordFormat.OUTCOME;
-import static io.exclusiveschedule.mongo.RecordFormat.OWNER;
-import static io.exclusiveschedule.mongo.RecordFormat.PAUSED;
-import static io.exclusiveschedule.mongo.RecordFormat.STARTED_AT;
-import static io.exclusiveschedule.mongo.RecordFormat.STOP_REQUESTED;
-import static io.exclusiveschedule.mongo.RecordFormat.SUCCEEDED_AT;
-import static io.exclusiveschedule.mongo.RecordFormat.TICK;
-import static io.exclusiveschedule.mongo.RecordFormat.TICK_FINISHED_AT;
-import static io.exclusiveschedule.mongo.RecordFormat.TICK_NODE;
-import static io.exclusiveschedule.mongo.RecordFormat.TICK_STARTED_AT;
-import static io.exclusiveschedule.mongo.RecordFormat.TICK_TOKEN;
-import static io.exclusiveschedule.mongo.RecordFormat.TOKEN;
 
-import io.exclusiveschedule.Firing;
+import com.mongodb.client.model.UpdateManyModel;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.UpdateOptions;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.bson.BsonArray;
 import org.bson.BsonBoolean;
-import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
 import org.bson.BsonInt64;
@@ -42,168 +26,149 @@ import org.bson.BsonNull;
 import org.bson.BsonValue;
 
 /**
- * The usual grant, renewal and release as updates that the server works out by its own clock, in one round trip. They
- * are short cuts: wherever one writes nothing, the record's rules in Java decide.
+ * {@link Claim#applyTo}, {@link LockRequest#renew} and {@link Release#applyTo} as updates that the server works out by its
+ * own clock. Each may be applied twice. In an expression, an absent field compares as less than any other value.
  */
 final class Pipelines {
 
-    /** The next token. The server's clock has milliseconds only. */
-    private static final BsonValue NEXT_TOKEN = op(
-            "$max",
-            op("$add", stored(TOKEN), new BsonInt64(1)),
-            op("$multiply", op("$toLong", NOW), new BsonInt64(1_000)));
+    private static final BsonValue NOW = text("$$NOW");
 
-    private static final BsonValue IS_SCHEDULED_RUN = op("$eq", stored(TICK_TOKEN), stored(TOKEN));
+    /**
+     * It decides in the update and not in a filter, so that a refusal returns the document too. An upsert starts from the
+     * id alone; anything else without a job is some other program's document. The server's clock has only milliseconds.
+     */
+    private static final String GRANT = """
+            {$let: {
+              vars: {token: {$max: [{$add: ['$token', 1]}, {$multiply: [{$toLong: '$$NOW'}, 1000]}]}},
+              in: {$cond: [
+                {$and: [
+                  {$or: ['$job', {$eq: ['$$ROOT', {_id: '$_id'}]}]},
+                  {$ne: ['$paused', true]},
+                  {$or: ['$outcome', {$lte: ['$locked_until', '$$NOW']}]},
+                  {$or: [{$lte: ['$not_before', '$$NOW']}, {$eq: ['$not_before', '$started_at']}]},
+                  %s]},
+                {$mergeObjects: ['$$ROOT', {
+                  job: {$ifNull: ['$job', '$$claim.job']}, token: '$$token', owner: '$$claim.owner', node: '$$claim.node',
+                  started_at: '$$NOW', finished_at: null, outcome: null, paused: false, stop_requested: false,
+                  locked_until: {$add: ['$$NOW', '$$claim.atMost']}, not_before: {$add: ['$$NOW', '$$claim.atLeast']}
+                  %s}]},
+                '$$ROOT']}}}""";
+
+    private static final BsonDocument DIRECT_GRANT = BsonDocument.parse(GRANT.formatted("true", ""));
+
+    private static final BsonDocument TICK_GRANT = BsonDocument.parse(GRANT.formatted("""
+            {$eq: [[{$ifNull: ['$token', 0]}, '$outcome', '$state'], '$$claim.expected']}""", """
+            , tick: '$$claim.tick', tick_token: '$$token', tick_node: '$$claim.node', tick_started_at: '$$NOW',
+            tick_finished_at: null, attempt: '$$claim.attempt', state: '$$claim.state'"""));
 
     private Pipelines() {}
 
-    /** Whether {@link #grant} knows this firing. Reruns and catch-ups are rare. */
-    static boolean canGrant(Firing firing) {
-        return firing.kind() != Firing.Kind.RERUN && firing.kind() != Firing.Kind.CATCH_UP;
-    }
-
-    /** Grants the lock if it is free and the firing is due, and otherwise leaves the document as it is. */
-    static List<BsonDocument> grant(LockRequest request) {
-        BsonValue free = op(
-                "$and",
-                op("$ne", stored(PAUSED), BsonBoolean.TRUE),
-                op("$or", op("$gt", stored(OUTCOME), BsonNull.VALUE), op("$lte", stored(LOCKED_UNTIL), NOW)),
-                op("$or", op("$lte", stored(NOT_BEFORE), NOW), op("$eq", stored(NOT_BEFORE), stored(STARTED_AT))));
-        BsonValue root = stored("$ROOT");
-        // An upsert starts from the id alone. Anything else without a job is some other program's document.
-        BsonValue ours = op("$or", stored(JOB), op("$eq", root, new BsonDocument(ID, stored(ID))));
-        return List.of(new BsonDocument(
-                "$replaceWith",
-                op(
-                        "$cond",
-                        op("$and", ours, free, isDue(request)),
-                        op("$mergeObjects", root, granted(request)),
-                        root)));
-    }
-
-    private static BsonValue isDue(LockRequest request) {
-        long millis = request.firing().millis();
-        BsonValue ranHere = op("$eq", stored(TICK_NODE), literal(text(request.node())));
-        return switch (request.firing().kind()) {
-            case DIRECT -> BsonBoolean.TRUE;
-            case CRON ->
-                op(
-                        "$and",
-                        op("$lt", stored(TICK), new BsonDateTime(millis)),
-                        op(
-                                "$gte",
-                                NOW,
-                                new BsonDateTime(millis - request.maxClockSkew().toMillis())));
-            case FIXED_RATE -> op("$or", ranHere, op("$lte", stored(TICK_STARTED_AT), nowPlus(-millis)));
-            case FIXED_DELAY -> op("$or", ranHere, op("$lte", stored(TICK_FINISHED_AT), nowPlus(-millis)));
-            case RERUN, CATCH_UP -> BsonBoolean.FALSE;
-        };
-    }
-
-    private static BsonDocument granted(LockRequest request) {
-        BsonValue node = literal(text(request.node()));
-        BsonDocument fields = new BsonDocument()
-                .append(
-                        JOB,
-                        op("$ifNull", stored(JOB), literal(text(request.spec().job()))))
-                .append(TOKEN, NEXT_TOKEN)
-                .append(OWNER, literal(text(request.owner())))
-                .append(NODE, node)
-                .append(STARTED_AT, NOW)
-                .append(LOCKED_UNTIL, nowPlus(request.spec().lockAtMostFor().toMillis()))
-                .append(NOT_BEFORE, nowPlus(request.spec().lockAtLeastFor().toMillis()))
-                .append(FINISHED_AT, BsonNull.VALUE)
-                .append(OUTCOME, BsonNull.VALUE)
-                .append(PAUSED, BsonBoolean.FALSE)
-                .append(STOP_REQUESTED, BsonBoolean.FALSE);
-        Firing firing = request.firing();
-        if (firing.kind() == Firing.Kind.DIRECT) {
-            return fields;
+    static List<BsonDocument> grant(Claim claim) {
+        LockRequest request = claim.request();
+        BsonDocument values = new BsonDocument("job", text(request.spec().job()))
+                .append("owner", text(request.owner()))
+                .append("node", text(request.node()))
+                .append("atMost", new BsonInt64(request.spec().lockAtMostFor().toMillis()))
+                .append("atLeast", new BsonInt64(request.spec().lockAtLeastFor().toMillis()));
+        if (!claim.isDirect()) {
+            BsonValue token = new BsonInt64(claim.expectedToken());
+            values.append("expected", array(token, Bsons.nameOf(claim.expectedOutcome()), text(claim.expectedState())))
+                    .append("tick", Bsons.date(claim.tick()))
+                    .append("attempt", new BsonInt32(claim.attempt()))
+                    .append("state", text(claim.state()));
         }
-        BsonValue tick = firing.isFromNodeClock()
-                ? new BsonDateTime(firing.millis())
-                : op("$max", NOW, op("$add", stored(TICK), new BsonInt64(1)));
-        return fields.append(TICK, tick)
-                .append(TICK_TOKEN, NEXT_TOKEN)
-                .append(TICK_NODE, node)
-                .append(TICK_STARTED_AT, NOW)
-                .append(TICK_FINISHED_AT, BsonNull.VALUE)
-                .append(ATTEMPT, new BsonInt32(1));
+        BsonDocument let = new BsonDocument("vars", new BsonDocument("claim", literal(values)))
+                .append("in", claim.isDirect() ? DIRECT_GRANT : TICK_GRANT);
+        return List.of(new BsonDocument("$replaceWith", new BsonDocument("$let", let)));
+    }
+
+    static UpdateOneModel<BsonDocument> grantInBatch(Claim claim) {
+        return new UpdateOneModel<>(
+                Bsons.withId(claim.request().name()), grant(claim), new UpdateOptions().upsert(mayCreate(claim)));
+    }
+
+    /** Whether the claim is granted where there is no record. Any other must leave none. */
+    static boolean mayCreate(Claim claim) {
+        return claim.isDirect() || (claim.expectedToken() == 0 && claim.expectedState() == null);
+    }
+
+    static List<UpdateManyModel<BsonDocument>> renew(List<LockRequest> leases, boolean evenIfAskedToStop) {
+        return alike(leases, lease -> Arrays.asList(lease.spec().lockAtMostFor(), lease.progress())).stream()
+                .map(group -> renewAlike(group, evenIfAskedToStop))
+                .toList();
+    }
+
+    private static UpdateManyModel<BsonDocument> renewAlike(List<LockRequest> leases, boolean evenIfAskedToStop) {
+        LockRequest any = leases.get(0);
+        BsonDocument filter = unreleased(leases).append("$expr", op("$gt", text("$locked_until"), NOW));
+        if (!evenIfAskedToStop) {
+            filter.append("stop_requested", BsonBoolean.FALSE);
+        }
+        BsonValue end = op("$add", NOW, new BsonInt64(any.spec().lockAtMostFor().toMillis()));
+        BsonDocument fields = new BsonDocument("locked_until", op("$max", text("$locked_until"), end));
+        if (any.progress() != null) {
+            fields.append("progress", literal(text(any.progress())));
+        }
+        return new UpdateManyModel<>(filter, List.of(new BsonDocument("$set", fields)));
+    }
+
+    static List<UpdateManyModel<BsonDocument>> release(List<Release> releases) {
+        return alike(releases, it -> Arrays.asList(it.outcome(), it.changesState(), it.expectedState(), it.state()))
+                .stream()
+                .map(Pipelines::releaseAlike)
+                .toList();
+    }
+
+    private static UpdateManyModel<BsonDocument> releaseAlike(List<Release> releases) {
+        Release any = releases.get(0);
+        Outcome outcome = any.outcome();
+        BsonDocument filter = unreleased(releases.stream().map(Release::request).toList());
+        BsonDocument fields = new BsonDocument("locked_until", op("$min", text("$locked_until"), NOW))
+                .append("finished_at", NOW)
+                .append("outcome", Bsons.nameOf(outcome));
+        setIfRunOfTick(fields, "tick_finished_at", outcome.finishesTick() ? NOW : BsonNull.VALUE);
+        if (outcome == Outcome.SUCCEEDED) {
+            fields.append("succeeded_at", NOW);
+        }
+        if (outcome == Outcome.NOT_STARTED) {
+            fields.append("not_before", text("$started_at"));
+            setIfRunOfTick(fields, "attempt", op("$subtract", text("$attempt"), new BsonInt32(1)));
+        }
+        if (any.changesState()) {
+            filter.append("state", text(any.expectedState()));
+            fields.append("state", literal(text(any.state())));
+        }
+        return new UpdateManyModel<>(filter, List.of(new BsonDocument("$set", fields)));
+    }
+
+    private static void setIfRunOfTick(BsonDocument fields, String field, BsonValue value) {
+        fields.append(field, op("$cond", op("$eq", text("$tick_token"), text("$token")), value, text("$" + field)));
     }
 
     /** Matches the records in which these leases are the latest and have not been released. */
-    static BsonDocument unreleased(List<LockRequest> leases) {
+    private static BsonDocument unreleased(List<LockRequest> leases) {
         if (leases.size() == 1) {
             // Every run ends with this, and the server plans it faster without an expression.
             LockRequest lease = leases.get(0);
-            return Bsons.withId(lease.name()).append(OWNER, text(lease.owner())).append(OUTCOME, BsonNull.VALUE);
+            return Bsons.withId(lease.name())
+                    .append("owner", text(lease.owner()))
+                    .append("outcome", BsonNull.VALUE);
         }
-        return new BsonDocument(ID, new BsonDocument("$in", names(leases)))
-                .append(OUTCOME, BsonNull.VALUE)
-                .append("$expr", isOwnedBy(leases));
-    }
-
-    /** Matches the records in which these leases are valid, and nobody has asked for a stop. */
-    static BsonDocument renewable(List<LockRequest> leases) {
-        return new BsonDocument(ID, new BsonDocument("$in", names(leases)))
-                .append(OUTCOME, BsonNull.VALUE)
-                .append(STOP_REQUESTED, BsonBoolean.FALSE)
-                .append("$expr", op("$and", isOwnedBy(leases), op("$gt", stored(LOCKED_UNTIL), NOW)));
-    }
-
-    private static BsonValue isOwnedBy(List<LockRequest> leases) {
-        return op("$eq", stored(OWNER), perLease(leases, lease -> text(lease.owner())));
-    }
-
-    /** Never shortens a lease: a renewal that was held up in the server still has the time at which it arrived. */
-    static List<BsonDocument> renew(List<LockRequest> leases) {
-        BsonValue length = perLease(
-                leases, lease -> new BsonInt64(lease.spec().lockAtMostFor().toMillis()));
-        return set(new BsonDocument(LOCKED_UNTIL, op("$max", stored(LOCKED_UNTIL), op("$add", NOW, length))));
-    }
-
-    static List<BsonDocument> release(Outcome outcome) {
-        BsonDocument fields = new BsonDocument(LOCKED_UNTIL, op("$min", stored(LOCKED_UNTIL), NOW))
-                .append(FINISHED_AT, NOW)
-                .append(OUTCOME, text(outcome.name()));
-        if (outcome == Outcome.SUCCEEDED) {
-            fields.append(SUCCEEDED_AT, NOW);
+        BsonArray names = new BsonArray();
+        BsonArray withOwners = new BsonArray();
+        for (LockRequest lease : leases) {
+            names.add(text(lease.name()));
+            withOwners.add(array(text(lease.name()), text(lease.owner())));
         }
-        if (outcome == Outcome.NOT_STARTED) {
-            fields.append(NOT_BEFORE, stored(STARTED_AT));
-            setIfScheduled(fields, ATTEMPT, op("$subtract", stored(ATTEMPT), new BsonInt32(1)));
-        }
-        if (outcome.finishesTick()) {
-            setIfScheduled(fields, TICK_FINISHED_AT, NOW);
-            setIfScheduled(fields, CATCH_UP_AFTER, NOW);
-        }
-        return set(fields);
+        // Unlike $in, this looks a constant array up by hash.
+        BsonValue index = op("$indexOfArray", literal(withOwners), array(text("$_id"), text("$owner")));
+        return op("$and", new BsonDocument("$expr", op("$gte", index, new BsonInt32(0))))
+                .append(Bsons.ID, new BsonDocument("$in", names))
+                .append("outcome", BsonNull.VALUE);
     }
 
-    private static void setIfScheduled(BsonDocument fields, String field, BsonValue value) {
-        fields.append(field, op("$cond", IS_SCHEDULED_RUN, value, stored(field)));
-    }
-
-    /** The value for the lease whose document is at hand. The server looks a constant array up by hash. */
-    private static BsonValue perLease(List<LockRequest> leases, Function<LockRequest, BsonValue> value) {
-        List<BsonValue> values = leases.stream().map(value).toList();
-        return values.stream().allMatch(values.get(0)::equals)
-                ? literal(values.get(0))
-                : op(
-                        "$arrayElemAt",
-                        literal(new BsonArray(values)),
-                        op("$indexOfArray", literal(names(leases)), stored(ID)));
-    }
-
-    private static BsonArray names(List<LockRequest> leases) {
-        return texts(leases.stream().map(LockRequest::name).toList());
-    }
-
-    private static BsonValue nowPlus(long millis) {
-        return millis == 0 ? NOW : op("$add", NOW, new BsonInt64(millis));
-    }
-
-    private static List<BsonDocument> set(BsonDocument fields) {
-        return List.of(new BsonDocument("$set", fields));
+    /** A batch mostly asks the same for each record, and the server does one update of many faster than many of one. */
+    private static <T> Collection<List<T>> alike(List<T> batch, Function<T, List<?>> whatIsAsked) {
+        return batch.stream().collect(Collectors.groupingBy(whatIsAsked)).values();
     }
 }

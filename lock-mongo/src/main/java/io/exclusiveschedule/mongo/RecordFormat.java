@@ -7,6 +7,7 @@ import static io.exclusiveschedule.mongo.Bsons.dateOrNullIn;
 import static io.exclusiveschedule.mongo.Bsons.has;
 import static io.exclusiveschedule.mongo.Bsons.text;
 import static io.exclusiveschedule.mongo.Bsons.textIn;
+import static io.exclusiveschedule.mongo.Bsons.textOrNullIn;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockStoreException;
@@ -25,77 +26,68 @@ import org.bson.BsonNull;
  */
 final class RecordFormat {
 
-    static final String JOB = "job";
-    static final String TOKEN = "token";
-    static final String OWNER = "owner";
-    static final String NODE = "node";
-    static final String STARTED_AT = "started_at";
-    static final String LOCKED_UNTIL = "locked_until";
-    static final String NOT_BEFORE = "not_before";
-    static final String FINISHED_AT = "finished_at";
-    static final String OUTCOME = "outcome";
-    static final String SUCCEEDED_AT = "succeeded_at";
-    static final String TICK = "tick";
-    static final String TICK_TOKEN = "tick_token";
-    static final String TICK_NODE = "tick_node";
-    static final String TICK_STARTED_AT = "tick_started_at";
-    static final String TICK_FINISHED_AT = "tick_finished_at";
-    static final String ATTEMPT = "attempt";
-    static final String PAUSED = "paused";
-    static final String STOP_REQUESTED = "stop_requested";
-    static final String CATCH_UP_AFTER = "catch_up_after";
-
-    private static final List<String> LEASE =
-            List.of(TOKEN, OWNER, NODE, STARTED_AT, LOCKED_UNTIL, NOT_BEFORE, FINISHED_AT, OUTCOME, SUCCEEDED_AT);
+    private static final List<String> LEASE = List.of(
+            "token",
+            "owner",
+            "node",
+            "started_at",
+            "locked_until",
+            "not_before",
+            "finished_at",
+            "outcome",
+            "succeeded_at");
     private static final List<String> SCHEDULE =
-            List.of(TICK, TICK_TOKEN, TICK_NODE, TICK_STARTED_AT, TICK_FINISHED_AT, ATTEMPT);
+            List.of("tick", "tick_token", "tick_node", "tick_started_at", "tick_finished_at", "attempt");
 
     private RecordFormat() {}
 
     /** Every field, so that the same document serves as the filter that matches only this record. */
     static BsonDocument write(LockRecord record) {
-        BsonDocument document = Bsons.withId(record.name()).append(JOB, text(record.job()));
+        BsonDocument document = Bsons.withId(record.name()).append("job", text(record.job()));
         LockRecord.LeasePart lease = record.lease();
         if (lease == null) {
             LEASE.forEach(field -> document.append(field, BsonNull.VALUE));
         } else {
-            Outcome outcome = lease.outcome();
-            document.append(TOKEN, new BsonInt64(lease.token()))
-                    .append(OWNER, text(lease.owner()))
-                    .append(NODE, text(lease.node()))
-                    .append(STARTED_AT, date(lease.startedAt()))
-                    .append(LOCKED_UNTIL, date(lease.lockedUntil()))
-                    .append(NOT_BEFORE, date(lease.notBefore()))
-                    .append(FINISHED_AT, date(lease.finishedAt()))
-                    .append(OUTCOME, text(outcome == null ? null : outcome.name()))
-                    .append(SUCCEEDED_AT, date(lease.succeededAt()));
+            document.append("token", new BsonInt64(lease.token()))
+                    .append("owner", text(lease.owner()))
+                    .append("node", text(lease.node()))
+                    .append("started_at", date(lease.startedAt()))
+                    .append("locked_until", date(lease.lockedUntil()))
+                    .append("not_before", date(lease.notBefore()))
+                    .append("finished_at", date(lease.finishedAt()))
+                    .append("outcome", Bsons.nameOf(lease.outcome()))
+                    .append("succeeded_at", date(lease.succeededAt()));
         }
         LockRecord.SchedulePart schedule = record.schedule();
         if (schedule == null) {
             SCHEDULE.forEach(field -> document.append(field, BsonNull.VALUE));
         } else {
-            document.append(TICK, date(schedule.tick()))
-                    .append(TICK_TOKEN, new BsonInt64(schedule.token()))
-                    .append(TICK_NODE, text(schedule.node()))
-                    .append(TICK_STARTED_AT, date(schedule.startedAt()))
-                    .append(TICK_FINISHED_AT, date(schedule.finishedAt()))
-                    .append(ATTEMPT, new BsonInt32(schedule.attempt()));
+            document.append("tick", date(schedule.tick()))
+                    .append("tick_token", new BsonInt64(schedule.token()))
+                    .append("tick_node", text(schedule.node()))
+                    .append("tick_started_at", date(schedule.startedAt()))
+                    .append("tick_finished_at", date(schedule.finishedAt()))
+                    .append("attempt", new BsonInt32(schedule.attempt()));
         }
-        return document.append(PAUSED, BsonBoolean.valueOf(record.paused()))
-                .append(STOP_REQUESTED, BsonBoolean.valueOf(record.stopRequested()))
-                .append(CATCH_UP_AFTER, date(record.catchUpAfter()));
+        return document.append("paused", BsonBoolean.valueOf(record.paused()))
+                .append("stop_requested", BsonBoolean.valueOf(record.stopRequested()))
+                .append("catch_up_after", date(record.catchUpAfter()))
+                .append("state", text(record.state()))
+                .append("progress", text(record.progress()));
     }
 
     static LockRecord read(BsonDocument document) {
         try {
             return new LockRecord(
                     textIn(document, ID),
-                    textIn(document, JOB),
-                    has(document, TOKEN) ? lease(document) : null,
-                    has(document, TICK) ? schedule(document) : null,
-                    document.getBoolean(PAUSED).getValue(),
-                    document.getBoolean(STOP_REQUESTED).getValue(),
-                    dateOrNullIn(document, CATCH_UP_AFTER));
+                    textIn(document, "job"),
+                    has(document, "token") ? lease(document) : null,
+                    has(document, "tick") ? schedule(document) : null,
+                    document.getBoolean("paused").getValue(),
+                    document.getBoolean("stop_requested").getValue(),
+                    dateOrNullIn(document, "catch_up_after"),
+                    textOrNullIn(document, "state"),
+                    textOrNullIn(document, "progress"));
         } catch (BsonInvalidOperationException | IllegalArgumentException e) {
             throw new LockStoreException(
                     "The document " + new BsonDocument(ID, document.get(ID)).toJson() + " is no lock record ("
@@ -106,24 +98,24 @@ final class RecordFormat {
 
     private static LockRecord.LeasePart lease(BsonDocument document) {
         return new LockRecord.LeasePart(
-                document.getNumber(TOKEN).longValue(),
-                textIn(document, OWNER),
-                textIn(document, NODE),
-                dateIn(document, STARTED_AT),
-                dateIn(document, LOCKED_UNTIL),
-                dateIn(document, NOT_BEFORE),
-                dateOrNullIn(document, FINISHED_AT),
-                has(document, OUTCOME) ? Outcome.valueOf(textIn(document, OUTCOME)) : null,
-                dateOrNullIn(document, SUCCEEDED_AT));
+                document.getNumber("token").longValue(),
+                textIn(document, "owner"),
+                textIn(document, "node"),
+                dateIn(document, "started_at"),
+                dateIn(document, "locked_until"),
+                dateIn(document, "not_before"),
+                dateOrNullIn(document, "finished_at"),
+                has(document, "outcome") ? Outcome.valueOf(textIn(document, "outcome")) : null,
+                dateOrNullIn(document, "succeeded_at"));
     }
 
     private static LockRecord.SchedulePart schedule(BsonDocument document) {
         return new LockRecord.SchedulePart(
-                dateIn(document, TICK),
-                document.getNumber(TICK_TOKEN).longValue(),
-                textIn(document, TICK_NODE),
-                dateIn(document, TICK_STARTED_AT),
-                dateOrNullIn(document, TICK_FINISHED_AT),
-                document.getNumber(ATTEMPT).intValue());
+                dateIn(document, "tick"),
+                document.getNumber("tick_token").longValue(),
+                textIn(document, "tick_node"),
+                dateIn(document, "tick_started_at"),
+                dateOrNullIn(document, "tick_finished_at"),
+                document.getNumber("attempt").intValue());
     }
 }

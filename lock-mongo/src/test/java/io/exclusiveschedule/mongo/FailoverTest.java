@@ -1,7 +1,10 @@
 package io.exclusiveschedule.mongo;
 
 import static io.exclusiveschedule.mongo.Shared.PATIENT;
+import static io.exclusiveschedule.mongo.Shared.acquire;
+import static io.exclusiveschedule.mongo.Shared.blank;
 import static io.exclusiveschedule.mongo.Shared.newName;
+import static io.exclusiveschedule.mongo.Shared.release;
 import static io.exclusiveschedule.mongo.Shared.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -64,7 +67,7 @@ class FailoverTest {
                 .build();
         LockRequest held = request(newName());
         LockRequest wanted = request(newName());
-        patient.tryAcquire(held);
+        acquire(patient, held);
 
         stopReplication("alwaysOn");
         try {
@@ -72,12 +75,12 @@ class FailoverTest {
             await().atMost(PATIENT)
                     .untilAsserted(() -> assertThatThrownBy(() -> hasty.renew(List.of(held)))
                             .isInstanceOf(LockStoreException.class));
-            assertThatThrownBy(() -> hasty.tryAcquire(wanted)).isInstanceOf(LockStoreException.class);
+            assertThatThrownBy(() -> acquire(hasty, wanted)).isInstanceOf(LockStoreException.class);
             // Now the primary has this grant, and would only have to repeat it.
-            assertThatThrownBy(() -> hasty.tryAcquire(wanted)).isInstanceOf(LockStoreException.class);
-            assertThatThrownBy(() -> hasty.release(held, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
-            assertThatThrownBy(() -> hasty.release(held, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
-            assertThatThrownBy(() -> hasty.pause(newName(), "job")).isInstanceOf(LockStoreException.class);
+            assertThatThrownBy(() -> acquire(hasty, wanted)).isInstanceOf(LockStoreException.class);
+            assertThatThrownBy(() -> release(hasty, held, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
+            assertThatThrownBy(() -> release(hasty, held, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
+            assertThatThrownBy(() -> hasty.replace(null, blank(newName()))).isInstanceOf(LockStoreException.class);
             assertThat(patient.read(List.of(wanted.name())).records()).isEmpty();
         } finally {
             stopReplication("off");
@@ -112,7 +115,7 @@ class FailoverTest {
             assertRenewedAndStillExclusive(runs, spec, rival);
 
             assertThat(runs).extracting(run -> run.finish(null)).containsOnly(Outcome.SUCCEEDED);
-            assertThat(rival.tryAcquire(request(runs.get(0).lease().name())))
+            assertThat(acquire(rival, request(runs.get(0).lease().name())))
                     .isInstanceOfSatisfying(
                             Acquisition.Granted.class,
                             grant -> assertThat(grant.token())
@@ -128,7 +131,7 @@ class FailoverTest {
                         .allMatch(record -> record.lease().lockedUntil().isAfter(onNewPrimary)));
         assertThat(runs).allMatch(run -> run.lease().isHeld());
         assertThat(names)
-                .extracting(name -> rival.tryAcquire(request(name)))
+                .extracting(name -> acquire(rival, request(name)))
                 .containsOnly(new Acquisition.Refused(SkipReason.HELD));
     }
 }

@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.jdbc.JdbcFenceAutoConfiguration;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.bson.Document;
@@ -126,7 +131,11 @@ class FencedJobTest {
     }
 
     private static void takeOver(ApplicationContext context, Runnable work) {
-        context.getBean(LockAdmin.class).forceRelease(Lease.current().name());
+        LockProvider provider = context.getBean(LockProvider.class);
+        String name = Lease.current().name();
+        LockRecord.LeasePart holder =
+                provider.read(List.of(name)).records().get(name).lease();
+        Shared.release(provider, LockRequest.of(LockSpec.named(name), holder.owner(), holder.node()), Outcome.FORCED);
         CompletableFuture.runAsync(
                         () -> context.getBean(MongoBilling.class).bill(work), task -> new Thread(task).start())
                 .join();

@@ -1,9 +1,9 @@
 package io.exclusiveschedule.mongo;
 
 import io.exclusiveschedule.LockProvider;
-import io.exclusiveschedule.test.RecordOperationsContract;
+import io.exclusiveschedule.test.LockProviderContract;
 
-class MongoContractTest extends RecordOperationsContract {
+class MongoContractTest extends LockProviderContract {
 
     @Override
     protected LockProvider newProvider() {

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.mongo;
 
 import static io.exclusiveschedule.mongo.Shared.PATIENT;
+import static io.exclusiveschedule.mongo.Shared.acquire;
 import static io.exclusiveschedule.mongo.Shared.newName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -172,7 +173,7 @@ class MongoFenceTest {
 
                     transaction.executeWithoutResult(status -> {
                         charge();
-                        provider.tryAcquire(Shared.request(name));
+                        acquire(provider, Shared.request(name));
                         status.setRollbackOnly();
                     });
 

@@ -2,7 +2,10 @@ package io.exclusiveschedule.mongo;
 
 import static io.exclusiveschedule.mongo.Shared.LONG;
 import static io.exclusiveschedule.mongo.Shared.SERVER;
+import static io.exclusiveschedule.mongo.Shared.acquire;
+import static io.exclusiveschedule.mongo.Shared.blank;
 import static io.exclusiveschedule.mongo.Shared.newName;
+import static io.exclusiveschedule.mongo.Shared.release;
 import static io.exclusiveschedule.mongo.Shared.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +20,6 @@ import com.mongodb.event.CommandListener;
 import com.mongodb.event.CommandStartedEvent;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryFailure;
 import io.exclusiveschedule.HistoryKeyCounts;
@@ -28,8 +30,8 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
-import io.exclusiveschedule.StoreSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,10 +74,10 @@ class MongoStoreTest {
         LockRequest request = request(name);
         SENT.clear();
 
-        provider.tryAcquire(request);
+        acquire(provider, request);
         provider.renew(List.of(request));
-        provider.release(request, Outcome.SUCCEEDED);
-        provider.pause(name, name);
+        release(provider, request, Outcome.SUCCEEDED);
+        provider.replace(record(), record().withPaused(true));
         provider.delete(record());
         provider.asHistory().orElseThrow().latest(List.of(name), 1);
 
@@ -91,50 +93,50 @@ class MongoStoreTest {
 
     @Test
     void aGrantARefusalARenewalAndAReleaseAreOneCommandEach() {
-        provider.enableCatchUp(name);
-        Duration never = Duration.ZERO;
+        provider.replace(null, blank(name));
+        Claim tick = Claim.of(request(spec), null, at(1), 1, "running");
+        Claim rivalsTick = Claim.of(request(spec), null, at(1), 1, "running");
+        LockRequest direct = request(spec);
+        SENT.clear();
 
-        for (Firing firing : List.of(
-                Firing.direct(),
-                Firing.cron(Instant.now().minusSeconds(60)),
-                Firing.fixedRate(never),
-                Firing.fixedDelay(never))) {
-            LockRequest request = request(spec, firing);
-            SENT.clear();
+        assertThat(provider.claim(List.of(tick))).singleElement().isInstanceOf(Acquisition.Granted.class);
+        assertThat(provider.claim(List.of(rivalsTick))).singleElement().isInstanceOf(Acquisition.Outdated.class);
+        assertThat(acquire(provider, direct)).isInstanceOf(Acquisition.Refused.class);
+        assertThat(provider.renew(List.of(tick.request().withProgress("1/2")))).containsExactly(Renewal.RENEWED);
+        assertThat(provider.release(List.of(done(tick.request(), "done")))).containsExactly(true);
+        assertThat(acquire(provider, direct))
+                .isInstanceOfSatisfying(
+                        Acquisition.Granted.class,
+                        grant -> assertThat(grant.state()).isEqualTo("done"));
 
-            assertThat(provider.tryAcquire(request)).isInstanceOf(Acquisition.Granted.class);
-            assertThat(provider.tryAcquire(request(spec, firing))).isInstanceOf(Acquisition.Refused.class);
-            assertThat(provider.renew(List.of(request))).containsExactly(Renewal.RENEWED);
-            assertThat(provider.release(request, Outcome.SUCCEEDED)).isTrue();
-
-            assertThat(SENT).as("%s", firing).hasSize(4);
-        }
+        assertThat(SENT).hasSize(6);
     }
 
     @Test
     void aThousandKeysAreClaimedRenewedAndReleasedInAFewCommands() {
         List<Claim> claims = IntStream.range(0, 1_000)
-                .mapToObj(key -> Claim.of(request(spec.withKey("k" + key), Firing.direct()), Instant.EPOCH, 1, null))
+                .mapToObj(key -> Claim.of(request(spec.withKey("k" + key)), null, Instant.EPOCH, 1, "running"))
                 .toList();
         List<LockRequest> leases = claims.stream().map(Claim::request).toList();
         SENT.clear();
 
-        StoreSnapshot claimed = provider.claim(claims);
-        assertThat(claims).allMatch(claim -> claim.isGrantedIn(claimed));
+        assertThat(provider.claim(claims)).hasOnlyElementsOfType(Acquisition.Granted.class);
         assertThat(provider.renew(leases)).containsOnly(Renewal.RENEWED);
         assertThat(SENT).hasSize(3);
 
-        provider.requestStop(leases.get(1).name());
-        provider.forceRelease(leases.get(2).name());
+        stored.updateOne(Bsons.withId(leases.get(1).name()), Updates.set("stop_requested", true));
+        release(provider, leases.get(2), Outcome.FORCED);
         List<Renewal> expected = new ArrayList<>(Collections.nCopies(1_000, Renewal.RENEWED));
         expected.set(1, Renewal.STOP_REQUESTED);
         expected.set(2, Renewal.LOST);
         SENT.clear();
         assertThat(provider.renew(leases)).isEqualTo(expected);
-        assertThat(SENT).hasSize(5);
+        assertThat(SENT).hasSize(3);
 
         SENT.clear();
-        assertThat(provider.releaseAll(leases.subList(3, 1_000), Outcome.SUCCEEDED))
+        assertThat(provider.release(IntStream.range(3, 1_000)
+                        .mapToObj(key -> done(leases.get(key), "done " + key % 3))
+                        .toList()))
                 .containsOnly(true);
         assertThat(SENT).hasSize(1);
     }
@@ -157,20 +159,34 @@ class MongoStoreTest {
     void aBatchDoesNotTakeOneLeasesOwnerForAnothers() {
         LockRequest first = request(name);
         LockRequest second = request(newName());
-        provider.tryAcquire(first);
-        provider.tryAcquire(second);
+        acquire(provider, first);
+        acquire(provider, second);
         List<LockRequest> swapped = List.of(
-                new LockRequest(first.spec(), first.firing(), second.owner(), "node", LONG),
-                new LockRequest(second.spec(), second.firing(), first.owner(), "node", LONG));
+                LockRequest.of(first.spec(), second.owner(), "node"),
+                LockRequest.of(second.spec(), first.owner(), "node"));
 
         assertThat(provider.renew(swapped)).containsOnly(Renewal.LOST);
-        assertThat(provider.releaseAll(swapped, Outcome.FAILED)).containsOnly(false);
+        assertThat(provider.release(swapped.stream()
+                        .map(lease -> Release.of(lease, Outcome.FAILED))
+                        .toList()))
+                .containsOnly(false);
+    }
+
+    @Test
+    void textThatLooksLikeAnExpressionStaysText() {
+        LockRequest lease = request(name);
+
+        provider.claim(List.of(Claim.of(lease, null, at(1), 1, "$owner")));
+        provider.renew(List.of(lease.withProgress("$token")));
+        provider.release(List.of(Release.of(lease, Outcome.FAILED).withState("$owner", "$$NOW")));
+
+        assertThat(record()).extracting(LockRecord::state, LockRecord::progress).containsExactly("$$NOW", "$token");
     }
 
     @Test
     void aRenewalNeverShortensTheLease() {
         LockRequest request = request(name);
-        provider.tryAcquire(request);
+        acquire(provider, request);
         Instant later = record().lease().lockedUntil().plus(LONG);
         stored.updateOne(Bsons.withId(name), Updates.set("locked_until", later));
 
@@ -186,7 +202,7 @@ class MongoStoreTest {
                  started_at: {$date: 1}, locked_until: {$date: 2}, not_before: {$date: 3}, finished_at: {$date: 4},
                  outcome: "FAILED", succeeded_at: {$date: 5}, tick: {$date: 6}, tick_token: NumberLong(6),
                  tick_node: "m", tick_started_at: {$date: 7}, tick_finished_at: {$date: 8}, attempt: 2,
-                 paused: true, stop_requested: false, catch_up_after: {$date: 9}}""".formatted(name));
+                 paused: true, stop_requested: false, catch_up_after: {$date: 9}, state: "s", progress: "p"}""".formatted(name));
         LockRecord record = new LockRecord(
                 name,
                 "billing",
@@ -194,17 +210,19 @@ class MongoStoreTest {
                 new LockRecord.SchedulePart(at(6), 6, "m", at(7), at(8), 2),
                 true,
                 false,
-                at(9));
+                at(9),
+                "s",
+                "p");
 
         provider.replace(null, record);
         assertThat(stored.find(Bsons.withId(name)).first()).isEqualTo(document);
         assertThat(record()).isEqualTo(record);
 
         stored.updateOne(Bsons.withId(name), Updates.set("from_a_later_version", 1));
-        provider.resume(name);
+        provider.replace(record, record.withPaused(false));
         LockRequest request = request(name);
-        assertThat(provider.tryAcquire(request)).isInstanceOf(Acquisition.Granted.class);
-        provider.release(request, Outcome.SUCCEEDED);
+        assertThat(acquire(provider, request)).isInstanceOf(Acquisition.Granted.class);
+        release(provider, request, Outcome.SUCCEEDED);
         assertThat(stored.find(Bsons.withId(name)).first()).containsKey("from_a_later_version");
     }
 
@@ -243,11 +261,15 @@ class MongoStoreTest {
         BsonDocument shedLocks = BsonDocument.parse("{_id: '" + name + "', lockUntil: {$date: 1}, lockedBy: 'old'}");
         stored.insertOne(shedLocks);
 
-        assertThatThrownBy(() -> provider.tryAcquire(request(name)))
+        assertThatThrownBy(() -> acquire(provider, request(name)))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContainingAll(name, "is no lock record", "collection of their own");
 
         assertThat(stored.find(Bsons.withId(name)).first()).isEqualTo(shedLocks);
+    }
+
+    private static Release done(LockRequest lease, String state) {
+        return Release.of(lease, Outcome.SUCCEEDED).withState("running", state);
     }
 
     private LockRecord record() {

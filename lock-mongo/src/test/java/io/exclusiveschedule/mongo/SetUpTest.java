@@ -180,7 +180,7 @@ class SetUpTest {
         Applications.on(uriOf(user, "secret"), "app").withBean(Job.class).run(context -> {
             assertThat(context.getBean(Job.class).run()).isEqualTo("set-up");
             assertThat(context.getBean(MongoLockProvider.class)
-                            .list("set-up", 5)
+                            .read(List.of("set-up"))
                             .records())
                     .hasSize(1);
         });

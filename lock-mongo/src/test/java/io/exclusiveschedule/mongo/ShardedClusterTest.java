@@ -1,5 +1,7 @@
 package io.exclusiveschedule.mongo;
 
+import static io.exclusiveschedule.mongo.Shared.acquire;
+import static io.exclusiveschedule.mongo.Shared.release;
 import static io.exclusiveschedule.mongo.Shared.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,10 +46,10 @@ class ShardedClusterTest {
             assertThat(provider.read(List.of("job")).records()).isEmpty();
             assertThat(provider.checkSetUp()).isEmpty();
             assertThat(provider.asHistory().orElseThrow().checkSetUp()).isEmpty();
-            assertThat(provider.tryAcquire(lease)).isInstanceOf(Acquisition.Granted.class);
-            assertThat(provider.tryAcquire(request("job"))).isInstanceOf(Acquisition.Refused.class);
+            assertThat(acquire(provider, lease)).isInstanceOf(Acquisition.Granted.class);
+            assertThat(acquire(provider, request("job"))).isInstanceOf(Acquisition.Refused.class);
             assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-            assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+            assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
         }
     }
 

@@ -3,11 +3,17 @@ package io.exclusiveschedule.mongo;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.test.server.MongoServer;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 
 /** The server and client that the tests share, and their requests. */
@@ -33,10 +39,22 @@ final class Shared {
     }
 
     static LockRequest request(String name) {
-        return request(LockSpec.named(name).withLockAtMostFor(LONG), Firing.direct());
+        return request(LockSpec.named(name).withLockAtMostFor(LONG));
     }
 
-    static LockRequest request(LockSpec spec, Firing firing) {
-        return new LockRequest(spec, firing, UUID.randomUUID().toString(), "$node", LONG);
+    static LockRequest request(LockSpec spec) {
+        return LockRequest.of(spec, UUID.randomUUID().toString(), "$node");
+    }
+
+    static Acquisition acquire(LockProvider provider, LockRequest request) {
+        return provider.claim(List.of(Claim.direct(request))).get(0);
+    }
+
+    static boolean release(LockProvider provider, LockRequest request, Outcome outcome) {
+        return provider.release(List.of(Release.of(request, outcome))).get(0);
+    }
+
+    static LockRecord blank(String name) {
+        return LockRecord.blank(name, name);
     }
 }

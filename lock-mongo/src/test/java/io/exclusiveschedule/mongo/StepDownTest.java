@@ -1,26 +1,31 @@
 package io.exclusiveschedule.mongo;
 
-import static io.exclusiveschedule.mongo.Shared.LONG;
 import static io.exclusiveschedule.mongo.Shared.PATIENT;
+import static io.exclusiveschedule.mongo.Shared.acquire;
+import static io.exclusiveschedule.mongo.Shared.blank;
 import static io.exclusiveschedule.mongo.Shared.newName;
+import static io.exclusiveschedule.mongo.Shared.release;
 import static io.exclusiveschedule.mongo.Shared.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,33 +48,52 @@ class StepDownTest {
         client.close();
     }
 
-    @Test
-    void aLeaseIsGrantedRenewedAndReleased() {
-        provider.enableCatchUp(name);
-        LockRequest tick = request(LockSpec.named(name).withLockAtMostFor(LONG), Firing.cron(Instant.now()));
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void ticksAreGrantedWithOrWithoutARecord(int batch) {
+        List<String> names = Stream.generate(Shared::newName).limit(batch).toList();
 
-        assertThat(despiteStepDown(() -> provider.tryAcquire(tick))).isInstanceOf(Acquisition.Granted.class);
-        assertThat(despiteStepDown(() -> provider.renew(List.of(tick)))).containsExactly(Renewal.RENEWED);
-        assertThat(despiteStepDown(() -> provider.release(tick, Outcome.SUCCEEDED)))
-                .isTrue();
+        for (int tick = 1; tick <= 2; tick++) {
+            Instant time = Instant.ofEpochSecond(tick);
+            Map<String, LockRecord> seen = provider.read(names).records();
+            List<Claim> claims = names.stream()
+                    .map(lock -> Claim.of(request(lock), seen.get(lock), time, 1, "running"))
+                    .toList();
+
+            assertThat(despiteStepDown(() -> provider.claim(claims))).hasOnlyElementsOfType(Acquisition.Granted.class);
+
+            claims.forEach(claim -> release(provider, claim.request(), Outcome.SUCCEEDED));
+        }
     }
 
     @Test
-    void aNamesFirstLeaseIsGranted() {
-        assertThat(despiteStepDown(() -> provider.tryAcquire(request(name)))).isInstanceOf(Acquisition.Granted.class);
+    void aDirectCallIsGranted() {
+        assertThat(despiteStepDown(() -> acquire(provider, request(name)))).isInstanceOf(Acquisition.Granted.class);
+    }
+
+    @Test
+    void aConditionalWriteSaysThatItApplied() {
+        LockRecord paused = blank(name).withPaused(true);
+
+        assertThat(despiteStepDown(() -> provider.replace(null, blank(name)))).isTrue();
+        assertThat(despiteStepDown(() -> provider.replace(blank(name), paused))).isTrue();
+        assertThat(despiteStepDown(() -> provider.delete(paused))).isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {BEFORE_THE_WRITE, BEFORE_A_MAJORITY_HAS_IT, CLOSING_THE_CONNECTION})
-    void manyLeasesAreRenewedAndReleased(String when) {
+    void leasesAreRenewedAndReleased(String when) {
         List<LockRequest> leases = List.of(request(name), request(newName()));
-        leases.forEach(provider::tryAcquire);
+        leases.forEach(lease -> acquire(provider, lease));
+        List<Release> releases = leases.stream()
+                .map(lease -> Release.of(lease, Outcome.SUCCEEDED).withState(null, "done"))
+                .toList();
 
         try (FailPoint stepDown = FailPoint.once("update", when)) {
             assertThat(provider.renew(leases)).containsOnly(Renewal.RENEWED);
         }
         try (FailPoint stepDown = FailPoint.once("update", when)) {
-            assertThat(provider.releaseAll(leases, Outcome.SUCCEEDED)).containsOnly(true);
+            assertThat(provider.release(releases)).containsOnly(true);
         }
     }
 

@@ -3,7 +3,10 @@ package io.exclusiveschedule.mongo;
 import static io.exclusiveschedule.mongo.Shared.LONG;
 import static io.exclusiveschedule.mongo.Shared.PATIENT;
 import static io.exclusiveschedule.mongo.Shared.SERVER;
+import static io.exclusiveschedule.mongo.Shared.acquire;
+import static io.exclusiveschedule.mongo.Shared.blank;
 import static io.exclusiveschedule.mongo.Shared.newName;
+import static io.exclusiveschedule.mongo.Shared.release;
 import static io.exclusiveschedule.mongo.Shared.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +17,6 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.model.Updates;
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
@@ -56,11 +58,11 @@ class StoreFaultsTest {
 
         link.goSilent();
 
-        assertStoreFailure(() -> provider.tryAcquire(request(name)));
+        assertStoreFailure(() -> acquire(provider, request(name)));
         assertStoreFailure(() -> provider.renew(List.of(held)));
-        assertStoreFailure(() -> provider.release(held, Outcome.SUCCEEDED));
-        assertStoreFailure(() -> provider.pause(name, name));
-        assertStoreFailure(() -> provider.list(name, 5));
+        assertStoreFailure(() -> release(provider, held, Outcome.SUCCEEDED));
+        assertStoreFailure(() -> provider.replace(null, blank(name)));
+        assertStoreFailure(() -> provider.page(name, "", null, 5));
         assertStoreFailure(() -> provider.asHistory().orElseThrow().read(HistoryQuery.newest(name, 1)));
         assertThat(provider.checkSetUp()).isEmpty();
         link.heal();
@@ -72,7 +74,7 @@ class StoreFaultsTest {
         awaitGrant(request(name));
         LockSpec spec = LockSpec.named(name).withLockAtMostFor(LONG);
         List<LockRequest> large = IntStream.range(0, 6_000)
-                .mapToObj(i -> request(spec.withDynamicName(i + "\uD83D\uDE00".repeat(190)), Firing.direct()))
+                .mapToObj(i -> request(spec.withDynamicName(i + "\uD83D\uDE00".repeat(190))))
                 .toList();
 
         link.goSilent();
@@ -97,23 +99,23 @@ class StoreFaultsTest {
             link.heal();
             awaitGrant(request(newName()));
             link.dropReplies();
-            assertStoreFailure(() -> provider.tryAcquire(request));
+            assertStoreFailure(() -> acquire(provider, request));
             return other.read(List.of(name)).records().containsKey(name);
         });
 
-        assertThat(other.release(request, Outcome.NOT_STARTED)).isTrue();
-        assertThat(other.tryAcquire(request(name))).isInstanceOf(Acquisition.Granted.class);
+        assertThat(release(other, request, Outcome.NOT_STARTED)).isTrue();
+        assertThat(acquire(other, request(name))).isInstanceOf(Acquisition.Granted.class);
     }
 
     @Test
     void aCommandThatWaitsInTheServerEndsThereAndDoesNotRunLate() {
-        other.enableCatchUp(name);
+        other.replace(null, blank(name));
         awaitGrant(request(newName()));
         try (ClientSession blocker = Shared.CLIENT.startSession()) {
             blocker.startTransaction();
             Shared.DATABASE.getCollection("exclusive_lock").updateOne(blocker, Bsons.withId(name), Updates.set("x", 1));
 
-            assertStoreFailure(() -> provider.tryAcquire(request(name)));
+            assertStoreFailure(() -> acquire(provider, request(name)));
 
             Document waiting = new Document("currentOp", 1).append("command.query._id", name);
             await().atMost(Duration.ofSeconds(30))
@@ -129,7 +131,7 @@ class StoreFaultsTest {
     void aClosedClientIsAStoreFailure() {
         client.close();
 
-        assertStoreFailure(() -> provider.tryAcquire(request(name)));
+        assertStoreFailure(() -> acquire(provider, request(name)));
     }
 
     // On a busy machine even a healthy call can pass so short a time limit.
@@ -137,7 +139,7 @@ class StoreFaultsTest {
         await().atMost(PATIENT)
                 .pollDelay(Duration.ZERO)
                 .ignoreException(LockStoreException.class)
-                .until(() -> provider.tryAcquire(request) instanceof Acquisition.Granted);
+                .until(() -> acquire(provider, request) instanceof Acquisition.Granted);
     }
 
     private static void assertStoreFailure(ThrowingCallable call) {
