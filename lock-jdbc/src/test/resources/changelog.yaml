@@ -4,6 +4,6 @@ databaseChangeLog:
       author: application
       changes:
         - sqlFile:
-            path: io/exclusiveschedule/jdbc/lock-postgresql.sql
+            path: io/exclusiveschedule/jdbc/lock-v2-postgresql.sql
         - sqlFile:
-            path: io/exclusiveschedule/jdbc/fence-postgresql.sql
+            path: io/exclusiveschedule/jdbc/fence-v2-postgresql.sql

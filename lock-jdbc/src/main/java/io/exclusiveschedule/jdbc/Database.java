@@ -41,8 +41,8 @@ final class Database {
     private final @Nullable SqlDialect chosenDialect;
     private final Duration timeLimit;
     // Apart, so that calls that wait for a starved pool keep no renewal from the spare connection.
-    private final Workers workers = new Workers(16);
-    private final Workers leaseWorkers = new Workers(8);
+    private final Workers workers = new Workers("jdbc", 16);
+    private final Workers leaseWorkers = new Workers("jdbc", 8);
     private volatile Runnable beforeFirstContact = () -> {};
     private volatile @Nullable Vendor knownVendor;
     private volatile @Nullable Home knownHome;
@@ -213,7 +213,7 @@ final class Database {
                 if (!connections.canOpenUnused()) {
                     table.requireUnambiguous(session, vendor);
                 }
-                table.createIfAsked(session, vendor);
+                table.initializeIfAsked(session, vendor);
                 table.requireReadable(session, vendor);
                 Home home = vendor.locate(session, table);
                 knownHome = home;

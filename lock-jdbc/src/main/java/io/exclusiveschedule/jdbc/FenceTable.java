@@ -24,7 +24,8 @@ final class FenceTable {
             SchemaInitialization initialization,
             @Nullable SqlDialect dialect,
             Duration timeLimit) {
-        Table table = new Table("fence", NAME, "name, token", initialization);
+        Table table =
+                new Table("fence", NAME, "name, token, tick, window_end, checkpoint", "name, token", initialization);
         this.database = new Database(dataSource, table, dialect, timeLimit);
         this.timeLimit = timeLimit;
         if (database.connections().areRouted()) {

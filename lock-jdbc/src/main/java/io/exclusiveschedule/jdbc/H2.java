@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** H2, whose names are UTF-8 bytes because it applies its collation to every text column. */
 final class H2 extends Vendor {
@@ -24,6 +25,22 @@ final class H2 extends Vendor {
     @Override
     String asName(String parameter) {
         return "CAST(" + parameter + " AS VARBINARY)";
+    }
+
+    @Override
+    String placeholder(Parameter.Type type) {
+        return switch (type) {
+            case NUMBER -> "CAST(? AS BIGINT)";
+            case TEXT -> super.placeholder(type);
+            case EXACT_TEXT -> asName("?");
+        };
+    }
+
+    @Override
+    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
+        String beforeAndAfter = "SELECT " + columns + " FROM " + table + " WHERE name IN ({name...}) UNION ALL SELECT "
+                + columns + " FROM FINAL TABLE (" + update.on(table) + ")";
+        return Optional.of(new Template<>(this, beforeAndAfter, update.parameters()));
     }
 
     @Override

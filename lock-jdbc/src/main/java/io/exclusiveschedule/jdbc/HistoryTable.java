@@ -34,7 +34,7 @@ final class HistoryTable implements HistoryStore {
         this.table = nameBeside(locks.name());
         this.database = new Database(
                 dataSource,
-                new Table("history", table, HistoryRows.COLUMNS, locks.initialization()),
+                new Table("history", table, HistoryRows.COLUMNS, HistoryRows.COLUMNS, locks.initialization()),
                 dialect,
                 timeLimit);
     }

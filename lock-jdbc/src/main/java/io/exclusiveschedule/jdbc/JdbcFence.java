@@ -146,7 +146,7 @@ public final class JdbcFence implements Fence {
             return this;
         }
 
-        /** When to create the fence table. By default only in an in-memory database. */
+        /** When to create or upgrade the fence table. By default only in an in-memory database. */
         public Builder initializeSchema(SchemaInitialization initialization) {
             this.initialization = initialization;
             return this;

@@ -3,13 +3,11 @@ package io.exclusiveschedule.jdbc;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.StoreSnapshot;
 import java.time.Duration;
@@ -27,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Each call borrows a connection of its own and commits at once, so it never joins the caller's transaction. The
  * database is first contacted by the first call, not by the constructor. There is nothing to close.
  */
-public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOperations {
+public final class JdbcLockProvider implements LockProvider {
 
     static final String DEFAULT_TABLE = "exclusive_lock";
     static final String DATA_SOURCE_BEAN = "exclusiveScheduleDataSource";
 
     private static final int LARGEST_PAGE = 1_000;
 
-    private record Steps(LeaseSteps leases, BatchSteps batches) {}
+    private record Steps(Claims claims, Renewals renewals, Releases releases) {}
 
     private final Table table;
     private final Database database;
@@ -47,7 +45,7 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
     }
 
     private JdbcLockProvider(Builder builder) {
-        table = new Table("lock", builder.table, Rows.COLUMNS, builder.initialization);
+        table = new Table("lock", builder.table, Rows.COLUMNS, Rows.COLUMNS_OF_FORMAT_1, builder.initialization);
         database = new Database(builder.dataSource, table, builder.dialect, builder.timeLimit);
         history = new HistoryTable(builder.dataSource, table, builder.dialect, builder.timeLimit);
     }
@@ -58,9 +56,14 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
     }
 
     @Override
-    public Acquisition tryAcquire(LockRequest request) {
+    public StoreSnapshot read(Collection<String> names) {
+        return database.call("read records", (session, vendor) -> new Records(sql(session)).read(session, names));
+    }
+
+    @Override
+    public List<Acquisition> claim(List<Claim> claims) {
         return database.callOften(
-                "acquire a lock", (session, vendor) -> steps(vendor).leases().acquire(session, request));
+                "acquire a lock", (session, vendor) -> steps(session).claims().claim(session, claims));
     }
 
     @Override
@@ -69,83 +72,26 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
             return List.of();
         }
         return database.callForLease(
-                "renew leases", (session, vendor) -> steps(vendor).leases().renew(session, leases));
+                "renew leases", (session, vendor) -> steps(session).renewals().renew(session, leases));
     }
 
     @Override
-    public boolean release(LockRequest lease, Outcome outcome) {
+    public List<Boolean> release(List<Release> releases) {
         return database.callForLease(
-                "release a lock", (session, vendor) -> steps(vendor).leases().release(session, lease, outcome));
-    }
-
-    @Override
-    public StoreSnapshot read(Collection<String> names) {
-        return database.call(
-                "read records", (session, vendor) -> records(vendor).read(session, names));
-    }
-
-    @Override
-    public StoreSnapshot list(String job, int limit) {
-        if (limit < 0) {
-            throw new IllegalArgumentException("The limit of list() is " + limit + ": use 0 or more");
-        }
-        return database.call(
-                "list records", (session, vendor) -> records(vendor).list(session, job, limit));
-    }
-
-    @Override
-    public void enableCatchUp(String job) {
-        database.call("enable catching up", (session, vendor) -> records(vendor).enableCatchUp(session, job));
-    }
-
-    @Override
-    public void pause(String name, String job) {
-        database.call("pause a lock", (session, vendor) -> records(vendor).pause(session, name, job));
-    }
-
-    @Override
-    public void resume(String name) {
-        database.call("resume a lock", (session, vendor) -> records(vendor).resume(session, name));
-    }
-
-    @Override
-    public boolean requestStop(String name) {
-        return database.call(
-                "request a stop", (session, vendor) -> records(vendor).requestStop(session, name));
-    }
-
-    @Override
-    public boolean forceRelease(String name) {
-        return database.call(
-                "force a release", (session, vendor) -> records(vendor).forceRelease(session, name));
-    }
-
-    @Override
-    public StoreSnapshot claim(List<Claim> claims) {
-        return database.callOften(
-                "claim locks", (session, vendor) -> steps(vendor).batches().claim(session, claims));
-    }
-
-    @Override
-    public List<Boolean> releaseAll(List<LockRequest> leases, Outcome outcome) {
-        if (leases.size() <= 1) {
-            return leases.stream().map(lease -> release(lease, outcome)).toList();
-        }
-        return database.callForLease(
-                "release locks", (session, vendor) -> steps(vendor).batches().releaseAll(session, leases, outcome));
+                "release a lock", (session, vendor) -> steps(session).releases().release(session, releases));
     }
 
     @Override
     public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
         return database.call(
                 "write a record",
-                (session, vendor) -> new WholeRecords(rules(vendor)).replace(session, expected, replacement));
+                (session, vendor) -> new WholeRecords(sql(session)).replace(session, expected, replacement));
     }
 
     @Override
     public boolean delete(LockRecord expected) {
         return database.call(
-                "delete a record", (session, vendor) -> new WholeRecords(rules(vendor)).delete(session, expected));
+                "delete a record", (session, vendor) -> new WholeRecords(sql(session)).delete(session, expected));
     }
 
     @Override
@@ -156,7 +102,7 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
         String after = cursor == null ? null : Pages.nameIn(cursor);
         return database.call(
                 "list records",
-                (session, vendor) -> new Pages(rules(vendor)).read(session, job, namePrefix, after, limit));
+                (session, vendor) -> new Pages(sql(session)).read(session, job, namePrefix, after, limit));
     }
 
     /** The table {@code exclusive_history}, or one named after the lock table if that has another name. */
@@ -172,7 +118,8 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
                     + " lock that one, as a bean named " + DATA_SOURCE_BEAN + " or through JdbcLockProvider's"
                     + " constructor, and put the tenant in the lock's name");
         }
-        return database.checkSetUp((session, vendor) -> steps(vendor).leases().checkRenewal(session));
+        return database.checkSetUp(
+                (session, vendor) -> steps(session).renewals().checkSetUp(session));
     }
 
     @Override
@@ -191,20 +138,16 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
         history.beforeFirstContact(action);
     }
 
-    private SqlRules rules(Vendor vendor) {
-        return new SqlRules(
-                new Table(table.role(), database.home().table(), table.columns(), table.initialization()), vendor);
-    }
-
-    private Records records(Vendor vendor) {
-        return new Records(rules(vendor));
+    private static LockSql sql(Session session) {
+        return new LockSql(session.home());
     }
 
     // Threads that race here build equal ones.
-    private Steps steps(Vendor vendor) {
+    private Steps steps(Session session) {
         Steps known = steps;
         if (known == null) {
-            known = new Steps(vendor.leaseSteps(rules(vendor)), vendor.batchSteps(rules(vendor)));
+            LockSql sql = sql(session);
+            known = new Steps(new Claims(sql), new Renewals(sql), new Releases(sql));
             steps = known;
         }
         return known;
@@ -235,7 +178,7 @@ public final class JdbcLockProvider implements LockProvider, LockAdmin, RecordOp
             return this;
         }
 
-        /** When to create the table. By default only in an in-memory database. */
+        /** When to create or upgrade the table. By default only in an in-memory database. */
         public Builder initializeSchema(SchemaInitialization initialization) {
             this.initialization = initialization;
             return this;

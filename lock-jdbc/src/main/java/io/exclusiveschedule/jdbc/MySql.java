@@ -1,21 +1,15 @@
 package io.exclusiveschedule.jdbc;
 
-import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockRequest;
-import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.springframework.util.ReflectionUtils;
 
 /** MySQL and MariaDB, which share their statements and their DDL. */
 final class MySql extends Vendor {
@@ -46,8 +40,8 @@ final class MySql extends Vendor {
     }
 
     @Override
-    String asText(String parameter) {
-        return parameter;
+    String placeholder(Parameter.Type type) {
+        return "?";
     }
 
     @Override
@@ -159,9 +153,27 @@ final class MySql extends Vendor {
         return !finds(readOnly, "SHOW SESSION" + READ_ONLY_IS_ON);
     }
 
+    /**
+     * MariaDB's {@code UPDATE} returns nothing, but its upsert does. So the rows are inserted onto themselves. An upsert
+     * has no condition: the first assignment works it out, and {@code LAST_INSERT_ID} keeps the answer for the others.
+     */
     @Override
-    LeaseSteps leaseSteps(SqlRules rules) {
-        return new Leases(rules);
+    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
+        if (!mariaDb) {
+            return Optional.empty();
+        }
+        StringJoiner assignments = new StringJoiner(", ");
+        String applies = "LAST_INSERT_ID((" + update.condition() + ") IS TRUE)";
+        for (String assignment : update.assignments()) {
+            String[] sides = assignment.split(" = ", 2);
+            assignments.add(sides[0] + " = IF(" + applies + ", " + sides[1] + ", " + sides[0] + ")");
+            applies = "LAST_INSERT_ID()";
+        }
+        String upsert = "INSERT INTO " + table
+                + " (name, job) SELECT * FROM (SELECT name AS its_name, job AS its_job FROM "
+                + byKey(table) + " WHERE name IN ({name...}) FOR UPDATE) found ON DUPLICATE KEY UPDATE " + assignments
+                + " RETURNING " + columns;
+        return Optional.of(new Template<>(this, upsert, update.parameters()));
     }
 
     // With binlog_format=STATEMENT, InnoDB refuses every write below REPEATABLE READ.
@@ -206,63 +218,6 @@ final class MySql extends Vendor {
             return super.send(session, limited, exchange);
         } finally {
             session.rollBack();
-        }
-    }
-
-    /**
-     * There is no {@code UPDATE ... RETURNING}, but the reply to an update carries the argument of
-     * {@code LAST_INSERT_ID}. Here that is a {@link Verdict}'s code, or for a grant the token times four plus the
-     * attempt. An attempt of 0 means that the tick does not follow from the token and must be read.
-     */
-    private static final class Leases extends LeaseSteps {
-        private static final int RADIX = Firing.MAX_ATTEMPTS + 1;
-
-        private record Reply(boolean granted, long value) {}
-
-        private final Map<Firing.Kind, Sql.Template> grants;
-
-        Leases(SqlRules rules) {
-            super(rules);
-            grants = templates(kind -> {
-                String attempt = SqlRules.isInterval(kind)
-                        ? "(" + rules.nextTick(kind) + " = " + rules.nextToken() + " DIV 1000)"
-                        : rules.nextAttempt(kind);
-                String packedGrant = rules.nextToken() + " * " + RADIX + " + " + attempt;
-                return rules.grant(
-                        kind, "LAST_INSERT_ID(" + rules.verdict(kind, packedGrant) + ") > " + Verdict.FREE.code());
-            });
-        }
-
-        @Override
-        Optional<Acquisition> tryGrant(Session session, LockRequest request) throws SQLException {
-            Reply reply = session.updateWithKeys(
-                    statement(grants, request), update -> new Reply(update.getUpdateCount() > 0, lastInsertId(update)));
-            if (!reply.granted()) {
-                return reply.value() <= Verdict.FREE.code()
-                        ? Verdict.of((int) reply.value()).refusal()
-                        : Optional.empty();
-            }
-            long token = reply.value() / RADIX;
-            int attempt = (int) (reply.value() % RADIX);
-            if (attempt == 0) {
-                return Optional.of(readGrant(session, request));
-            }
-            Firing firing = request.firing();
-            long tick = SqlRules.isInterval(firing.kind()) ? token / 1000 : firing.millis();
-            return Optional.of(new Acquisition.Granted(
-                    token, firing.kind() == Firing.Kind.DIRECT ? null : Instant.ofEpochMilli(tick), attempt));
-        }
-
-        private static long lastInsertId(Statement update) throws SQLException {
-            try (ResultSet keys = update.getGeneratedKeys()) {
-                if (keys.next()) {
-                    return keys.getLong(1);
-                }
-            }
-            // MySQL's own driver has no keys for an update that matched no row, but does have the value.
-            Statement driversOwn = update.unwrap(Statement.class);
-            Method getter = ReflectionUtils.findMethod(driversOwn.getClass(), "getLastInsertID");
-            return getter != null && ReflectionUtils.invokeMethod(getter, driversOwn) instanceof Long id ? id : 0;
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's records in the order of the primary key, since {@code job} has no index. */
-record Pages(SqlRules rules) {
+record Pages(LockSql sql) {
     private static final String CURSOR = "after:";
 
     /** The last name of the page that gave this cursor. */
@@ -28,22 +28,22 @@ record Pages(SqlRules rules) {
         if (after != null) {
             conditions.put("name > %s", after);
         }
-        if (rules.vendor().sortsByCodePoint() && !prefix.isEmpty()) {
+        if (sql.vendor().sortsByCodePoint() && !prefix.isEmpty()) {
             // Not LIKE, which keeps PostgreSQL's cached plan off the index and has missed emoji on MySQL.
             conditions.put("name >= %s", prefix);
             firstBeyond(prefix).ifPresent(end -> conditions.put("name < %s", end));
         } else if (!prefix.isEmpty()) {
             conditions.put("name LIKE %s ESCAPE '!'", prefix.replaceAll("[!%_]", "!$0") + "%");
         }
-        String sql = "SELECT " + rules.now() + " AS store_time, " + Rows.COLUMNS + " FROM " + rules.tableByKey()
+        String select = "SELECT " + sql.timeAndColumns() + " FROM " + sql.tableByKey()
                 + " WHERE "
                 + String.join(" AND ", conditions.keySet())
-                        .replace("%s", rules.vendor().asName("?"))
+                        .replace("%s", sql.vendor().asName("?"))
                 + " ORDER BY name";
-        Snapshots found = session.query(new Sql(sql, List.copyOf(conditions.values())), limit, new Snapshots()::add);
+        Snapshots found = session.query(new Sql(select, List.copyOf(conditions.values())), limit, new Snapshots()::add);
         List<String> names = found.names();
         if (names.isEmpty()) {
-            return RecordPage.of(new Records(rules).read(session, List.of()), null);
+            return RecordPage.of(new Records(sql).read(session, List.of()), null);
         }
         // MySQL pads with blanks when it compares, so "a" is in the range of the prefix "a ".
         names.stream().filter(name -> !name.startsWith(prefix)).forEach(found::remove);

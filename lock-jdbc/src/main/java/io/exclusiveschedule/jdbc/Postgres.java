@@ -1,16 +1,5 @@
 package io.exclusiveschedule.jdbc;
 
-import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.LockRequest;
-import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.Renewal;
-import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.RecordRules;
-import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,13 +8,9 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. Each step is one round trip, and no setting outlasts it, so a pooler may share the session. */
 final class Postgres extends Vendor {
@@ -42,8 +27,7 @@ final class Postgres extends Vendor {
     /** A cached plan that was made for a small table would scan it for each name, even after 10,000 keys have come. */
     private static final String BY_INDEX = "SET LOCAL enable_seqscan = off; ";
 
-    private static final String WITHOUT_WAITING_FOR_DISK =
-            " AND set_config('synchronous_commit', 'off', true) IS NOT NULL";
+    private static final String LOCK = "FOR NO KEY UPDATE";
 
     Postgres(String skipLocked) {
         super("PostgreSQL", "CAST(date_part('epoch', statement_timestamp()) * 1000000 AS BIGINT)", skipLocked);
@@ -156,13 +140,46 @@ final class Postgres extends Vendor {
     }
 
     @Override
-    LeaseSteps leaseSteps(SqlRules rules) {
-        return new Leases(rules);
+    String placeholder(Parameter.Type type) {
+        return "CAST(? AS " + PostgresBatch.typeName(type) + ")";
     }
 
     @Override
-    BatchSteps batchSteps(SqlRules rules) {
-        return new Batched(rules);
+    int largestUpdate() {
+        return 1_000;
+    }
+
+    @Override
+    <T> Update.Statement<T> update(String table, Update<T> update) {
+        return oneOrMany(
+                super.update(table, update), new PostgresBatch<>(this, table, update, LOCK, sql -> BY_INDEX + sql));
+    }
+
+    // The outer query sees the rows as they were before the update.
+    @Override
+    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
+        BinaryOperator<String> answering = (write, isAsked) -> "WITH won AS (" + write + " RETURNING " + columns
+                + ") SELECT * FROM won UNION ALL SELECT " + columns + " FROM " + table + " WHERE " + isAsked
+                + " AND name NOT IN (SELECT name FROM won)";
+        return Optional.of(oneOrMany(
+                new Template<>(this, answering.apply(update.on(table), "name = {name}"), update.parameters()),
+                new PostgresBatch<>(
+                        this, table, update, LOCK, sql -> BY_INDEX + answering.apply(sql, PostgresBatch.IS_ASKED))));
+    }
+
+    @Override
+    <T> Optional<Update.Statement<T>> updateUnlockedRows(String table, Update<T> update, String columns) {
+        return Optional.of(new PostgresBatch<>(
+                this, table, update, skipLocked(), sql -> BY_INDEX + sql + " RETURNING " + columns));
+    }
+
+    private static <T> Update.Statement<T> oneOrMany(Update.Statement<T> one, Update.Statement<T> many) {
+        return (session, batch) -> (batch.size() == 1 ? one : many).of(session, batch);
+    }
+
+    @Override
+    String withoutWaitingForDisk() {
+        return " AND set_config('synchronous_commit', 'off', true) IS NOT NULL";
     }
 
     // The driver would set it for the session. Each transaction names its own level instead.
@@ -220,190 +237,6 @@ final class Postgres extends Vendor {
             if (String.valueOf(warning.getMessage()).contains("synchronous replication")) {
                 throw new SQLException("no synchronous standby has confirmed the write", warning);
             }
-        }
-    }
-
-    private static <T> Array texts(Session session, List<T> items, Function<T, @Nullable String> text)
-            throws SQLException {
-        return session.connection()
-                .createArrayOf("text", items.stream().map(text).toArray(String[]::new));
-    }
-
-    private static <T> Array numbers(Session session, List<T> items, Function<T, Long> number) throws SQLException {
-        return session.connection()
-                .createArrayOf("int8", items.stream().map(number).toArray(Long[]::new));
-    }
-
-    private static final class Leases extends LeaseSteps {
-        private final Map<Firing.Kind, Sql.Template> grants;
-        private final Map<Outcome, String> quickReleases;
-        private final String extension;
-
-        Leases(SqlRules rules) {
-            super(rules);
-            String table = rules.table().name();
-            // The outer query sees the row as it was before the update, and so knows why there was none.
-            grants = templates(kind -> "WITH won AS (" + rules.grantIfFree(kind)
-                    + " RETURNING token, tick_token, tick, attempt) SELECT won.*, seen.verdict FROM (SELECT "
-                    + rules.verdict(kind) + " AS verdict FROM " + table
-                    + " WHERE name = :name) seen LEFT JOIN won ON true");
-            quickReleases = byOutcome(outcome -> rules.release(outcome) + WITHOUT_WAITING_FOR_DISK);
-            // LATERAL fixes the join order. Statistics say that hardly any row is held, which would invite a
-            // quadratic one.
-            extension = "UPDATE " + table + " SET locked_until = " + rules.now() + " + asked.lease"
-                    + " FROM unnest(CAST(? AS TEXT[]), CAST(? AS TEXT[]), CAST(? AS BIGINT[]))"
-                    + " asked (lock_name, lock_owner, lease), LATERAL (SELECT name AS free_name FROM "
-                    + table + " WHERE name = asked.lock_name AND owner = asked.lock_owner AND " + rules.held() + " "
-                    + rules.vendor().skipLocked()
-                    + ") free WHERE name = free_name RETURNING name, owner, stop_requested";
-        }
-
-        @Override
-        Optional<Acquisition> tryGrant(Session session, LockRequest request) throws SQLException {
-            return session.query(statement(grants, request), row -> {
-                if (!row.next()) {
-                    return Optional.empty();
-                }
-                return row.getLong("token") != 0
-                        ? Optional.of(grantIn(row))
-                        : Verdict.of(row.getInt("verdict")).refusal();
-            });
-        }
-
-        @Override
-        Map<Outcome, String> releases(LockRequest lease) {
-            return lease.spec().durableRelease() ? super.releases(lease) : quickReleases;
-        }
-
-        @Override
-        Map<Holder, Renewal> extend(Session session, List<LockRequest> leases) throws SQLException {
-            Sql sql = Sql.of(
-                    extension,
-                    texts(session, leases, LockRequest::name),
-                    texts(session, leases, LockRequest::owner),
-                    numbers(
-                            session,
-                            leases,
-                            lease -> lease.spec().lockAtMostFor().toMillis()));
-            return session.query(sql, LeaseSteps::renewalsIn);
-        }
-    }
-
-    /**
-     * Each statement locks its rows one by one, in the order of its arrays. The arrays sit in subqueries, which hide
-     * their length: if the planner saw it, it would plan every call anew, and that takes longer than the call.
-     */
-    private static final class Batched extends BatchSteps {
-        private static final String NAMES = "CAST((SELECT CAST(:names AS TEXT[])) AS TEXT[])";
-        private static final String CLAIMS = "unnest(" + NAMES + ", " + arrays("TEXT", "jobs", "owners", "nodes")
-                + ", " + arrays("BIGINT", "ticks", "attempts", "leases", "gaps", "tokens") + ", "
-                + arrays("TEXT", "outcomes") + ") asked (lock_name, lock_job, lock_owner, lock_node, lock_tick,"
-                + " lock_attempt, lease, gap, expected_token, expected_outcome)";
-
-        private final Sql.Template firstClaims;
-        private final Sql.Template laterClaims;
-        private final Map<Outcome, String> releases;
-
-        Batched(SqlRules rules) {
-            super(rules);
-            String table = rules.table().name();
-            String now = rules.now();
-            String token = rules.vendor().epochMicros();
-            String written = "token, owner, node, started_at, locked_until, not_before, tick, attempt, tick_token,"
-                    + " tick_node, tick_started_at";
-            firstClaims = answering("INSERT INTO " + table + " AS stored (name, job, " + written
-                    + ") SELECT lock_name, lock_job, " + token + ", lock_owner, lock_node, " + now + ", " + now
-                    + " + lease, " + now + " + gap, lock_tick, lock_attempt, " + token + ", lock_node, " + now
-                    + " FROM " + CLAIMS + " ON CONFLICT (name) DO UPDATE SET (" + written + ") = ("
-                    + written.replaceAll("\\w+", "excluded.$0") + "), tick_finished_at = NULL, stop_requested = 0"
-                    + " WHERE stored.token = 0 AND stored.paused = 0");
-            laterClaims = answering("UPDATE " + table + " SET "
-                    + rules.scheduled("lock_tick", "lock_attempt", "lock_node") + ", "
-                    + rules.granted("lock_owner", "lock_node", "lease", "gap") + " FROM " + CLAIMS
-                    + locking("token = expected_token AND outcome IS NOT DISTINCT FROM expected_outcome AND "
-                            + rules.free()));
-            releases = LeaseSteps.byOutcome(outcome -> new Sql.Template(BY_INDEX + "UPDATE " + table + " SET "
-                            + rules.released(outcome) + " FROM unnest(" + NAMES + ", " + arrays("TEXT", "owners")
-                            + ") asked (lock_name, lock_owner)" + locking("owner = lock_owner AND outcome IS NULL"))
-                    .text());
-        }
-
-        private static String arrays(String type, String... parameters) {
-            return Stream.of(parameters)
-                    .map(parameter -> "(SELECT CAST(:" + parameter + " AS " + type + "[]))")
-                    .collect(Collectors.joining(", "));
-        }
-
-        // The second condition on the name keeps the join from reading the whole index.
-        private String locking(String condition) {
-            return ", LATERAL (SELECT name AS locked_name FROM " + rules.table().name() + " WHERE name = lock_name AND "
-                    + condition + " FOR NO KEY UPDATE) locked WHERE name = locked_name AND name = ANY(" + NAMES + ")";
-        }
-
-        /** The records that the write returns, and the others as they were when it began. */
-        private Sql.Template answering(String write) {
-            String select = "SELECT " + rules.now() + " AS store_time, " + Rows.COLUMNS + " FROM ";
-            return new Sql.Template(BY_INDEX + "WITH won AS (" + write + " RETURNING " + Rows.COLUMNS + ") " + select
-                    + "won UNION ALL " + select + rules.table().name() + " WHERE name = ANY(" + NAMES
-                    + ") AND name NOT IN (SELECT name FROM won)");
-        }
-
-        // Two statements where only some names are new: one that did both could not lock them all in one order.
-        @Override
-        StoreSnapshot claimInOrder(Session session, List<Claim> claims) throws SQLException {
-            Snapshots answer = new Snapshots();
-            for (boolean first : List.of(true, false)) {
-                List<Claim> part = claims.stream()
-                        .filter(claim -> (claim.expectedToken() == 0) == first)
-                        .toList();
-                if (!part.isEmpty()) {
-                    session.query((first ? firstClaims : laterClaims).with(parameters(session, part)), answer::add);
-                }
-            }
-            // A record that shows no reason for its refusal was changed by a rival while the statement ran.
-            List<String> outdated = claims.stream()
-                    .filter(claim -> {
-                        LockRecord seen = answer.get(claim.request().name());
-                        return seen == null
-                                || (RecordRules.isAsExpected(seen, claim)
-                                        && RecordRules.obstacle(seen, answer.time()) == null);
-                    })
-                    .map(claim -> claim.request().name())
-                    .toList();
-            records.readInto(answer, session, outdated);
-            return answer.snapshot();
-        }
-
-        private static Map<String, Array> parameters(Session session, List<Claim> claims) throws SQLException {
-            List<LockRequest> requests = claims.stream().map(Claim::request).toList();
-            List<LockSpec> specs = requests.stream().map(LockRequest::spec).toList();
-            return Map.of(
-                    "names", texts(session, specs, LockSpec::name),
-                    "jobs", texts(session, specs, LockSpec::job),
-                    "owners", texts(session, requests, LockRequest::owner),
-                    "nodes", texts(session, requests, LockRequest::node),
-                    "ticks", numbers(session, claims, claim -> claim.tick().toEpochMilli()),
-                    "attempts", numbers(session, claims, claim -> (long) claim.attempt()),
-                    "leases",
-                            numbers(session, specs, spec -> spec.lockAtMostFor().toMillis()),
-                    "gaps",
-                            numbers(
-                                    session,
-                                    specs,
-                                    spec -> spec.lockAtLeastFor().toMillis()),
-                    "tokens", numbers(session, claims, Claim::expectedToken),
-                    "outcomes", texts(session, claims, claim -> Objects.toString(claim.expectedOutcome(), null)));
-        }
-
-        @Override
-        int releaseInOrder(Session session, List<LockRequest> leases, Outcome outcome) throws SQLException {
-            boolean durable = leases.stream().anyMatch(lease -> lease.spec().durableRelease());
-            Array names = texts(session, leases, LockRequest::name);
-            return session.update(Sql.of(
-                    releases.get(outcome) + (durable ? "" : WITHOUT_WAITING_FOR_DISK),
-                    names,
-                    texts(session, leases, LockRequest::owner),
-                    names));
         }
     }
 }

@@ -8,13 +8,18 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a row of the lock table, in both directions. */
 final class Rows {
-    static final String COLUMNS = "name, job, token, owner, node, started_at, locked_until, not_before, finished_at,"
-            + " outcome, succeeded_at, tick, tick_token, tick_node, tick_started_at, tick_finished_at, attempt, paused,"
-            + " stop_requested, catch_up_after";
+    static final String COLUMNS_OF_FORMAT_1 = "name, job, token, owner, node, started_at, locked_until, not_before,"
+            + " finished_at, outcome, succeeded_at, tick, tick_token, tick_node, tick_started_at, tick_finished_at,"
+            + " attempt, paused, stop_requested, catch_up_after";
+    static final String COLUMNS = COLUMNS_OF_FORMAT_1 + ", state, progress";
+
+    /** The columns whose values need {@link Vendor#asName}. */
+    static final Set<String> EXACT_TEXTS = Set.of("name", "job", "state", "progress");
 
     private Rows() {}
 
@@ -43,6 +48,8 @@ final class Rows {
         row.put("paused", record.paused() ? 1 : 0);
         row.put("stop_requested", record.stopRequested() ? 1 : 0);
         row.put("catch_up_after", millis(record.catchUpAfter()));
+        row.put("state", record.state());
+        row.put("progress", record.progress());
         return row;
     }
 
@@ -58,7 +65,9 @@ final class Rows {
                 optionalTime(row, "tick") == null ? null : schedule(row),
                 row.getInt("paused") == 1,
                 row.getInt("stop_requested") == 1,
-                optionalTime(row, "catch_up_after"));
+                optionalTime(row, "catch_up_after"),
+                row.getString("state"),
+                row.getString("progress"));
     }
 
     private static LockRecord.LeasePart lease(ResultSet row) throws SQLException {

@@ -41,12 +41,6 @@ final class Session implements AutoCloseable {
         void check(Statement statement) throws SQLException;
     }
 
-    private enum Kind {
-        QUERY,
-        UPDATE,
-        UPDATE_WITH_KEYS
-    }
-
     interface Undo {
         void run() throws SQLException;
     }
@@ -139,12 +133,7 @@ final class Session implements AutoCloseable {
     }
 
     int update(Sql sql) throws SQLException {
-        return send(sql, Kind.UPDATE, 0, Statement::getUpdateCount);
-    }
-
-    /** Runs an update and hands over its statement, which has the update count and the generated keys. */
-    <T> T updateWithKeys(Sql sql, Reader<Statement, T> reader) throws SQLException {
-        return send(sql, Kind.UPDATE_WITH_KEYS, 0, reader);
+        return send(sql, false, 0, Statement::getUpdateCount);
     }
 
     <T> T query(Sql sql, Reader<ResultSet, T> reader) throws SQLException {
@@ -155,10 +144,7 @@ final class Session implements AutoCloseable {
     <T> T query(Sql sql, int maxRows, Reader<ResultSet, T> reader) throws SQLException {
         String clause = maxRows == 0 ? "" : vendor().firstRows(maxRows);
         return send(
-                clause.isEmpty() ? sql : sql.between("", clause),
-                Kind.QUERY,
-                clause.isEmpty() ? maxRows : 0,
-                statement -> {
+                clause.isEmpty() ? sql : sql.between("", clause), true, clause.isEmpty() ? maxRows : 0, statement -> {
                     try (ResultSet rows = statement.getResultSet()) {
                         return reader.read(rows);
                     }
@@ -182,29 +168,27 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private <T> T send(Sql sql, Kind kind, int maxRows, Reader<Statement, T> reader) throws SQLException {
+    private <T> T send(Sql sql, boolean isQuery, int maxRows, Reader<Statement, T> reader) throws SQLException {
         try {
-            return sendOnce(sql, kind, maxRows, reader);
+            return sendOnce(sql, isQuery, maxRows, reader);
         } catch (SQLException e) {
             if (!SqlStates.isDenied(e) || home().role().isEmpty()) {
                 throw e;
             }
             // The right may be missing only under a role that the application left on the connection.
             undos.add(vendor().takeRole(connection, home()).orElseThrow(() -> e));
-            return sendOnce(sql, kind, maxRows, reader);
+            return sendOnce(sql, isQuery, maxRows, reader);
         }
     }
 
-    private <T> T sendOnce(Sql asked, Kind kind, int maxRows, Reader<Statement, T> reader) throws SQLException {
+    private <T> T sendOnce(Sql asked, boolean isQuery, int maxRows, Reader<Statement, T> reader) throws SQLException {
         return vendor().send(this, asked, (sql, arrival) -> {
-            try (PreparedStatement statement = kind == Kind.UPDATE_WITH_KEYS
-                    ? connection.prepareStatement(sql.text(), Statement.RETURN_GENERATED_KEYS)
-                    : connection.prepareStatement(sql.text())) {
+            try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
                 if (maxRows > 0) {
                     statement.setMaxRows(maxRows);
                 }
                 sql.bind(statement);
-                execute(statement, kind, arrival);
+                execute(statement, isQuery, arrival);
                 return reader.read(statement);
             }
         });
@@ -214,7 +198,7 @@ final class Session implements AutoCloseable {
      * Nothing is sent late: the caller has given up by then, and may have sent the step that undoes this one. And no
      * late answer counts: a write that is cut short while it waits for a replica reports success.
      */
-    private void execute(PreparedStatement statement, Kind kind, Arrival arrival) throws SQLException {
+    private void execute(PreparedStatement statement, boolean isQuery, Arrival arrival) throws SQLException {
         Deadline trustedUntil = deadline;
         Duration allowed = Duration.ofMillis(serverMillis());
         if (mayCancel) {
@@ -222,7 +206,7 @@ final class Session implements AutoCloseable {
             vendor().limit(statement, allowed);
             trustedUntil = deadline.orSooner(cancellation);
         }
-        if (kind == Kind.QUERY) {
+        if (isQuery) {
             statement.execute();
         } else {
             vendor().executeUpdate(statement);

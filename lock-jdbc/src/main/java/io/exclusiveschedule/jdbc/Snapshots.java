@@ -43,6 +43,10 @@ final class Snapshots {
         records.remove(name);
     }
 
+    boolean hasTime() {
+        return time != null;
+    }
+
     Instant time() {
         return Objects.requireNonNull(time, "no statement has returned a row");
     }

@@ -2,7 +2,6 @@ package io.exclusiveschedule.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SpareConnection {
     private static final Duration IDLE_TIME = Duration.ofSeconds(2);
     private static final Executor LATER = CompletableFuture.delayedExecutor(
-            IDLE_TIME.toMillis(), TimeUnit.MILLISECONDS, DaemonThreads.pool("jdbc-spare", 1));
+            IDLE_TIME.toMillis(), TimeUnit.MILLISECONDS, new Workers("jdbc-spare", 1)::execute);
 
     private final HikariDataSource model;
     private volatile @Nullable HikariDataSource spare;

@@ -4,17 +4,22 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 
 /**
- * A table of ours: its name, its creation and its check.
+ * A table of ours: its name, its creation, its upgrade and its check.
  *
  * @param role such as "lock" or "fence", as in the names of the DDL resources
+ * @param columnsOfFormat1 those that the table had at first; the same as {@code columns} if it has never changed
  */
-record Table(String role, String name, String columns, SchemaInitialization initialization) {
+record Table(String role, String name, String columns, String columnsOfFormat1, SchemaInitialization initialization) {
 
     static final String RESOURCES = "io/exclusiveschedule/jdbc/";
 
@@ -48,14 +53,14 @@ record Table(String role, String name, String columns, SchemaInitialization init
                         "SELECT COUNT(*) FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)",
                         name.replaceAll("[\"`]", "")),
                 row -> row.next() ? row.getInt(1) : 0);
-        if (namesakes > (isReadable(session) ? 1 : 0)) {
+        if (namesakes > (columnsFound(session).isEmpty() ? 0 : 1)) {
             throw new SetUpException("The " + role + " table " + name + " is also in another schema than the one that"
                     + " was set on the pool's connection, so nodes could use different ones: name its schema in the"
                     + " JDBC URL or in exclusive-schedule.jdbc.table");
         }
     }
 
-    void createIfAsked(Session session, Vendor vendor) throws SQLException {
+    void initializeIfAsked(Session session, Vendor vendor) throws SQLException {
         boolean asked = switch (initialization) {
             case ALWAYS -> true;
             case NEVER -> false;
@@ -64,39 +69,59 @@ record Table(String role, String name, String columns, SchemaInitialization init
         if (!asked || vendor.schemaName() == null) {
             return;
         }
+        String creation = creationScript(vendor);
+        change(session, vendor.creation(name, ddl(creation)), columnsOfFormat1, "created", creation);
+        if (needsUpgrade(session)) {
+            String upgrade = upgradeScript(vendor);
+            change(session, ddl(upgrade), columns, "upgraded", upgrade);
+        }
+    }
+
+    private void change(Session session, String ddl, String wanted, String done, String script) throws SQLException {
         try {
-            session.update(Sql.of(vendor.creation(name, ddl(vendor))));
+            session.update(Sql.of(ddl));
         } catch (SQLException refusal) {
             // Another node may have been quicker, or the table is there and this user may not create any.
-            if (!isReadable(session)) {
-                if (!SqlStates.isBadSetUp(refusal)) {
-                    throw refusal;
-                }
-                throw new SetUpException(
-                        "The " + role + " table " + name + " could not be created (" + refusal.getMessage()
-                                + "): have an administrator run " + resource(vendor) + renaming(),
-                        refusal);
+            if (columnsFound(session).containsAll(split(wanted))) {
+                return;
             }
+            if (!SqlStates.isBadSetUp(refusal)) {
+                throw refusal;
+            }
+            throw new SetUpException(
+                    "The " + role + " table " + name + " could not be " + done + " (" + refusal.getMessage()
+                            + "): have an administrator run " + script + renaming(),
+                    refusal);
         }
     }
 
     void requireReadable(Session session, Vendor vendor) throws SQLException {
         try {
-            probe(session);
+            session.query(Sql.of(selectNothing(session)), ResultSet::next);
         } catch (SQLException e) {
             if (!SqlStates.isBadSetUp(e)) {
                 throw e;
             }
-            String cure = SqlStates.isDenied(e) ? "grant SELECT, INSERT and UPDATE on it, and if it is missing " : "";
-            cure += vendor.schemaName() == null
-                    ? "create it after the model of " + resource(SqlDialect.H2.vendor()) + renaming()
-                    : "add " + resource(vendor) + " from the lock-jdbc jar to your migrations" + renaming()
-                            + ", or set exclusive-schedule.jdbc.initialize-schema=always";
+            String table = "The " + role + " table " + name;
+            if (needsUpgrade(session)) {
+                throw new SetUpException(
+                        table + " is that of an earlier release: " + cure(vendor, "upgrade", this::upgradeScript), e);
+            }
             throw new SetUpException(
-                    "The " + role + " table " + name + " is missing or cannot be read (" + e.getMessage() + "): "
-                            + cure,
+                    table + " is missing or cannot be read (" + e.getMessage() + "): "
+                            + (SqlStates.isDenied(e)
+                                    ? "grant SELECT, INSERT and UPDATE on it, and if it is missing "
+                                    : "")
+                            + cure(vendor, "create", this::creationScript),
                     e);
         }
+    }
+
+    private String cure(Vendor vendor, String verb, Function<Vendor, String> script) {
+        return vendor.schemaName() == null
+                ? verb + " it after the model of " + script.apply(SqlDialect.H2.vendor()) + renaming()
+                : "add " + script.apply(vendor) + " from the lock-jdbc jar to your migrations" + renaming()
+                        + ", or set exclusive-schedule.jdbc.initialize-schema=always";
     }
 
     /** Databases check the rights even of a write that matches no row. */
@@ -116,42 +141,42 @@ record Table(String role, String name, String columns, SchemaInitialization init
         }
     }
 
-    /** Adds a row with this name, and job if it has one, unless one is there. */
-    void insertIfAbsent(Session session, Vendor vendor, List<String> filled, List<String> values) throws SQLException {
-        insertAbsent(session, vendor, filled, List.of(values));
+    /** A table that lacks even the first columns is somebody else's, and is never altered. */
+    private boolean needsUpgrade(Session session) throws SQLException {
+        Set<String> found = columnsFound(session);
+        return found.containsAll(split(columnsOfFormat1)) && !found.containsAll(split(columns));
     }
 
-    /** As {@link #insertIfAbsent}, for many rows. */
-    void insertAbsent(Session session, Vendor vendor, List<String> filled, List<List<String>> rows)
-            throws SQLException {
-        for (List<List<String>> batch : Batches.of(rows, vendor.longestList())) {
-            vendor.insertAbsent(session, "INTO " + session.table() + " (" + String.join(", ", filled) + ")", batch);
-        }
-    }
-
-    private boolean isReadable(Session session) throws SQLException {
+    /** None if the table is missing or may not be read. */
+    private static Set<String> columnsFound(Session session) throws SQLException {
+        Set<String> found = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         try {
-            probe(session);
-            return true;
+            return session.query(Sql.of("SELECT * FROM " + session.table() + " WHERE 1 = 0"), rows -> {
+                ResultSetMetaData shape = rows.getMetaData();
+                for (int column = 1; column <= shape.getColumnCount(); column++) {
+                    found.add(shape.getColumnName(column));
+                }
+                return found;
+            });
         } catch (SQLException e) {
             if (!SqlStates.isBadSetUp(e)) {
                 throw e;
             }
-            return false;
+            return found;
         }
     }
 
-    private void probe(Session session) throws SQLException {
-        session.query(Sql.of(selectNothing(session)), ResultSet::next);
+    private static List<String> split(String columns) {
+        return List.of(columns.split(", "));
     }
 
     private String selectNothing(Session session) {
         return "SELECT " + columns + " FROM " + session.table() + " WHERE 1 = 0";
     }
 
-    private String ddl(Vendor vendor) {
+    private String ddl(String script) {
         try {
-            return new ClassPathResource(resource(vendor), Table.class.getClassLoader())
+            return new ClassPathResource(script, Table.class.getClassLoader())
                     .getContentAsString(StandardCharsets.UTF_8)
                     .replace(defaultName(), name)
                     .strip();
@@ -160,8 +185,12 @@ record Table(String role, String name, String columns, SchemaInitialization init
         }
     }
 
-    private String resource(Vendor vendor) {
-        return RESOURCES + role + "-" + vendor.schemaName() + ".sql";
+    private String creationScript(Vendor vendor) {
+        return RESOURCES + role + (columns.equals(columnsOfFormat1) ? "-" : "-v2-") + vendor.schemaName() + ".sql";
+    }
+
+    private String upgradeScript(Vendor vendor) {
+        return RESOURCES + role + "-v1-to-v2-" + vendor.schemaName() + ".sql";
     }
 
     private String defaultName() {

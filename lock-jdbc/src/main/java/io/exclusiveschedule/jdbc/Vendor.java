@@ -67,14 +67,18 @@ class Vendor {
         return own.isEmpty() ? " OFFSET 0 ROWS FETCH FIRST " + count + " ROWS ONLY" : own;
     }
 
-    /** A parameter as a value for the columns {@code name} and {@code job}. */
+    /** A parameter as a value for a column that no collation applies to, such as {@code name}. */
     String asName(String parameter) {
         return parameter;
     }
 
-    /** A parameter as text, where nothing around it tells its type. */
-    String asText(String parameter) {
-        return "CAST(" + parameter + " AS VARCHAR(400))";
+    /** A parameter where nothing around it may tell its type. */
+    String placeholder(Parameter.Type type) {
+        return switch (type) {
+            case NUMBER -> "CAST(? AS DECIMAL(19))";
+            case TEXT -> "CAST(? AS VARCHAR(400))";
+            case EXACT_TEXT -> "CAST(? AS VARCHAR(32000))";
+        };
     }
 
     /** Whether names sort by their code points, so that those with one prefix are a range. */
@@ -87,10 +91,7 @@ class Vendor {
         return table;
     }
 
-    /**
-     * A power of two under Oracle's and MariaDB's 1,000 values in a list, and SQL Server's 2,100 parameters at four for
-     * each lease.
-     */
+    /** A power of two under Oracle's and MariaDB's 1,000 values in a list. */
     int longestList() {
         return 512;
     }
@@ -211,12 +212,31 @@ class Vendor {
         }
     }
 
-    LeaseSteps leaseSteps(SqlRules rules) {
-        return new LeaseSteps(rules);
+    /** The most rows in an {@link #update} whose values differ from row to row. */
+    int largestUpdate() {
+        return 128;
     }
 
-    BatchSteps batchSteps(SqlRules rules) {
-        return new BatchSteps(rules);
+    <T> Update.Statement<T> update(String table, Update<T> update) {
+        return new Template<>(this, update.on(byKey(table)), update.parameters());
+    }
+
+    /**
+     * The update as a query, if the database has such a thing. It selects every row of the batch, changed or not. Of two
+     * rows with one name, the later counts.
+     */
+    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
+        return Optional.empty();
+    }
+
+    /** The update as a query that passes over locked rows and selects those that it changed, if there is such a thing. */
+    <T> Optional<Update.Statement<T>> updateUnlockedRows(String table, Update<T> update, String columns) {
+        return Optional.empty();
+    }
+
+    /** An ending for an update's condition by which its commit does not wait for the disk, or nothing. */
+    String withoutWaitingForDisk() {
+        return "";
     }
 
     /**

@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes or deletes a record on the condition that every field of it is as it was read. */
-record WholeRecords(SqlRules rules) {
+record WholeRecords(LockSql sql) {
     boolean replace(Session session, @Nullable LockRecord expected, LockRecord replacement) throws SQLException {
         Map<String, @Nullable Object> columns = Rows.columns(replacement);
         if (expected == null) {
@@ -22,20 +22,22 @@ record WholeRecords(SqlRules rules) {
         if (columns.containsKey("name")) {
             return false;
         }
+        // A replacement that changes nothing is still a write: it is how a node finds out that the store takes them.
         List<Object> values = new ArrayList<>();
-        if (columns.isEmpty()) {
-            // With useAffectedRows, an update that changes nothing counts no row.
-            String select = "SELECT name FROM " + rules.table().name() + whereIs(expected, values);
-            return session.query(new Sql(select, values), ResultSet::next);
+        StringJoiner assignments = new StringJoiner(", ").setEmptyValue("token = token");
+        columns.forEach((column, value) -> assignments.add(column + " = " + bound(column, value, values)));
+        String condition = whereIs(expected, values);
+        if (session.update(new Sql("UPDATE " + sql.table() + " SET " + assignments + condition, values)) > 0) {
+            return true;
         }
-        StringJoiner update = new StringJoiner(", ", "UPDATE " + rules.table().name() + " SET ", "");
-        columns.forEach((column, value) -> update.add(column + " = " + bound(column, value, values)));
-        return session.update(new Sql(update + whereIs(expected, values), values)) > 0;
+        // With useAffectedRows, such an update counts no row.
+        return columns.isEmpty()
+                && session.query(new Sql("SELECT name FROM " + sql.table() + condition, values), ResultSet::next);
     }
 
     boolean delete(Session session, LockRecord expected) throws SQLException {
         List<Object> values = new ArrayList<>();
-        String table = rules.table().name();
+        String table = sql.table();
         try {
             return session.update(new Sql("DELETE FROM " + table + whereIs(expected, values), values)) > 0;
         } catch (SQLException e) {
@@ -53,8 +55,8 @@ record WholeRecords(SqlRules rules) {
         List<Object> values = new ArrayList<>();
         StringJoiner row = new StringJoiner(", ", " VALUES (", ")");
         columns.forEach((column, value) -> row.add(bound(column, value, values)));
-        String insert = "INSERT INTO " + rules.table().name() + " (" + String.join(", ", columns.keySet()) + ")";
-        return rules.vendor().insertNew(session, new Sql(insert + row, values));
+        String insert = "INSERT INTO " + sql.table() + " (" + String.join(", ", columns.keySet()) + ")";
+        return sql.vendor().insertNew(session, new Sql(insert + row, values));
     }
 
     private String whereIs(LockRecord expected, List<Object> values) {
@@ -71,6 +73,6 @@ record WholeRecords(SqlRules rules) {
             return "NULL";
         }
         values.add(value);
-        return column.equals("name") || column.equals("job") ? rules.vendor().asName("?") : "?";
+        return Rows.EXACT_TEXTS.contains(column) ? sql.vendor().asName("?") : "?";
     }
 }

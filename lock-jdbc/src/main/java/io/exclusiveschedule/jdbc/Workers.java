@@ -1,20 +1,40 @@
 package io.exclusiveschedule.jdbc;
 
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** A fixed number of daemon threads, which start when needed and end when idle. */
 final class Workers {
+    private static final int IDLE_SECONDS = 30;
+
     private final ThreadPoolExecutor threads;
 
-    Workers(int count) {
-        threads = DaemonThreads.pool("jdbc", count);
+    Workers(String purpose, int count) {
+        AtomicInteger started = new AtomicInteger();
+        // Not that of whichever request happens to start a thread, which would then keep it alive.
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        threads = new ThreadPoolExecutor(
+                count, count, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                    // It is started from a job's thread, and must not inherit the tenant by which a DataSource may
+                    // route.
+                    Thread thread =
+                            new Thread(null, task, "exclusive-" + purpose + "-" + started.incrementAndGet(), 0, false);
+                    thread.setContextClassLoader(loader);
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        threads.allowCoreThreadTimeOut(true);
+    }
+
+    void execute(Runnable work) {
+        threads.execute(work);
     }
 
     /**

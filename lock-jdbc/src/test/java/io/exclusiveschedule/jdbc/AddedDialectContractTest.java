@@ -1,12 +1,13 @@
 package io.exclusiveschedule.jdbc;
 
 import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.test.RecordOperationsContract;
+import io.exclusiveschedule.test.LockProviderContract;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import javax.sql.DataSource;
@@ -18,14 +19,16 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** HSQLDB stands in for a database that an application describes itself. */
-class AddedDialectContractTest extends RecordOperationsContract {
+class AddedDialectContractTest extends LockProviderContract {
 
     private static final DataSource dataSource = new DriverManagerDataSource("jdbc:hsqldb:mem:added;hsqldb.tx=mvcc");
 
     @BeforeAll
     static void createTable() throws IOException {
-        String h2 = new ClassPathResource(Table.RESOURCES + "lock-h2.sql").getContentAsString(StandardCharsets.UTF_8);
-        new JdbcTemplate(dataSource).execute(h2.replace("VARBINARY(800)", "VARCHAR(400)"));
+        String h2 =
+                new ClassPathResource(Table.RESOURCES + "lock-v2-h2.sql").getContentAsString(StandardCharsets.UTF_8);
+        new JdbcTemplate(dataSource).execute("SET DATABASE COLLATION SQL_TEXT NO PAD");
+        new JdbcTemplate(dataSource).execute(h2.replace("VARBINARY", "VARCHAR"));
     }
 
     @Bean
@@ -42,7 +45,7 @@ class AddedDialectContractTest extends RecordOperationsContract {
                     .timeLimit(TestDatabase.AMPLE_LIMIT)
                     .build();
 
-            assertThat(provider.release(held(provider, "pooled"), Outcome.SUCCEEDED))
+            assertThat(release(provider, held(provider, "pooled"), Outcome.SUCCEEDED))
                     .isTrue();
         }
     }

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.recordOf;
 import static io.exclusiveschedule.jdbc.Requests.refused;
@@ -10,7 +11,6 @@ import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
@@ -113,12 +113,12 @@ class AnnotatedJobTest {
             TransactionSynchronization slowCommit = new TransactionSynchronization() {
                 @Override
                 public void beforeCommit(boolean readOnly) {
-                    answers.add(otherNode.tryAcquire(direct("transactional")));
+                    answers.add(acquire(otherNode, direct("transactional")));
                 }
 
                 @Override
                 public void afterCommit() {
-                    answers.add(otherNode.tryAcquire(direct("transactional")));
+                    answers.add(acquire(otherNode, direct("transactional")));
                 }
             };
 
@@ -148,7 +148,7 @@ class AnnotatedJobTest {
             on(database, dataSource).withBean(Jobs.class).run(context -> {
                 context.getBean(TransactionTemplate.class).executeWithoutResult(transaction -> {
                     jdbc.update("INSERT INTO " + orders + " VALUES (1)");
-                    context.getBean(Jobs.class).plain(() -> answers.add(otherNode.tryAcquire(direct("plain"))));
+                    context.getBean(Jobs.class).plain(() -> answers.add(acquire(otherNode, direct("plain"))));
                     transaction.setRollbackOnly();
                 });
                 assertThat(jdbc.queryForList("SELECT id FROM " + orders)).isEmpty();
@@ -186,7 +186,7 @@ class AnnotatedJobTest {
                 Billing billing = context.getBean(Billing.class);
                 billing.bill();
                 assertThatThrownBy(billing::bill).isInstanceOf(FencedOutException.class);
-                assertThat(recordOf(context.getBean(LockAdmin.class), "billing")
+                assertThat(recordOf(context.getBean(LockProvider.class), "billing")
                                 .lease()
                                 .outcome())
                         .isEqualTo(Outcome.LOST);
@@ -214,16 +214,16 @@ class AnnotatedJobTest {
                 .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=never")
                 .withBean(Billing.class, () -> new Billing(() -> {}));
         application.run(context ->
-                assertThat(context.getStartupFailure()).hasMessageContainingAll("lock-h2.sql", "fence-h2.sql"));
+                assertThat(context.getStartupFailure()).hasMessageContainingAll("lock-v2-h2.sql", "fence-v2-h2.sql"));
 
-        Files.copy(script("lock-h2.sql"), migrations.resolve("V1__exclusive_lock.sql"));
-        Files.copy(script("fence-h2.sql"), migrations.resolve("V2__exclusive_fence.sql"));
+        Files.copy(script("lock-v2-h2.sql"), migrations.resolve("V1__exclusive_lock.sql"));
+        Files.copy(script("fence-v2-h2.sql"), migrations.resolve("V2__exclusive_fence.sql"));
         application
                 .withConfiguration(AutoConfigurations.of(FlywayAutoConfiguration.class))
                 .withPropertyValues("spring.flyway.locations=filesystem:" + migrations)
                 .run(context -> {
                     context.getBean(Billing.class).bill();
-                    assertThat(recordOf(context.getBean(LockAdmin.class), "billing")
+                    assertThat(recordOf(context.getBean(LockProvider.class), "billing")
                                     .lease()
                                     .outcome())
                             .isEqualTo(Outcome.SUCCEEDED);
@@ -233,8 +233,8 @@ class AnnotatedJobTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void flywayComesFirstUnderLazyInitialization(boolean ownProvider, @TempDir Path migrations) throws IOException {
-        Files.copy(script("lock-h2.sql"), migrations.resolve("V1__exclusive_lock.sql"));
-        Files.copy(script("fence-h2.sql"), migrations.resolve("V2__exclusive_fence.sql"));
+        Files.copy(script("lock-v2-h2.sql"), migrations.resolve("V1__exclusive_lock.sql"));
+        Files.copy(script("fence-v2-h2.sql"), migrations.resolve("V2__exclusive_fence.sql"));
         DataSource dataSource = SetUpTest.inMemory();
         JdbcLockProvider.Builder own = JdbcLockProvider.builder(dataSource)
                 .initializeSchema(SchemaInitialization.NEVER)
@@ -264,7 +264,7 @@ class AnnotatedJobTest {
             String tool, String setUp, @TempDir Path migrations) throws IOException {
         // Without IF NOT EXISTS, a migration fails if the library has created its table first.
         StringBuilder script = new StringBuilder("--liquibase formatted sql\n--changeset application:tables\n");
-        for (String table : List.of("lock", "fence", "history")) {
+        for (String table : List.of("lock-v2", "fence-v2", "history")) {
             script.append(Files.readString(script(table + "-h2.sql")).replace("TABLE IF NOT EXISTS", "TABLE"));
         }
         Path migration = Files.writeString(migrations.resolve("V1__tables.sql"), script);

@@ -14,7 +14,7 @@ import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** A fence table that the first release made and wrote goes on working, with that release's rights. */
+/** A fence table that the first release made and wrote goes on working after its upgrade, with that release's rights. */
 class FenceFormatTest {
     private static final String NAME = "Abrechnung-f\u00fcr-M\u00e4rz";
     private static final long STORED_TOKEN = 1_767_571_200_000_123L;
@@ -26,7 +26,11 @@ class FenceFormatTest {
             DataSource administrator = database.pool();
             new JdbcTemplate(administrator).execute("DROP TABLE IF EXISTS exclusive_fence");
             new ResourceDatabasePopulator(
-                            false, false, "UTF-8", new ClassPathResource("format-1/fence-" + dialect + ".sql"))
+                            false,
+                            false,
+                            "UTF-8",
+                            new ClassPathResource("format-1/fence-" + dialect + ".sql"),
+                            new ClassPathResource(Table.RESOURCES + "fence-v1-to-v2-" + dialect + ".sql"))
                     .execute(administrator);
             Account account = new Account(database, kind);
             account.grant("SELECT, INSERT, UPDATE", "exclusive_fence");

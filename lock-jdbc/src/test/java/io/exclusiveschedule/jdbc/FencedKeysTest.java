@@ -11,7 +11,7 @@ import io.exclusiveschedule.HistoryKeyCounts;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
 import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
@@ -77,7 +77,7 @@ class FencedKeysTest {
                 .withBean(Billing.class)
                 .run(context -> {
                     HistoryStore history =
-                            context.getBean(LockAdmin.class).asHistory().orElseThrow();
+                            context.getBean(LockProvider.class).asHistory().orElseThrow();
 
                     await().atMost(TestDatabase.AMPLE_LIMIT)
                             .untilAsserted(() -> assertThat(history.read(all))

@@ -1,26 +1,25 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.onTick;
 import static io.exclusiveschedule.jdbc.Requests.recordOf;
 import static io.exclusiveschedule.jdbc.Requests.refused;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static io.exclusiveschedule.jdbc.Requests.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.SkipReason;
-import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +34,7 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
-/** An application that only swaps the jars: the released lock table, rows and rights. */
+/** The released lock table after its upgrade script, with a row that fills every column and the released rights. */
 @ParameterizedClass
 @EnumSource
 class FormatOneTest {
@@ -59,7 +58,8 @@ class FormatOneTest {
                         false,
                         "UTF-8",
                         new ClassPathResource("format-1/lock-" + dialect + ".sql"),
-                        new ClassPathResource("format-1/lock-rows.sql"))
+                        new ClassPathResource("format-1/lock-rows.sql"),
+                        new ClassPathResource(Table.RESOURCES + "lock-v1-to-v2-" + dialect + ".sql"))
                 .execute(pool);
         provider = JdbcLockProvider.builder(user.pool())
                 .timeLimit(TestDatabase.AMPLE_LIMIT)
@@ -94,21 +94,23 @@ class FormatOneTest {
                         new LockRecord.SchedulePart(TICK, 1700000001000456L, "node-a", at(1000), at(5001), 2),
                         true,
                         true,
-                        at(5003)));
-        assertThat(provider.tryAcquire(direct(FULL))).isEqualTo(refused(SkipReason.PAUSED));
-        provider.resume(FULL);
-        assertThat(provider.tryAcquire(Requests.of(spec(FULL), Firing.cron(TICK))))
-                .isEqualTo(refused(SkipReason.TICK_SERVED));
-        assertThat(provider.tryAcquire(Requests.of(spec(FULL), Firing.cron(at(60_000)))))
-                .isInstanceOf(Acquisition.Granted.class);
+                        at(5003),
+                        null,
+                        null));
+        assertThat(acquire(provider, direct(FULL))).isEqualTo(refused(SkipReason.PAUSED));
+        LockRecord paused = recordOf(provider, FULL);
+        assertThat(provider.replace(paused, paused.withPaused(false))).isTrue();
+        assertThat(acquire(provider, onTick(provider, direct(FULL)))).isInstanceOf(Acquisition.Granted.class);
 
-        LockRequest oldLease = new LockRequest(spec("running"), Firing.cron(TICK), "owner-2", "node-a", Duration.ZERO);
-        assertThat(provider.tryAcquire(direct("running"))).isEqualTo(refused(SkipReason.HELD));
+        LockRequest oldLease = LockRequest.of(spec("running"), "owner-2", "node-a");
+        assertThat(acquire(provider, direct("running"))).isEqualTo(refused(SkipReason.HELD));
         assertThat(provider.renew(List.of(oldLease))).containsExactly(Renewal.RENEWED);
-        assertThat(provider.release(oldLease, Outcome.SUCCEEDED)).isTrue();
+        assertThat(release(provider, oldLease, Outcome.SUCCEEDED)).isTrue();
 
-        assertThat(provider.tryAcquire(Requests.of(spec("abandoned"), Firing.rerun(TICK))))
-                .isEqualTo(new Acquisition.Granted(9000000000000001L, TICK, 2));
+        assertThat(acquire(provider, onTick(provider, direct("abandoned"))))
+                .isInstanceOfSatisfying(
+                        Acquisition.Granted.class,
+                        grant -> assertThat(grant.token()).isEqualTo(9000000000000001L));
         held(provider, "unused");
         held(provider, "new");
     }
@@ -116,24 +118,19 @@ class FormatOneTest {
     @Test
     void onlyDeletingNeedsAnotherRight() {
         user.grant("SELECT, INSERT, UPDATE", "exclusive_lock");
-        RecordOperations operations = provider.asRecordOperations().orElseThrow();
         LockRecord full = recordOf(provider, FULL);
-        LockRecord resumed = new LockRecord(FULL, "billing", full.lease(), full.schedule(), false, false, null);
-        List<Claim> claims = List.of(Claim.of(direct(FULL), TICK, 3, resumed), Claim.of(direct("new"), TICK, 1, null));
 
-        assertThat(operations
-                        .page("billing", "billing:", null, 10)
+        assertThat(provider.page("billing", "billing:", null, 10)
                         .snapshot()
                         .records()
                         .values())
                 .containsExactly(full);
-        assertThat(operations.replace(full, resumed)).isTrue();
-        StoreSnapshot answer = operations.claim(claims);
-        assertThat(claims).allMatch(claim -> claim.isGrantedIn(answer));
-        assertThat(operations.releaseAll(claims.stream().map(Claim::request).toList(), Outcome.SUCCEEDED))
-                .containsExactly(true, true);
+        assertThat(provider.replace(full, full.withPaused(false))).isTrue();
+        List<Claim> claims = List.of(onTick(provider, direct(FULL)), onTick(provider, direct("new")));
+        assertThat(provider.claim(claims)).hasOnlyElementsOfType(Acquisition.Granted.class);
+        assertThat(provider.release(claims.stream().map(Claim::undo).toList())).containsExactly(true, true);
 
-        assertThatThrownBy(() -> operations.delete(recordOf(provider, FULL)))
+        assertThatThrownBy(() -> provider.delete(recordOf(provider, FULL)))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContaining("grant DELETE");
     }

@@ -17,7 +17,7 @@ class HistoryAddedDialectTest extends HistoryContract {
 
     @BeforeAll
     static void createTables() throws IOException {
-        for (String script : List.of("lock-h2.sql", "history-h2.sql")) {
+        for (String script : List.of("lock-v2-h2.sql", "history-h2.sql")) {
             String h2 = new ClassPathResource(Table.RESOURCES + script).getContentAsString(StandardCharsets.UTF_8);
             new JdbcTemplate(dataSource).execute(h2.replace("VARBINARY", "VARCHAR"));
         }

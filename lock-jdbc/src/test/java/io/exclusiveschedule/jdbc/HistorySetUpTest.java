@@ -8,7 +8,7 @@ import io.exclusiveschedule.HistoryFailure;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
@@ -116,8 +116,9 @@ class HistorySetUpTest {
                         try (Connection rival = database.server.connect()) {
                             rival.setAutoCommit(false);
                             rival.createStatement().execute("LOCK TABLE " + database.table + "_history");
-                            HistoryStore history =
-                                    context.getBean(LockAdmin.class).asHistory().orElseThrow();
+                            HistoryStore history = context.getBean(LockProvider.class)
+                                    .asHistory()
+                                    .orElseThrow();
                             for (int i = 0; i < 20; i++) {
                                 new Thread(() -> history.read(HistoryQuery.newest("job", 5))).start();
                                 assertThat(context.getBean(ExclusiveRunner.class)

@@ -1,14 +1,14 @@
 package io.exclusiveschedule.jdbc;
 
 import io.exclusiveschedule.LockProvider;
-import io.exclusiveschedule.test.RecordOperationsContract;
+import io.exclusiveschedule.test.LockProviderContract;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The contract on one database. Its nodes share a pool, which spares a login for each test. */
-abstract class JdbcContract extends RecordOperationsContract {
+abstract class JdbcContract extends LockProviderContract {
 
     private static TestDatabase database;
     private static DataSource pool;

@@ -160,7 +160,7 @@ class JdbcFenceSetUpTest {
                         .withBean(JdbcTransactionManager.class, () -> new JdbcTransactionManager(orders))
                         .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=never"),
                 "exclusive_fence",
-                "fence-h2.sql");
+                "fence-v2-h2.sql");
     }
 
     @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.LockProvider;
-import io.exclusiveschedule.test.RecordOperationsContract;
+import io.exclusiveschedule.test.LockProviderContract;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -14,7 +14,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
 /** The contract on a database of the user's own. {@code scripts/jdbc-contract} runs it; the build does not. */
-class OwnDatabaseContract extends RecordOperationsContract {
+class OwnDatabaseContract extends LockProviderContract {
     private static final String TABLE = setting("TABLE").orElse("exclusive_lock_contract");
 
     private static HikariDataSource pool;

@@ -1,8 +1,10 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
 import static io.exclusiveschedule.jdbc.Requests.refused;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
@@ -120,7 +122,7 @@ class PoolSettingsTest {
             JdbcLockProvider provider = database.builder(new SingleConnectionDataSource(connection, true))
                     .build();
 
-            assertThat(provider.release(held(provider, "job"), Outcome.SUCCEEDED))
+            assertThat(release(provider, held(provider, "job"), Outcome.SUCCEEDED))
                     .isTrue();
 
             assertThat(stateOf(connection, kind)).isEqualTo(before);
@@ -177,12 +179,12 @@ class PoolSettingsTest {
             new TransactionTemplate(new JdbcTransactionManager(dataSource)).executeWithoutResult(transaction -> {
                 jdbc.update("INSERT INTO " + orders + " VALUES (1)");
                 held(provider, "job");
-                assertThat(otherNode.tryAcquire(direct("job"))).isEqualTo(refused(SkipReason.HELD));
+                assertThat(acquire(otherNode, direct("job"))).isEqualTo(refused(SkipReason.HELD));
                 transaction.setRollbackOnly();
             });
 
             assertThat(jdbc.queryForList("SELECT id FROM " + orders)).isEmpty();
-            assertThat(otherNode.tryAcquire(direct("job"))).isEqualTo(refused(SkipReason.HELD));
+            assertThat(acquire(otherNode, direct("job"))).isEqualTo(refused(SkipReason.HELD));
         }
     }
 }

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,6 +32,7 @@ import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.util.DigestUtils;
 
 class SetUpTest {
 
@@ -45,7 +48,7 @@ class SetUpTest {
             JdbcLockProvider provider = JdbcLockProvider.builder(pool)
                     .timeLimit(TestDatabase.AMPLE_LIMIT)
                     .build();
-            String resource = "io/exclusiveschedule/jdbc/lock-" + script + ".sql";
+            String resource = "io/exclusiveschedule/jdbc/lock-v2-" + script + ".sql";
             new JdbcTemplate(pool).execute("DROP TABLE IF EXISTS exclusive_lock");
 
             assertThat(provider.checkSetUp())
@@ -91,7 +94,7 @@ class SetUpTest {
             assertThat(provider.checkSetUp())
                     .singleElement()
                     .asString()
-                    .contains("could not be created", "lock-postgresql.sql");
+                    .contains("could not be created", "lock-v2-postgresql.sql");
 
             assertThat(database.builder(database.pool()).table(table).build().checkSetUp())
                     .isEmpty();
@@ -185,21 +188,37 @@ class SetUpTest {
                 .withMessageContainingAll(name, "schema.table");
     }
 
-    @Test
-    void liquibaseTakesTheScriptsFromTheJar() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"changelog", "changelog-upgraded"})
+    void liquibaseTakesTheScriptsFromTheJar(String changelog) throws Exception {
         try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
-            new JdbcTemplate(database.pool()).execute("CREATE SCHEMA migrated");
-            DataSource dataSource = database.pool(pool -> pool.setSchema("migrated"));
+            String schema = "migrated_" + database.table;
+            new JdbcTemplate(database.pool()).execute("CREATE SCHEMA " + schema);
+            DataSource dataSource = database.pool(pool -> pool.setSchema(schema));
             SpringLiquibase liquibase = new SpringLiquibase();
             liquibase.setAnalyticsEnabled(false);
             liquibase.setResourceLoader(new DefaultResourceLoader());
-            liquibase.setChangeLog("classpath:changelog.yaml");
+            liquibase.setChangeLog("classpath:" + changelog + ".yaml");
             liquibase.setDataSource(dataSource);
 
             liquibase.afterPropertiesSet();
 
             assertMigrated(dataSource);
         }
+    }
+
+    // Applications' changelogs read them from the jar, and Liquibase refuses a changed checksum.
+    @Test
+    void theScriptsOfFormatOneNeverChange() throws IOException {
+        ByteArrayOutputStream scripts = new ByteArrayOutputStream();
+        for (String table : List.of("lock", "fence", "history")) {
+            for (String dialect : List.of("postgresql", "mysql", "h2")) {
+                scripts.write(new ClassPathResource(Table.RESOURCES + table + "-" + dialect + ".sql")
+                        .getContentAsByteArray());
+            }
+        }
+
+        assertThat(DigestUtils.md5DigestAsHex(scripts.toByteArray())).isEqualTo("ba509cba0ce0fb395fb27d4531d7da18");
     }
 
     private static void assertMigrated(DataSource dataSource) {
@@ -225,7 +244,7 @@ class SetUpTest {
                 .filter(SchemaHints.class::isInstance)
                 .forEach(registrar -> registrar.registerHints(hints, null));
 
-        assertThat(RuntimeHintsPredicates.resource().forResource(Table.RESOURCES + "fence-mysql.sql"))
+        assertThat(RuntimeHintsPredicates.resource().forResource(Table.RESOURCES + "fence-v2-mysql.sql"))
                 .accepts(hints);
     }
 }

@@ -1,7 +1,9 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static io.exclusiveschedule.jdbc.Requests.together;
 import static io.exclusiveschedule.jdbc.TestDatabase.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,7 +52,7 @@ class StalledDatabaseTest {
             JdbcLockProvider otherNode = database.provider();
             List<String> names =
                     IntStream.range(0, 2 * POOL_SIZE).mapToObj(i -> "job-" + i).toList();
-            names.forEach(name -> otherNode.release(held(otherNode, name), Outcome.SUCCEEDED));
+            names.forEach(name -> release(otherNode, held(otherNode, name), Outcome.SUCCEEDED));
             DataSource pool = database.pool(settings -> settings.setMaximumPoolSize(POOL_SIZE));
             JdbcLockProvider provider = database.impatient(wrapped ? new DelegatingDataSource(pool) : pool);
             JdbcTemplate monitor = new JdbcTemplate(database.pool());
@@ -66,7 +68,7 @@ class StalledDatabaseTest {
                 together(names.size(), () -> {
                     String name = names.get(next.getAndIncrement());
                     for (int call = 0; call < 2; call++) {
-                        assertThatThrownBy(() -> provider.tryAcquire(direct(name)))
+                        assertThatThrownBy(() -> acquire(provider, direct(name)))
                                 .isInstanceOf(LockStoreException.class);
                         assertThat(monitor.queryForObject(waiting, Integer.class))
                                 .isLessThanOrEqualTo(POOL_SIZE);
@@ -80,7 +82,7 @@ class StalledDatabaseTest {
 
             StoreSnapshot after = otherNode.read(names);
             assertThat(after.records().values()).hasSameSizeAs(names).noneMatch(lock -> lock.isHeld(after.time()));
-            assertThat(eventually(() -> provider.tryAcquire(direct("after")))).isNotNull();
+            assertThat(eventually(() -> acquire(provider, direct("after")))).isNotNull();
         }
     }
 
@@ -107,7 +109,7 @@ class StalledDatabaseTest {
 
         try {
             together(100, () -> {
-                assertThatThrownBy(() -> provider.tryAcquire(direct("job"))).isInstanceOf(LockStoreException.class);
+                assertThatThrownBy(() -> acquire(provider, direct("job"))).isInstanceOf(LockStoreException.class);
                 assertThatThrownBy(() -> provider.renew(List.of(direct("job")))).isInstanceOf(LockStoreException.class);
                 return true;
             });
@@ -153,7 +155,7 @@ class StalledDatabaseTest {
             AtomicInteger calls = new AtomicInteger();
 
             link.strandConnections();
-            eventually(() -> provider.tryAcquire(direct("job-" + calls.incrementAndGet())));
+            eventually(() -> acquire(provider, direct("job-" + calls.incrementAndGet())));
 
             // Two as a rule. One by one, the pool would take a call for each connection.
             assertThat(calls).hasValueLessThan(8);
@@ -225,7 +227,7 @@ class StalledDatabaseTest {
                 assertThat(together(4, () -> provider.renew(List.of(lease)).get(0)))
                         .contains(Renewal.RENEWED)
                         .doesNotContain(Renewal.LOST);
-                assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+                assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
 
                 assertThat(link.openConnections()).isLessThanOrEqualTo(2);
                 await().atMost(TestDatabase.AMPLE_LIMIT).until(() -> link.openConnections() == 1);

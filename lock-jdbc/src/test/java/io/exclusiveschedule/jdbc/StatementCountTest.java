@@ -1,19 +1,21 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
-import static io.exclusiveschedule.jdbc.Requests.recordOf;
+import static io.exclusiveschedule.jdbc.Requests.onTick;
 import static io.exclusiveschedule.jdbc.Requests.refused;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
@@ -30,7 +32,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Counted by the server, so that whatever the pool or the driver adds is counted too. The frame of a
@@ -38,30 +39,28 @@ import org.springframework.jdbc.core.JdbcTemplate;
 class StatementCountTest {
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
-    void anAcquireARefusalAndAReleaseAreOneStatementEach(Kind kind) {
+    @CsvSource({"POSTGRESQL, 1", "MARIADB, 1", "MYSQL, 2"})
+    void aGrantARefusalAndAReleaseAreOneStatementEachWhereTheDatabaseAllows(Kind kind, long ofAClaim) {
         try (TestDatabase database = new TestDatabase(kind)) {
             Counter counter = new Counter(database, kind);
             JdbcLockProvider provider = database.builder(counter.pool).build();
-            provider.release(held(provider, "job"), Outcome.SUCCEEDED);
-            Firing cron = Firing.cron(Instant.now().minusSeconds(3600));
+            release(provider, held(provider, "job"), Outcome.SUCCEEDED);
+            Claim late = onTick(provider, direct("job"));
 
-            for (Firing firing : List.of(Firing.direct(), cron, Firing.fixedRate(Duration.ZERO))) {
-                LockRequest lease = Requests.of(Requests.spec("job"), firing);
+            for (Claim claim : List.of(onTick(provider, direct("job")), Claim.direct(direct("job")))) {
                 assertThat(counter.count(
-                                () -> assertThat(provider.tryAcquire(lease)).isInstanceOf(Acquisition.Granted.class)))
-                        .isOne();
+                                () -> assertThat(acquire(provider, claim)).isInstanceOf(Acquisition.Granted.class)))
+                        .isEqualTo(ofAClaim);
                 assertThat(counter.count(() ->
-                                assertThat(provider.tryAcquire(direct("job"))).isEqualTo(refused(SkipReason.HELD))))
-                        .isOne();
-                assertThat(counter.count(() -> assertThat(provider.release(lease, Outcome.SUCCEEDED))
+                                assertThat(acquire(provider, direct("job"))).isEqualTo(refused(SkipReason.HELD))))
+                        .isEqualTo(ofAClaim);
+                assertThat(counter.count(() -> assertThat(release(provider, claim.request(), Outcome.SUCCEEDED))
                                 .isTrue()))
                         .isOne();
             }
-            LockRequest late = Requests.of(Requests.spec("job"), cron);
             assertThat(counter.count(
-                            () -> assertThat(provider.tryAcquire(late)).isEqualTo(refused(SkipReason.TICK_SERVED))))
-                    .isOne();
+                            () -> assertThat(acquire(provider, late)).isInstanceOf(Acquisition.Outdated.class)))
+                    .isEqualTo(ofAClaim);
         }
     }
 
@@ -73,14 +72,13 @@ class StatementCountTest {
             JdbcLockProvider provider = database.builder(counter.pool).build();
             assertThat(provider.checkSetUp()).isEmpty();
             List<LockRequest> leases = IntStream.range(0, 1000)
-                    .mapToObj(i -> Requests.of(
-                            LockSpec.named("job-" + i).withLockAtMostFor(Duration.ofHours(1 + i)), Firing.direct()))
+                    .mapToObj(i -> Requests.of(LockSpec.named("job-" + i).withLockAtMostFor(Duration.ofHours(1 + i))))
                     .toList();
             counter.jdbc.update("INSERT INTO " + database.table
                     + " (name, job, token, owner, node, locked_until) VALUES "
                     + leases.stream()
                             .map(lease -> "('%s', 'job', 1, '%s', 'node', %d)"
-                                    .formatted(lease.name(), lease.owner(), Long.MAX_VALUE))
+                                    .formatted(lease.name(), lease.owner(), System.currentTimeMillis() + 600_000))
                             .collect(Collectors.joining(", ")));
 
             assertThat(counter.count(() ->
@@ -98,7 +96,7 @@ class StatementCountTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, 1, 1", "MARIADB, 4, 2", "MYSQL, 4, 2"})
+    @CsvSource({"POSTGRESQL, 2, 1", "MARIADB, 2, 1", "MYSQL, 3, 2"})
     void aBatchOfClaimsTakesFewStatementsAndItsReleaseOne(Kind kind, long ofNewNames, long ofKnownNames) {
         try (TestDatabase database = new TestDatabase(kind)) {
             Counter counter = new Counter(database, kind);
@@ -107,16 +105,15 @@ class StatementCountTest {
 
             for (long statements : List.of(ofNewNames, ofKnownNames)) {
                 List<Claim> claims = IntStream.range(0, 20)
-                        .mapToObj(
-                                i -> Claim.of(ofOneNode("key-" + i), Instant.EPOCH, 1, recordOf(provider, "key-" + i)))
+                        .mapToObj(i -> onTick(provider, direct("key-" + i)))
                         .toList();
                 List<LockRequest> leases = claims.stream().map(Claim::request).toList();
                 assertThat(counter.count(() -> provider.claim(claims))).isEqualTo(statements);
                 assertThat(counter.count(() -> provider.claim(claims)))
                         .as("refused")
                         .isLessThanOrEqualTo(statements);
-                assertThat(counter.count(() -> assertThat(provider.releaseAll(leases, Outcome.SUCCEEDED))
-                                .containsOnly(true)))
+                assertThat(counter.count(() ->
+                                assertThat(provider.release(releasesOf(leases))).containsOnly(true)))
                         .isOne();
             }
         }
@@ -128,7 +125,7 @@ class StatementCountTest {
         try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
             HikariDataSource pool = database.pool(settings -> settings.setMaximumPoolSize(1));
             JdbcLockProvider provider = database.builder(pool).build();
-            provider.release(held(provider, "job"), Outcome.SUCCEEDED);
+            release(provider, held(provider, "job"), Outcome.SUCCEEDED);
             JdbcTemplate jdbc = new JdbcTemplate(pool);
             // A deferred trigger runs as the transaction commits.
             jdbc.execute("""
@@ -138,14 +135,13 @@ class StatementCountTest {
                     END $$;
                     CREATE CONSTRAINT TRIGGER note AFTER UPDATE ON %1$s INITIALLY DEFERRED
                         FOR EACH ROW EXECUTE FUNCTION %1$s_note()""".formatted(database.table));
-            LockRequest lease = Requests.of(Requests.spec("job").withDurableRelease(durable), Firing.direct());
+            LockRequest lease = Requests.of(Requests.spec("job").withDurableRelease(durable));
 
-            provider.tryAcquire(lease);
-            provider.release(lease, Outcome.SUCCEEDED);
+            acquire(provider, lease);
+            release(provider, lease, Outcome.SUCCEEDED);
             LockRequest other = held(provider, "job");
-            LockRequest mixed =
-                    new LockRequest(lease.spec(), other.firing(), other.owner(), other.node(), Duration.ZERO);
-            provider.releaseAll(List.of(direct("lost"), mixed), Outcome.SUCCEEDED);
+            LockRequest again = LockRequest.of(lease.spec(), other.owner(), other.node());
+            provider.release(releasesOf(List.of(Requests.of(lease.spec().withDynamicName("lost")), again)));
 
             assertThat(jdbc.queryForList("SELECT mode FROM " + database.table + "_commits ORDER BY id", String.class))
                     .containsExactly("on", synchronousCommit, "on", synchronousCommit);
@@ -158,16 +154,16 @@ class StatementCountTest {
             HikariDataSource pool = database.pool(settings ->
                     settings.setConnectionInitSql("LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0"));
             JdbcLockProvider other = database.provider();
-            other.release(held(other, "known"), Outcome.SUCCEEDED);
+            release(other, held(other, "known"), Outcome.SUCCEEDED);
             new JdbcTemplate(pool).execute("ANALYZE " + database.table);
             List<Claim> claims = Stream.of("known", "new")
-                    .map(name -> Claim.of(ofOneNode(name), Instant.EPOCH, 1, recordOf(other, name)))
+                    .map(name -> onTick(other, direct(name)))
                     .toList();
             JdbcLockProvider provider = database.builder(pool).build();
             int logged = database.server.log().length();
 
             provider.claim(claims);
-            provider.releaseAll(claims.stream().map(Claim::request).toList(), Outcome.SUCCEEDED);
+            provider.release(releasesOf(claims.stream().map(Claim::request).toList()));
 
             await().atMost(TestDatabase.AMPLE_LIMIT)
                     .until(() -> database.server.log().substring(logged).contains("SUCCEEDED"));
@@ -177,9 +173,10 @@ class StatementCountTest {
         }
     }
 
-    private static LockRequest ofOneNode(String name) {
-        return new LockRequest(
-                Requests.spec(name), Firing.direct(), UUID.randomUUID().toString(), "node", Duration.ZERO);
+    private static List<Release> releasesOf(List<LockRequest> leases) {
+        return leases.stream()
+                .map(lease -> Release.of(lease, Outcome.SUCCEEDED))
+                .toList();
     }
 
     private static final class Counter {

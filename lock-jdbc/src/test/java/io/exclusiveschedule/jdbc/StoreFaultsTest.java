@@ -1,9 +1,12 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.onTick;
 import static io.exclusiveschedule.jdbc.Requests.recordOf;
 import static io.exclusiveschedule.jdbc.Requests.refused;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static io.exclusiveschedule.jdbc.TestDatabase.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,7 +14,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
@@ -46,12 +49,12 @@ class StoreFaultsTest {
             JdbcLockProvider provider = database.provider();
             JdbcLockProvider impatient = database.impatient(database.pool());
             List<LockRequest> leases = List.of(held(provider, "a"), held(provider, "b"), held(provider, "c"));
-            provider.release(held(provider, "free"), Outcome.SUCCEEDED);
+            release(provider, held(provider, "free"), Outcome.SUCCEEDED);
             Instant before = recordOf(provider, "c").lease().lockedUntil();
 
             try (Connection rival = database.lockRow("b");
                     Connection another = database.lockRow("free")) {
-                assertThatThrownBy(() -> impatient.tryAcquire(direct("free"))).isInstanceOf(LockStoreException.class);
+                assertThatThrownBy(() -> acquire(impatient, direct("free"))).isInstanceOf(LockStoreException.class);
                 assertThat(provider.renew(leases)).containsExactly(Renewal.RENEWED, Renewal.UNKNOWN, Renewal.RENEWED);
                 assertThat(recordOf(provider, "c").lease().lockedUntil()).isAfter(before);
                 rival.rollback();
@@ -125,7 +128,7 @@ class StoreFaultsTest {
                     .build();
             link.goSilent();
 
-            assertThatThrownBy(() -> provider.tryAcquire(direct("job")))
+            assertThatThrownBy(() -> acquire(provider, direct("job")))
                     .isInstanceOf(LockStoreException.class)
                     .hasMessageContaining("no answer within PT0.1S");
         }
@@ -137,22 +140,23 @@ class StoreFaultsTest {
         try (TestDatabase database = new TestDatabase(kind);
                 FaultyLink link = FaultyLink.to(database.server.host(), database.server.port())) {
             JdbcLockProvider otherNode = database.provider();
-            otherNode.release(held(otherNode, "job"), Outcome.SUCCEEDED);
+            release(otherNode, held(otherNode, "job"), Outcome.SUCCEEDED);
             JdbcLockProvider provider = database.impatient(
                     database.pool(settings -> settings.setJdbcUrl(database.server.jdbcUrl(link.port()))));
-            LockRequest request = Requests.of(Requests.spec("job"), Firing.cron(Instant.now()));
+            Claim claim = onTick(otherNode, direct("job"));
+            LockRequest request = claim.request();
 
             // Again, if it was the pool's own check of the connection that went unanswered.
             do {
-                eventually(() -> provider.tryAcquire(direct("warm")));
+                eventually(() -> acquire(provider, direct("warm")));
                 link.dropReplies();
-                assertThatThrownBy(() -> provider.tryAcquire(request)).isInstanceOf(LockStoreException.class);
+                assertThatThrownBy(() -> acquire(provider, claim)).isInstanceOf(LockStoreException.class);
                 link.heal();
             } while (!recordOf(otherNode, "job").lease().owner().equals(request.owner()));
-            eventually(() -> provider.release(request, Outcome.NOT_STARTED));
+            eventually(() -> provider.release(List.of(claim.undo())));
 
-            assertThat(otherNode.tryAcquire(Requests.of(request.spec(), request.firing())))
-                    .isInstanceOf(Acquisition.Granted.class);
+            assertThat(recordOf(otherNode, "job").schedule().attempt()).isZero();
+            assertThat(acquire(otherNode, onTick(otherNode, direct("job")))).isInstanceOf(Acquisition.Granted.class);
         }
     }
 
@@ -165,7 +169,7 @@ class StoreFaultsTest {
             database.server.stop();
             try {
                 assertThat(provider.checkSetUp()).isEmpty();
-                assertThatThrownBy(() -> provider.tryAcquire(direct("job"))).isInstanceOf(LockStoreException.class);
+                assertThatThrownBy(() -> acquire(provider, direct("job"))).isInstanceOf(LockStoreException.class);
                 assertThat(provider.diagnoseStall())
                         .contains("check the database")
                         .doesNotContain("starvation");
@@ -173,7 +177,7 @@ class StoreFaultsTest {
                 database.server.startAgain();
             }
 
-            assertThat(provider.tryAcquire(direct("job"))).isEqualTo(refused(SkipReason.HELD));
+            assertThat(acquire(provider, direct("job"))).isEqualTo(refused(SkipReason.HELD));
             assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
         }
     }
@@ -207,7 +211,7 @@ class StoreFaultsTest {
             LockRequest lease = held(provider, "job");
 
             Thread.currentThread().interrupt();
-            boolean released = provider.release(lease, Outcome.FAILED);
+            boolean released = release(provider, lease, Outcome.FAILED);
 
             assertThat(Thread.interrupted()).isTrue();
             assertThat(released).isTrue();

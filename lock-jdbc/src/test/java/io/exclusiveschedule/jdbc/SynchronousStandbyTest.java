@@ -1,15 +1,18 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
+import static io.exclusiveschedule.jdbc.Requests.onTick;
 import static io.exclusiveschedule.jdbc.Requests.recordOf;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static io.exclusiveschedule.jdbc.Requests.spec;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
@@ -18,7 +21,6 @@ import io.exclusiveschedule.test.server.SqlServer.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -79,22 +81,23 @@ class SynchronousStandbyTest {
     @ValueSource(booleans = {false, true})
     void everyWriteIsAStoreFailureAndLeavesNoProcessWaiting(boolean wrapped) {
         Stream.of("free", "claimed", "paused")
-                .forEach(name -> otherNode.release(held(otherNode, name), Outcome.FAILED));
+                .forEach(name -> release(otherNode, held(otherNode, name), Outcome.FAILED));
         LockRequest renewed = held(otherNode, "renewed");
-        LockRequest released = Requests.of(spec("released").withDurableRelease(true), Firing.direct());
-        otherNode.tryAcquire(released);
-        Claim claim = Claim.of(direct("claimed"), Instant.now(), 1, recordOf(otherNode, "claimed"));
+        LockRequest released = Requests.of(spec("released").withDurableRelease(true));
+        acquire(otherNode, released);
+        Claim claim = onTick(otherNode, direct("claimed"));
+        LockRecord unpaused = recordOf(otherNode, "paused");
         // Without the warning, only the time tells that a commit was cut short.
         DataSource pool = database.pool(settings -> settings.setConnectionInitSql("SET client_min_messages = error"));
         DataSource dataSource = wrapped ? new DelegatingDataSource(pool) : pool;
         JdbcLockProvider provider = database.impatient(dataSource);
 
         Stream.<Runnable>of(
-                        () -> provider.tryAcquire(direct("free")),
+                        () -> acquire(provider, direct("free")),
                         () -> provider.renew(List.of(renewed)),
-                        () -> provider.release(released, Outcome.SUCCEEDED),
-                        () -> provider.pause("paused", "paused"),
-                        () -> provider.asRecordOperations().ifPresent(store -> store.claim(List.of(claim))))
+                        () -> release(provider, released, Outcome.SUCCEEDED),
+                        () -> provider.replace(unpaused, unpaused),
+                        () -> acquire(provider, claim))
                 .map(write -> CompletableFuture.runAsync(write, task -> new Thread(task).start()))
                 .toList()
                 .forEach(write -> assertThatThrownBy(write::join).hasCauseInstanceOf(LockStoreException.class));
@@ -105,9 +108,9 @@ class SynchronousStandbyTest {
 
     @Test
     void aWaitThatAnAdministratorCancelsIsNoGrant() {
-        otherNode.release(held(otherNode, "job"), Outcome.SUCCEEDED);
+        release(otherNode, held(otherNode, "job"), Outcome.SUCCEEDED);
         JdbcLockProvider provider = database.provider();
-        CompletableFuture<Acquisition> answer = CompletableFuture.supplyAsync(() -> provider.tryAcquire(direct("job")));
+        CompletableFuture<Acquisition> answer = CompletableFuture.supplyAsync(() -> acquire(provider, direct("job")));
 
         await().atMost(TestDatabase.AMPLE_LIMIT).until(() -> {
             monitor.queryForList("SELECT pg_cancel_backend(pid)" + WAITING);

@@ -1,12 +1,17 @@
 package io.exclusiveschedule.jdbc;
 
+import static io.exclusiveschedule.jdbc.Requests.recordOf;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -36,7 +41,8 @@ class TokenFencingTest {
 
             assertThatThrownBy(() -> old.run(spec, () -> {
                         publish("draft");
-                        store.forceRelease("report");
+                        LockRecord.LeasePart holder = recordOf(store, "report").lease();
+                        release(store, LockRequest.of(spec, holder.owner(), holder.node()), Outcome.FORCED);
                         CompletableFuture.runAsync(() -> successor.run(spec, () -> publish("fresh")))
                                 .join();
                         publish("stale");

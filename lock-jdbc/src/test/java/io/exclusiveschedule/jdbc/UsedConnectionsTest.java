@@ -2,9 +2,11 @@ package io.exclusiveschedule.jdbc;
 
 import static io.exclusiveschedule.jdbc.FencedApplication.fenceOn;
 import static io.exclusiveschedule.jdbc.FencedApplication.newName;
+import static io.exclusiveschedule.jdbc.Requests.acquire;
 import static io.exclusiveschedule.jdbc.Requests.direct;
 import static io.exclusiveschedule.jdbc.Requests.held;
 import static io.exclusiveschedule.jdbc.Requests.refused;
+import static io.exclusiveschedule.jdbc.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,9 +111,9 @@ class UsedConnectionsTest {
     private void assertSharesItsTablesWithTheOtherNode(Node node) {
         String name = newName();
         LockRequest lease = held(node.locks(), name);
-        assertThat(otherNode.locks().tryAcquire(direct(name))).isEqualTo(refused(SkipReason.HELD));
+        assertThat(acquire(otherNode.locks(), direct(name))).isEqualTo(refused(SkipReason.HELD));
         assertThat(node.locks().renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-        assertThat(node.locks().release(lease, Outcome.SUCCEEDED)).isTrue();
+        assertThat(release(node.locks(), lease, Outcome.SUCCEEDED)).isTrue();
 
         Instant now = Instant.now();
         HistoryEntry run = HistoryEntry.started(name, name, now.toEpochMilli() * 1_000, "node", now);
@@ -302,7 +304,7 @@ class UsedConnectionsTest {
     private static void assertEveryWriteFails(Node node, String reason) {
         HistoryEntry run = HistoryEntry.started("job", "job", 1, "node", Instant.EPOCH);
         List<Runnable> writes = List.of(
-                () -> node.locks().tryAcquire(direct("job")),
+                () -> acquire(node.locks(), direct("job")),
                 () -> node.fence().raise("job", 1),
                 () -> node.history().write(List.of(run), HistoryLimits.defaults()));
         assertThat(writes)

@@ -1,0 +1,64 @@
+package io.exclusiveschedule.jdbc;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** An update on PostgreSQL whose parameters are arrays. It locks its rows one by one, in the order of the batch. */
+final class PostgresBatch<T> implements Update.Statement<T> {
+
+    /** Whether a row is one of the batch's. */
+    static final String IS_ASKED = "name = ANY(CAST({name...} AS text[]))";
+
+    private final List<Parameter<T>> slots = new ArrayList<>();
+    private final String text;
+
+    /**
+     * Makes the statement.
+     *
+     * @param locking the ending of the {@code SELECT} that locks a row
+     * @param around makes the whole statement of the update
+     */
+    PostgresBatch(Vendor vendor, String table, Update<T> update, String locking, UnaryOperator<String> around) {
+        List<Parameter<T>> parameters = update.parameters();
+        UnaryOperator<String> byRow = sql -> new Template<>(vendor, sql, parameters).with(PostgresBatch::column);
+        String asked = parameters.stream()
+                        .map(parameter -> "{" + parameter.label() + "...}")
+                        .collect(Collectors.joining(", ", "unnest(", ") asked "))
+                + parameters.stream().map(PostgresBatch::column).collect(Collectors.joining(", ", "(", ")"));
+        // LATERAL fixes the join order: statistics say that hardly any row is held, which would invite a quadratic one.
+        // The second condition on the name keeps the join from reading the whole index.
+        String write = "UPDATE " + table + " SET " + byRow.apply(String.join(", ", update.assignments())) + " FROM "
+                + asked + ", LATERAL (SELECT name AS locked_name FROM " + table + " WHERE "
+                + byRow.apply("name = {name} AND " + update.condition()) + " " + locking
+                + ") locked WHERE name = locked_name AND " + IS_ASKED;
+        // A subquery hides an array's length. If the planner saw it, it would plan every call anew, and that takes
+        // longer than the call.
+        text = new Template<>(vendor, around.apply(write), parameters).with(parameter -> {
+            slots.add(parameter);
+            return "(SELECT CAST(? AS " + typeName(parameter.type()) + "[]))";
+        });
+    }
+
+    static String typeName(Parameter.Type type) {
+        return type == Parameter.Type.NUMBER ? "int8" : "text";
+    }
+
+    private static String column(Parameter<?> parameter) {
+        return "asked_" + parameter.label();
+    }
+
+    @Override
+    public Sql of(Session session, List<T> batch) throws SQLException {
+        List<Object> arrays = new ArrayList<>();
+        for (Parameter<T> parameter : slots) {
+            Object[] values = batch.stream()
+                    .map(parameter.value())
+                    .toArray(parameter.type() == Parameter.Type.NUMBER ? Long[]::new : String[]::new);
+            arrays.add(session.connection().createArrayOf(typeName(parameter.type()), values));
+        }
+        return new Sql(text, arrays);
+    }
+}

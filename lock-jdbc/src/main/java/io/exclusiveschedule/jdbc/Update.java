@@ -1,0 +1,26 @@
+package io.exclusiveschedule.jdbc;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * A conditional change to the row of each item in a batch. It is written once, and each {@link Vendor} makes its
+ * statements of it. {@link Template} says how the parameters are written.
+ *
+ * @param assignments each as {@code column = value}. MySQL lets one see those before it, so none may read a column that
+ *     an earlier one wrote
+ * @param parameters the first is {@code name}, which picks the row
+ */
+record Update<T>(List<String> assignments, String condition, List<Parameter<T>> parameters) {
+
+    /** Makes the statement for a batch. */
+    interface Statement<T> {
+        Sql of(Session session, List<T> batch) throws SQLException;
+    }
+
+    /** The statement in standard SQL. */
+    String on(String table) {
+        return "UPDATE " + table + " SET " + String.join(", ", assignments) + " WHERE name IN ({name...}) AND "
+                + condition;
+    }
+}
