@@ -2,10 +2,12 @@ package io.exclusiveschedule.redis;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.job;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -51,7 +53,7 @@ class LettuceScriptsTest {
         factory.setShareNativeConnection(false);
         RedisLockProvider provider = closer.add(new RedisLockProvider(factory, PATIENT));
 
-        assertThat(provider.release(hold(provider, newJob()), Outcome.SUCCEEDED))
+        assertThat(release(provider, hold(provider, newJob()), Outcome.SUCCEEDED))
                 .isTrue();
     }
 
@@ -68,7 +70,7 @@ class LettuceScriptsTest {
         // The server keeps its scripts but lets this client in no more.
         server.command("ACL", "SETUSER", "locks", "off");
         server.command("CLIENT", "KILL", "USER", "locks");
-        assertThatThrownBy(() -> provider.tryAcquire(request(job("too-late")))).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request(job("too-late")))).isInstanceOf(LockStoreException.class);
 
         server.command("ACL", "SETUSER", "locks", "on");
         reconnect.run();

@@ -2,28 +2,30 @@ package io.exclusiveschedule.redis;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
+import static io.exclusiveschedule.redis.testing.Requests.change;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
-import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.recordOf;
+import static io.exclusiveschedule.redis.testing.Requests.recordsOf;
+import static io.exclusiveschedule.redis.testing.Requests.release;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.RecordPage;
 import io.exclusiveschedule.redis.testing.Client;
 import io.exclusiveschedule.redis.testing.Closer;
 import io.exclusiveschedule.redis.testing.Target;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +46,6 @@ class RecordExpiryTest {
 
     private final RedisServer redis = RedisServer.shared();
     private final RedisLockProvider provider = provider(PATIENT);
-    private final RecordOperations operations = provider.asRecordOperations().orElseThrow();
     private final LockSpec job = newJob();
     private final LockSpec tenant = job.withDynamicName(job.name() + "-a");
     private final String index = "exclusive-schedule:{locks}:names:" + job.name();
@@ -53,7 +54,7 @@ class RecordExpiryTest {
     void aJobsOwnRecordNeverExpires() {
         LockRequest lease = hold(provider, job);
         renewSoThatTheExpiryMoves(lease);
-        provider.release(lease, Outcome.SUCCEEDED);
+        release(provider, lease, Outcome.SUCCEEDED);
 
         assertThat(expiry(recordKey(job.name()))).isEqualTo(NEVER);
         assertThat(redis.command("EXISTS", index)).isEqualTo("0");
@@ -107,34 +108,34 @@ class RecordExpiryTest {
         assertExpires(field("not_before") + IDLE);
 
         renewSoThatTheExpiryMoves(lease);
-        provider.release(lease, Outcome.SUCCEEDED);
-        provider.pause(tenant.name(), job.name());
-        provider.resume(tenant.name());
+        release(provider, lease, Outcome.SUCCEEDED);
+        setPaused(true);
+        setPaused(false);
         assertExpires(field("not_before") + IDLE);
     }
 
     @Test
     void aDynamicRecordWithATickNeverExpires() {
-        provider.release(hold(provider, tenant), Outcome.SUCCEEDED);
-        LockRequest yearly = request(tenant, Firing.cron(Instant.now()));
-        token(provider.tryAcquire(yearly));
-        provider.release(yearly, Outcome.SUCCEEDED);
+        release(provider, hold(provider, tenant), Outcome.SUCCEEDED);
+        Claim yearly = tick(tenant, stored());
+        token(acquire(provider, yearly));
+        release(provider, yearly.request(), Outcome.SUCCEEDED);
         assertExpires(NEVER);
 
         renewSoThatTheExpiryMoves(hold(provider, tenant));
-        provider.pause(tenant.name(), job.name());
-        provider.resume(tenant.name());
+        setPaused(true);
+        setPaused(false);
         assertExpires(NEVER);
     }
 
     @Test
     void aPausedRecordDoesNotExpireUntilItIsResumed() {
         LockRequest lease = hold(provider, tenant);
-        provider.pause(tenant.name(), job.name());
+        setPaused(true);
         renewSoThatTheExpiryMoves(lease);
         assertExpires(NEVER);
 
-        provider.resume(tenant.name());
+        setPaused(false);
         assertExpires(field("locked_until") + IDLE);
     }
 
@@ -147,42 +148,42 @@ class RecordExpiryTest {
         await().atMost(PATIENCE)
                 .until(() -> redis.command("EXISTS", recordKey(tenant.name())).equals("0"));
 
-        assertThat(forgetful.list(job.name(), 10).records()).containsOnlyKeys(busy.name());
+        assertThat(recordsOf(forgetful, job.name())).containsOnlyKeys(busy.name());
         forgetful.renew(List.of(lease));
         assertThat(redis.command("ZRANGE", index, "0", "-1")).isEqualTo(busy.name());
-        assertThat(operations.expiresIdleRecords())
+        assertThat(provider.expiresIdleRecords())
                 .as("the library need not sweep")
                 .isTrue();
     }
 
     @Test
     void aClaimedRecordNeverExpiresAndLeavesNothingBehindWhenDeleted() {
-        provider.release(hold(provider, tenant), Outcome.SUCCEEDED);
+        release(provider, hold(provider, tenant), Outcome.SUCCEEDED);
 
-        operations.claim(List.of(Claim.of(request(tenant), Instant.now(), 1, stored())));
+        token(acquire(provider, tick(tenant, stored())));
         assertExpires(NEVER);
 
-        assertThat(operations.delete(stored())).isTrue();
+        assertThat(provider.delete(stored())).isTrue();
         assertThat(redis.command("EXISTS", recordKey(tenant.name()), index)).isEqualTo("0");
     }
 
     @Test
     void aReplacedRecordExpiresOnlyIfItIsDynamicAndHasNeitherTickNorPause() {
-        token(provider.tryAcquire(request(tenant, Firing.cron(Instant.now()))));
+        token(acquire(provider, tick(tenant, null)));
         LockRecord ticked = stored();
-        LockRecord direct = new LockRecord(tenant.name(), job.name(), ticked.lease(), null, false, false, null);
+        LockRecord direct = ticked.withRuns(ticked.lease(), null);
 
-        assertThat(operations.replace(ticked, direct)).isTrue();
+        assertThat(provider.replace(ticked, direct)).isTrue();
         assertExpires(field("locked_until") + IDLE);
         assertThat(redis.command("HEXISTS", recordKey(tenant.name()), "tick"))
                 .as("released nodes take an empty tick for a tick")
                 .isEqualTo("0");
 
-        assertThat(operations.replace(direct, ticked)).isTrue();
+        assertThat(provider.replace(direct, ticked)).isTrue();
         assertExpires(NEVER);
 
         String sibling = " schedule:" + job.name();
-        assertThat(operations.replace(null, new LockRecord(sibling, sibling, ticked.lease(), null, false, false, null)))
+        assertThat(provider.replace(null, LockRecord.blank(sibling, sibling).withRuns(ticked.lease(), null)))
                 .isTrue();
         assertThat(expiry(recordKey(sibling))).isEqualTo(NEVER);
     }
@@ -190,17 +191,21 @@ class RecordExpiryTest {
     @Test
     void pagesKeepTheirLimitAndMissNothingWhileALargeIndexShrinks() {
         List<Claim> claims = IntStream.range(0, 1000)
-                .mapToObj(i -> Claim.of(request(job.withKey("key-" + i)), Instant.now(), 1, null))
+                .mapToObj(i -> tick(job.withKey("key-" + i), null))
                 .toList();
-        Set<String> unseen = new HashSet<>(operations.claim(claims).records().keySet());
+        provider.claim(claims);
+        Set<String> unseen = new HashSet<>(provider.read(
+                        claims.stream().map(claim -> claim.request().name()).toList())
+                .records()
+                .keySet());
         assertThat(unseen).hasSize(1000);
 
         String cursor = null;
         do {
-            RecordPage page = operations.page(job.name(), "", cursor, 70);
+            RecordPage page = provider.page(job.name(), "", cursor, 70);
             assertThat(page.snapshot().records()).hasSizeLessThanOrEqualTo(70);
             unseen.removeAll(page.snapshot().records().keySet());
-            page.snapshot().records().values().stream().skip(5).forEach(operations::delete);
+            page.snapshot().records().values().stream().skip(5).forEach(provider::delete);
             cursor = page.next().orElse(null);
         } while (cursor != null);
 
@@ -215,11 +220,15 @@ class RecordExpiryTest {
     private static LockRequest longEnoughToMoveTheExpiry(LockRequest lease) {
         LockSpec longer =
                 lease.spec().withLockAtMostFor(lease.spec().lockAtMostFor().plusMillis(IDLE / 100));
-        return new LockRequest(longer, lease.firing(), lease.owner(), lease.node(), lease.maxClockSkew());
+        return LockRequest.of(longer, lease.owner(), lease.node());
+    }
+
+    private void setPaused(boolean paused) {
+        change(provider, tenant.name(), record -> record.withPaused(paused));
     }
 
     private LockRecord stored() {
-        return provider.read(List.of(tenant.name())).records().get(tenant.name());
+        return recordOf(provider, tenant.name());
     }
 
     private void assertExpires(long time) {

@@ -1,21 +1,24 @@
 package io.exclusiveschedule.redis;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
+import static io.exclusiveschedule.redis.testing.Requests.change;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.redis.testing.Client;
 import io.exclusiveschedule.redis.testing.Closer;
 import io.exclusiveschedule.redis.testing.Target;
-import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,28 +32,41 @@ class RecordFormatTest {
     private final LockSpec job = newJob();
 
     @Test
-    void theHashHasTheFieldsOfFormat1() {
+    void theHashHasTheFieldsOfFormat2() {
         RedisLockProvider provider = provider(Target.single(), PATIENT);
-        LockRequest lease = request(job, Firing.cron(Instant.now()));
-        token(provider.tryAcquire(lease));
-        provider.release(lease, Outcome.SUCCEEDED);
-        provider.pause(job.name(), job.name());
+        Claim claim = tick(job, null);
+        token(acquire(provider, claim));
+        provider.renew(List.of(claim.request().withProgress("1/2")));
+        release(provider, claim.request(), Outcome.SUCCEEDED);
+        change(provider, job.name(), record -> record.withPaused(true));
 
         assertThat(Target.single().command("HKEYS", recordKey(job.name())).lines())
                 .containsExactlyInAnyOrder(
                         ("name job token owner node started_at locked_until not_before finished_at outcome succeeded_at"
-                                        + " tick tick_token tick_node tick_started_at tick_finished_at attempt paused stop_requested catch_up_after")
+                                        + " tick tick_token tick_node tick_started_at tick_finished_at attempt paused stop_requested state progress")
                                 .split(" "));
+    }
+
+    // The scripts of format 1 take an empty token for a lease.
+    @Test
+    void theFieldsOfAMissingPartAreAbsent() {
+        RedisLockProvider provider = provider(Target.single(), PATIENT);
+        token(acquire(provider, tick(job, null)));
+
+        change(provider, job.name(), record -> record.withRuns(null, null));
+
+        assertThat(Target.single().command("HKEYS", recordKey(job.name())).lines())
+                .containsExactlyInAnyOrder("name", "job", "state");
     }
 
     @ParameterizedTest
     @ValueSource(longs = {8_000_000_000_000_000L - 1, 8_123_456_789_012_344L})
     void aTokenAheadOfTheClockRisesByExactlyOne(long previous) {
         RedisLockProvider provider = provider(Target.single(), PATIENT);
-        provider.release(hold(provider, job), Outcome.SUCCEEDED);
+        release(provider, hold(provider, job), Outcome.SUCCEEDED);
         Target.single().command("HSET", recordKey(job.name()), "token", Long.toString(previous));
 
-        assertThat(token(provider.tryAcquire(request(job)))).isEqualTo(previous + 1);
+        assertThat(token(acquire(provider, request(job)))).isEqualTo(previous + 1);
     }
 
     @ParameterizedTest

@@ -2,11 +2,15 @@ package io.exclusiveschedule.redis;
 
 import static io.exclusiveschedule.redis.testing.Requests.HELD;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.redis.testing.Client;
@@ -43,16 +47,17 @@ class RedisBackendTest extends RedisBackendSuite<RedisLockProvider> {
         List<LockRequest> leases =
                 List.of(hold(provider, newJob()), hold(provider, newJob()), hold(provider, newJob()));
         provider.renew(leases);
-        provider.release(leases.get(0), Outcome.SUCCEEDED);
+        release(provider, leases.get(0), Outcome.SUCCEEDED);
         server.command("CONFIG", "RESETSTAT");
 
         LockRequest lease = hold(provider, job);
-        assertThat(provider.tryAcquire(request(job))).isEqualTo(HELD);
+        assertThat(acquire(provider, request(job))).isEqualTo(HELD);
+        assertThat(acquire(provider, tick(job, null))).isInstanceOf(Acquisition.Outdated.class);
         provider.renew(leases);
-        provider.release(lease, Outcome.SUCCEEDED);
+        release(provider, lease, Outcome.SUCCEEDED);
 
         assertThat(server.command("INFO", "commandstats"))
-                .contains("cmdstat_evalsha:calls=4,")
+                .contains("cmdstat_evalsha:calls=5,")
                 .doesNotContain("cmdstat_eval:");
     }
 

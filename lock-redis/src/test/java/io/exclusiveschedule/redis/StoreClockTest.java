@@ -36,6 +36,6 @@ class StoreClockTest {
             hold(store, newJob());
         }
 
-        assertThat(sent).containsExactly(LuaScript.READ, LuaScript.ACQUIRE, LuaScript.ACQUIRE, LuaScript.ACQUIRE);
+        assertThat(sent).containsExactly(LuaScript.READ, LuaScript.CLAIM, LuaScript.CLAIM, LuaScript.CLAIM);
     }
 }

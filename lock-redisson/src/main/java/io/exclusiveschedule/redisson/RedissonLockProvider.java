@@ -51,7 +51,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     // Each call in flight takes a connection from the application's pool, which has 64 by default.
     static final int EXTENSIONS_IN_FLIGHT = 16;
 
-    private static final SetUpCheck.Rights RIGHTS = new SetUpCheck.Rights(List.of(
+    private static final List<String> COMMANDS = List.of(
             "EXISTS",
             "HINCRBY field not-a-number",
             "PEXPIRE 1",
@@ -59,7 +59,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
             "PTTL",
             "GET",
             "SET syntax error",
-            "DEL"));
+            "DEL");
 
     private final RedissonScripts scripts;
     private final RedisRecordStore records;
@@ -100,7 +100,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     public List<String> checkSetUp() {
-        lastCheck = SetUpCheck.ofRecords(scripts, settings).andCommands(RIGHTS);
+        lastCheck = SetUpCheck.ofRecords(scripts, settings).andCommands(COMMANDS);
         return lastCheck.problems();
     }
 

@@ -2,8 +2,8 @@ package io.exclusiveschedule.redisson;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import io.exclusiveschedule.redis.support.Deadline;
+import io.exclusiveschedule.redis.support.RedisThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,7 +64,7 @@ final class RedissonSession {
         if (connecting == null || connecting.isCompletedExceptionally()) {
             connecting = CompletableFuture.supplyAsync(
                     () -> scripts.eval(RScript.Mode.READ_WRITE, "return 1", RScript.ReturnType.VALUE),
-                    task -> DaemonThreads.named("redis-client").newThread(task).start());
+                    task -> RedisThreads.named("redis-client").newThread(task).start());
         }
         return connecting;
     }

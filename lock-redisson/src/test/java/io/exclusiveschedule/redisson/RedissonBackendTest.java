@@ -3,9 +3,12 @@ package io.exclusiveschedule.redisson;
 import static io.exclusiveschedule.redis.testing.Requests.HELD;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.recordsOf;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -75,7 +78,7 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
         Lock lock = handWritten(job.name());
         assertThat(lock.tryLock()).isTrue();
 
-        assertThat(new RedissonLockProvider(Clients.shared(Target.single()), PATIENT).tryAcquire(request(job)))
+        assertThat(acquire(new RedissonLockProvider(Clients.shared(Target.single()), PATIENT), request(job)))
                 .isEqualTo(HELD);
         lock.unlock();
     }
@@ -96,8 +99,8 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
                 .isEqualTo(lease.owner());
         assertThat(client.getLock(tenant.name()).isLocked()).isTrue();
         assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-        assertThat(provider.list(job.name(), 10).records()).containsOnlyKeys(tenant.name());
-        assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+        assertThat(recordsOf(provider, job.name())).containsOnlyKeys(tenant.name());
+        assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
         assertThat(client.getLock(tenant.name()).isLocked()).isFalse();
     }
 
@@ -109,11 +112,11 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
                 Clients.connect(Clients.config(Target.of(link)).setLazyInitialization(true), closer), HASTY);
         link.goSilent();
 
-        assertThatThrownBy(() -> provider.tryAcquire(request(job))).hasMessageContaining("time-limit");
+        assertThatThrownBy(() -> acquire(provider, request(job))).hasMessageContaining("time-limit");
 
         link.heal();
         LockRequest next = request(job);
-        onceHealed(() -> provider.tryAcquire(next));
+        onceHealed(() -> acquire(provider, next));
     }
 
     @Test
@@ -138,7 +141,7 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
         RedissonLockProvider trusting = new RedissonLockProvider(
                 Clients.connect(new Config(config).setCheckLockSyncedSlaves(false), closer), PATIENT);
         LockRequest lease = request(job);
-        onceHealed(() -> checking.tryAcquire(lease));
+        onceHealed(() -> acquire(checking, lease));
 
         sentinel.replica().freeze();
 
@@ -163,7 +166,7 @@ class RedissonBackendTest extends LibraryBackendSuite<RedissonLockProvider> {
                     Redisson.create(Clients.config(new Target(Target.Topology.SINGLE, List.of(address), null, null)));
             try {
                 RedissonLockProvider provider = new RedissonLockProvider(client, PATIENT);
-                provider.release(hold(provider, newJob()), Outcome.SUCCEEDED);
+                release(provider, hold(provider, newJob()), Outcome.SUCCEEDED);
                 return provider.toString();
             } finally {
                 client.shutdown();

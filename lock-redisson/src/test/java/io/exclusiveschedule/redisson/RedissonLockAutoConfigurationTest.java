@@ -2,6 +2,7 @@ package io.exclusiveschedule.redisson;
 
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.exclusiveschedule.LockProvider;
@@ -51,7 +52,7 @@ class RedissonLockAutoConfigurationTest {
             LockRequest lease = hold(provider, job);
             assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
             assertThat(provider.read(List.of(job.name())).records()).containsOnlyKeys(job.name());
-            assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+            assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
         });
     }
 

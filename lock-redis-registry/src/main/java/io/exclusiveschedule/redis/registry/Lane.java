@@ -4,8 +4,8 @@ import io.exclusiveschedule.LibraryLockProvider.Term;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Renewal;
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import io.exclusiveschedule.redis.support.Deadline;
+import io.exclusiveschedule.redis.support.RedisThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -24,7 +24,7 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
  */
 final class Lane {
 
-    private static final ThreadFactory THREADS = DaemonThreads.named("schedule-registry");
+    private static final ThreadFactory THREADS = RedisThreads.named("schedule-registry");
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(THREADS);
     private final Map<String, CompletableFuture<Void>> unlocking = new ConcurrentHashMap<>();

@@ -32,8 +32,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     private static final int LANES = 4;
 
-    private static final SetUpCheck.Rights RIGHTS =
-            new SetUpCheck.Rights(List.of("GET", "SET syntax error", "PEXPIRE 1", "UNLINK"));
+    private static final List<String> COMMANDS = List.of("GET", "SET syntax error", "PEXPIRE 1", "UNLINK");
 
     private final SpringDataClient client;
     private final RedisRecordStore records;
@@ -79,7 +78,7 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     @Override
     public List<String> checkSetUp() {
-        lastCheck = SetUpCheck.ofRecords(client, settings).andCommands(RIGHTS);
+        lastCheck = SetUpCheck.ofRecords(client, settings).andCommands(COMMANDS);
         return lastCheck.problems();
     }
 

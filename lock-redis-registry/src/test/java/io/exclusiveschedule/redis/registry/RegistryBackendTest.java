@@ -2,8 +2,10 @@ package io.exclusiveschedule.redis.registry;
 
 import static io.exclusiveschedule.redis.testing.Requests.LEASE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -68,15 +70,15 @@ class RegistryBackendTest extends LibraryBackendSuite<RedisRegistryLockProvider>
         RedisServer server = closer.add(RedisServer.start());
         RedisRegistryLockProvider provider = connect(withAcl(server, documentedAcl()), HASTY);
         LockRequest lease = request(job);
-        token(onceHealed(() -> provider.tryAcquire(lease)));
+        token(onceHealed(() -> acquire(provider, lease)));
         server.freeze();
-        assertThatThrownBy(() -> provider.release(lease, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> release(provider, lease, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
         server.thaw();
-        onceHealed(() -> provider.release(lease, Outcome.SUCCEEDED));
+        onceHealed(() -> release(provider, lease, Outcome.SUCCEEDED));
 
         LockRequest next = request(job);
-        token(onceHealed(() -> provider.tryAcquire(next)));
-        onceHealed(() -> provider.release(next, Outcome.SUCCEEDED));
+        token(onceHealed(() -> acquire(provider, next)));
+        onceHealed(() -> release(provider, next, Outcome.SUCCEEDED));
 
         assertThat(server.command("EXISTS", libraryKey(job.name()))).isEqualTo("0");
     }
@@ -91,7 +93,7 @@ class RegistryBackendTest extends LibraryBackendSuite<RedisRegistryLockProvider>
                 .mapToObj(i -> hold(provider, newJob().withLockAtMostFor(LEASE.plusSeconds(i < 1200 ? 0 : i))))
                 .toList();
         assertThat(provider.renew(leases)).containsOnly(Renewal.RENEWED);
-        leases.forEach(lease -> provider.release(lease, Outcome.SUCCEEDED));
+        leases.forEach(lease -> release(provider, lease, Outcome.SUCCEEDED));
 
         assertThat(Thread.getAllStackTraces().keySet())
                 .filteredOn(

@@ -2,8 +2,10 @@ package io.exclusiveschedule.redis.registry;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,12 +60,14 @@ class RegistryStallTest {
     void promise7_aLockThatTimesOutYetIsTakenIsAFailureAndIsCleanedUp() {
         LockRequest request = request(job);
         link.dropReplies();
-        assertThatThrownBy(() -> provider.tryAcquire(request)).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request)).isInstanceOf(LockStoreException.class);
         await().atMost(PATIENCE)
                 .until(() -> Target.single().command("EXISTS", key).equals("1"));
         link.heal();
 
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> provider.release(request, Outcome.NOT_STARTED));
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .untilAsserted(() -> release(provider, request, Outcome.NOT_STARTED));
 
         assertThat(Target.single().command("EXISTS", key)).isEqualTo("0");
     }
@@ -71,7 +75,7 @@ class RegistryStallTest {
     @Test
     void promise7_aRenewalThatTimesOutIsNotALoss() {
         LockRequest lease = request(job);
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> token(provider.tryAcquire(lease)));
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> token(acquire(provider, lease)));
         link.goSilent();
         assertThatThrownBy(() -> provider.renew(List.of(lease))).isInstanceOf(LockStoreException.class);
         link.heal();
@@ -85,12 +89,12 @@ class RegistryStallTest {
     @Test
     void promise7_anUnlockThatFailedIsMadeUpForByTheNextRelease() {
         LockRequest lease = request(job);
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> token(provider.tryAcquire(lease)));
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> token(acquire(provider, lease)));
         registryIsRefused = true;
-        assertThatThrownBy(() -> provider.release(lease, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> release(provider, lease, Outcome.SUCCEEDED)).isInstanceOf(LockStoreException.class);
         registryIsRefused = false;
 
-        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> provider.release(lease, Outcome.SUCCEEDED));
+        await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> release(provider, lease, Outcome.SUCCEEDED));
 
         assertThat(Target.single().command("EXISTS", key)).isEqualTo("0");
     }

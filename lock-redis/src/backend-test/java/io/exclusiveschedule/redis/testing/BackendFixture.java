@@ -2,30 +2,32 @@ package io.exclusiveschedule.redis.testing;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
+import static io.exclusiveschedule.redis.testing.Requests.change;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.recordsOf;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Claim;
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.redis.RedisLockSettings;
 import io.exclusiveschedule.test.server.FaultyLink;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Timeout;
@@ -33,7 +35,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What the suites of a Redis backend share. */
 @Timeout(180)
-abstract class BackendFixture<P extends LockProvider & LockAdmin> {
+abstract class BackendFixture<P extends LockProvider> {
 
     protected static final RedisLockSettings HASTY = PATIENT.withTimeLimit(Duration.ofMillis(400));
 
@@ -51,37 +53,33 @@ abstract class BackendFixture<P extends LockProvider & LockAdmin> {
     /** Takes every step that a provider has. */
     final void tour(P provider, LockSpec spec) {
         LockSpec tenant = spec.withDynamicName(spec.name() + "-tenant");
-        provider.enableCatchUp(spec.job());
-        for (LockRequest lease : List.of(request(spec, Firing.cron(Instant.now())), request(tenant))) {
-            token(provider.tryAcquire(lease));
-            assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-            assertThat(provider.requestStop(lease.name())).isTrue();
-            assertThat(provider.release(lease, Outcome.STOPPED)).isTrue();
+        Claim tick = tick(spec, null);
+        for (Claim claim : List.of(tick, Claim.direct(request(tenant)))) {
+            LockRequest lease = claim.request();
+            token(acquire(provider, claim));
+            assertThat(provider.renew(List.of(lease.withProgress("1/2")))).containsExactly(Renewal.RENEWED);
+            change(provider, lease.name(), record -> record.withStopRequested(true));
+            assertThat(release(provider, lease, Outcome.STOPPED)).isTrue();
         }
-        provider.pause(tenant.name(), spec.job());
-        provider.resume(tenant.name());
+        change(provider, tenant.name(), record -> record.withPaused(true));
+        change(provider, tenant.name(), record -> record.withPaused(false));
+        assertThat(release(provider, hold(provider, tenant), Outcome.FORCED)).isTrue();
         hold(provider, tenant);
-        assertThat(provider.forceRelease(tenant.name())).isTrue();
-        hold(provider, tenant);
-        assertThat(provider.list(spec.job(), 10).records()).containsOnlyKeys(spec.name(), tenant.name());
+        assertThat(recordsOf(provider, spec.job())).containsOnlyKeys(tenant.name());
         tourOfAKey(provider, spec.withKey("acme"));
     }
 
     private void tourOfAKey(P provider, LockSpec key) {
-        RecordOperations operations = provider.asRecordOperations().orElseThrow();
-        Claim claim = Claim.of(request(key), Instant.now(), 1, null);
-        assertThat(claim.isGrantedIn(operations.claim(List.of(claim)))).isTrue();
-        assertThat(operations.releaseAll(List.of(claim.request(), request(key)), Outcome.FAILED))
+        Claim claim = tick(key, null);
+        token(acquire(provider, claim));
+        assertThat(provider.release(
+                        List.of(Release.of(claim.request(), Outcome.FAILED), Release.of(request(key), Outcome.FAILED))))
                 .containsExactly(true, false);
-        LockRecord failed = operations
-                .page(key.job(), key.name(), null, 10)
-                .snapshot()
-                .records()
-                .get(key.name());
-        LockRecord blank = new LockRecord(key.name(), key.job(), null, null, true, false, null);
-        assertThat(operations.replace(failed, blank)).isTrue();
-        assertThat(operations.delete(failed)).isFalse();
-        assertThat(operations.delete(blank)).isTrue();
+        LockRecord failed = recordsOf(provider, key.job()).get(key.name());
+        LockRecord blank = LockRecord.blank(key.name(), key.job()).withPaused(true);
+        assertThat(provider.replace(failed, blank)).isTrue();
+        assertThat(provider.delete(failed)).isFalse();
+        assertThat(provider.delete(blank)).isTrue();
         assertThat(provider.read(List.of(key.name())).records()).isEmpty();
     }
 

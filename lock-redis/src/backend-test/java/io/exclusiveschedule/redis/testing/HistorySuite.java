@@ -6,7 +6,6 @@ import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.test.server.RedisServer;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The history through each backend's client, under the manual's ACL and on a Cluster. */
-abstract class HistorySuite<P extends LockProvider & LockAdmin> extends RightsSuite<P> {
+abstract class HistorySuite<P extends LockProvider> extends RightsSuite<P> {
     @Test
     void historyNeedsTheRulesThatTheManualAddsAndNoOthers() throws IOException {
         RedisServer server = closer.add(RedisServer.start());

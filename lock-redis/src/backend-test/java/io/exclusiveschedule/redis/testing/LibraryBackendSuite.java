@@ -3,9 +3,11 @@ package io.exclusiveschedule.redis.testing;
 import static io.exclusiveschedule.redis.testing.Requests.HELD;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +15,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
@@ -32,7 +33,7 @@ import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
 
 /** How a backend that holds a library's lock gets on with code that knows only that library. */
-public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> extends RedisBackendSuite<P> {
+public abstract class LibraryBackendSuite<P extends LockProvider> extends RedisBackendSuite<P> {
 
     private final RedisServer redis = RedisServer.shared();
 
@@ -159,7 +160,7 @@ public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> ex
         Lock lock = handWritten(job.name());
         assertThat(lock.tryLock()).as("the renewal did not take it anew").isTrue();
         assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.LOST);
-        assertThat(provider.release(lease, Outcome.LOST)).isTrue();
+        assertThat(release(provider, lease, Outcome.LOST)).isTrue();
         assertThat(redis.command("EXISTS", libraryKey(job.name()))).isEqualTo("1");
         lock.unlock();
     }
@@ -170,11 +171,11 @@ public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> ex
         LockRequest stale = hold(provider, job);
 
         redis.command("DEL", recordKey(job.name()));
-        assertThat(provider.tryAcquire(request(job))).isEqualTo(HELD);
+        assertThat(acquire(provider, request(job))).isEqualTo(HELD);
 
         redis.command("DEL", libraryKey(job.name()));
         LockRequest successor = hold(provider, job);
-        assertThat(provider.release(stale, Outcome.LOST)).isFalse();
+        assertThat(release(provider, stale, Outcome.LOST)).isFalse();
         assertThat(provider.renew(List.of(successor))).containsExactly(Renewal.RENEWED);
     }
 
@@ -182,9 +183,9 @@ public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> ex
     void aRepeatedAcquisitionNeedsOneRelease() {
         P provider = connect(Target.single(), PATIENT);
         LockRequest lease = hold(provider, job);
-        token(provider.tryAcquire(lease));
+        token(acquire(provider, lease));
 
-        provider.release(lease, Outcome.SUCCEEDED);
+        release(provider, lease, Outcome.SUCCEEDED);
 
         assertThat(redis.command("EXISTS", libraryKey(job.name()))).isEqualTo("0");
     }
@@ -194,7 +195,8 @@ public abstract class LibraryBackendSuite<P extends LockProvider & LockAdmin> ex
         Lock lock = handWritten(job.name());
         assertThat(lock.tryLock()).isTrue();
 
-        assertThat(connect(Target.single(), PATIENT).forceRelease(job.name())).isFalse();
+        assertThat(release(connect(Target.single(), PATIENT), request(job), Outcome.FORCED))
+                .isFalse();
 
         assertThat(redis.command("EXISTS", libraryKey(job.name()))).isEqualTo("1");
         lock.unlock();

@@ -3,35 +3,40 @@ package io.exclusiveschedule.redis.testing;
 import static io.exclusiveschedule.redis.testing.Requests.HELD;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
+import static io.exclusiveschedule.redis.testing.Requests.change;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.job;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
+import static io.exclusiveschedule.redis.testing.Requests.recordOf;
+import static io.exclusiveschedule.redis.testing.Requests.recordsOf;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.RunResult;
-import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.test.server.FaultyLink;
 import io.exclusiveschedule.test.server.RedisCluster;
 import io.exclusiveschedule.test.server.RedisSentinel;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,22 +47,22 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** What every Redis backend does beyond the contract: restarts, failovers, broken links, eviction, Cluster. */
-public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> extends StallSuite<P> {
+public abstract class RedisBackendSuite<P extends LockProvider> extends StallSuite<P> {
 
     @Test
     void promise4_afterARestartWithNoDataTheHolderIsToldAndTokensStillRise() {
         RedisServer server = closer.add(RedisServer.start());
         P provider = connect(Target.of(server), PATIENT);
         LockRequest lease = request(job);
-        long token = token(provider.tryAcquire(lease));
+        long token = token(acquire(provider, lease));
 
         server.kill();
         server.startAgain();
 
         assertThat(onceHealed(() -> provider.renew(List.of(lease)))).containsExactly(Renewal.LOST);
         LockRequest next = request(job);
-        assertThat(token(onceHealed(() -> provider.tryAcquire(next)))).isGreaterThan(token);
-        assertThat(onceHealed(() -> provider.release(lease, Outcome.LOST))).isFalse();
+        assertThat(token(onceHealed(() -> acquire(provider, next)))).isGreaterThan(token);
+        assertThat(onceHealed(() -> release(provider, lease, Outcome.LOST))).isFalse();
         assertThat(onceHealed(() -> provider.renew(List.of(next)))).containsExactly(Renewal.RENEWED);
     }
 
@@ -80,14 +85,14 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
     @Test
     void everyStepSurvivesAScriptFlush() {
         P provider = connect(Target.single(), PATIENT);
-        provider.release(hold(provider, job), Outcome.SUCCEEDED);
+        release(provider, hold(provider, job), Outcome.SUCCEEDED);
 
         RedisServer.shared().command("SCRIPT", "FLUSH");
         LockRequest lease = hold(provider, job);
         RedisServer.shared().command("SCRIPT", "FLUSH");
         assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
         RedisServer.shared().command("SCRIPT", "FLUSH");
-        assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+        assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
 
         hold(provider, job);
     }
@@ -97,7 +102,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         RedisSentinel sentinel = closer.add(RedisSentinel.start());
         P provider = connect(Target.of(sentinel), PATIENT.withTimeLimit(Duration.ofSeconds(5)));
         LockRequest replicated = request(newJob());
-        token(onceHealed(() -> provider.tryAcquire(replicated)));
+        token(onceHealed(() -> acquire(provider, replicated)));
         await().atMost(PATIENCE)
                 .until(() -> sentinel.replica()
                         .command("DBSIZE")
@@ -107,14 +112,14 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         sentinel.replica().command("CONFIG", "SET", "masterauth", "wrong");
         sentinel.master().command("CLIENT", "KILL", "TYPE", "replica");
         LockRequest unreplicated = request(job);
-        long token = token(onceHealed(() -> provider.tryAcquire(unreplicated)));
+        long token = token(onceHealed(() -> acquire(provider, unreplicated)));
 
         sentinel.failOver();
 
         assertThat(onceHealed(() -> provider.renew(List.of(replicated, unreplicated))))
                 .containsExactly(Renewal.RENEWED, Renewal.LOST);
         LockRequest next = request(job);
-        assertThat(token(onceHealed(() -> provider.tryAcquire(next)))).isGreaterThan(token);
+        assertThat(token(onceHealed(() -> acquire(provider, next)))).isGreaterThan(token);
     }
 
     @Test
@@ -124,11 +129,11 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         server.stop();
 
         assertThat(provider.checkSetUp()).isEmpty();
-        assertThatThrownBy(() -> provider.tryAcquire(request(job))).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request(job))).isInstanceOf(LockStoreException.class);
 
         server.startAgain();
         LockRequest next = request(newJob());
-        token(onceHealed(() -> provider.tryAcquire(next)));
+        token(onceHealed(() -> acquire(provider, next)));
     }
 
     @Test
@@ -137,11 +142,11 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         P provider = connect(Target.of(link), HASTY);
         onceHealed(() -> hold(provider, newJob()));
         LockRequest lease = request(job);
-        token(onceHealed(() -> provider.tryAcquire(lease)));
+        token(onceHealed(() -> acquire(provider, lease)));
 
         link.goSilent();
 
-        assertTimesOut(() -> provider.tryAcquire(request(job)));
+        assertTimesOut(() -> acquire(provider, request(job)));
         assertTimesOut(() -> provider.renew(List.of(lease)));
         assertTimesOut(() -> provider.read(List.of(job.name())));
         link.heal();
@@ -149,7 +154,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
                 .ignoreExceptions()
                 .until(() -> provider.renew(List.of(lease)).equals(List.of(Renewal.RENEWED)));
         link.goSilent();
-        assertTimesOut(() -> provider.release(lease, Outcome.SUCCEEDED));
+        assertTimesOut(() -> release(provider, lease, Outcome.SUCCEEDED));
         link.heal();
     }
 
@@ -159,11 +164,11 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         P provider = connect(Target.of(link), HASTY);
         link.goSilent();
 
-        assertTimesOut(() -> provider.tryAcquire(request(newJob())));
+        assertTimesOut(() -> acquire(provider, request(newJob())));
 
         link.heal();
         LockRequest next = request(job);
-        token(onceHealed(() -> provider.tryAcquire(next)));
+        token(onceHealed(() -> acquire(provider, next)));
     }
 
     @Test
@@ -171,19 +176,20 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         FaultyLink link = link();
         P provider = connect(Target.of(link), PATIENT.withTimeLimit(Duration.ofSeconds(1)));
         P other = connect(Target.single(), PATIENT);
-        Firing tick = Firing.cron(Instant.now());
-        LockRequest unanswered = request(job, tick);
-        onceHealed(() -> provider.tryAcquire(request(newJob())));
+        Claim unanswered = tick(job, null);
+        onceHealed(() -> acquire(provider, request(newJob())));
 
         link.dropReplies();
-        assertTimesOut(() -> provider.tryAcquire(unanswered));
-        await().atMost(PATIENCE)
-                .until(() -> !other.read(List.of(job.name())).records().isEmpty());
-        assertThat(other.tryAcquire(request(job, tick))).isEqualTo(HELD);
+        assertTimesOut(() -> acquire(provider, unanswered));
+        await().atMost(PATIENCE).until(() -> recordOf(other, job.name()) != null);
+        assertThat(acquire(other, request(job))).isEqualTo(HELD);
 
         link.heal();
-        onceHealed(() -> provider.release(unanswered, Outcome.NOT_STARTED));
-        token(other.tryAcquire(request(job, tick)));
+        onceHealed(() -> provider.release(List.of(unanswered.undo())));
+        LockRecord undone = recordOf(other, job.name());
+        assertThat(undone.schedule().attempt()).isZero();
+        assertThat(undone.state()).isNull();
+        token(acquire(other, tick(job, undone)));
     }
 
     @Test
@@ -193,7 +199,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         try {
             LockRequest lease = hold(provider, job);
             assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-            assertThat(provider.release(lease, Outcome.SUCCEEDED)).isTrue();
+            assertThat(release(provider, lease, Outcome.SUCCEEDED)).isTrue();
         } finally {
             assertThat(Thread.interrupted()).as("the flag is kept").isTrue();
         }
@@ -230,7 +236,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         assertThatThrownBy(() -> provider.renew(List.of(lease)))
                 .isInstanceOf(LockStoreException.class)
                 .hasMessageContaining("maxmemory");
-        assertThatThrownBy(() -> provider.tryAcquire(request(newJob()))).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request(newJob()))).isInstanceOf(LockStoreException.class);
         server.command("CONFIG", "SET", "maxmemory", "0");
         assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
     }
@@ -254,14 +260,13 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         assertThat(provider.read(List.of(tag, tenant.name(), "unused")).records())
                 .containsOnlyKeys(tag, tenant.name());
         LockRequest newcomer = hold(provider, tagged.withDynamicName(tag + "-b"));
-        RecordOperations operations = provider.asRecordOperations().orElseThrow();
-        List<Claim> claims = Stream.of("x", "y")
-                .map(key -> Claim.of(request(tagged.withKey(key)), Instant.now(), 1, null))
+        assertThat(provider.claim(List.of(tick(tagged.withKey("x"), null), tick(tagged.withKey("y"), null))))
+                .hasSize(2)
+                .hasOnlyElementsOfType(Acquisition.Granted.class);
+        List<Release> releases = Stream.of(stays, tenant, newcomer)
+                .map(lease -> Release.of(lease, Outcome.SUCCEEDED))
                 .toList();
-        StoreSnapshot claimed = operations.claim(claims);
-        assertThat(claims).allMatch(claim -> claim.isGrantedIn(claimed));
-        assertThat(onceHealed(() -> operations.releaseAll(List.of(stays, tenant, newcomer), Outcome.SUCCEEDED)))
-                .containsOnly(true);
+        assertThat(onceHealed(() -> provider.release(releases))).containsOnly(true);
         hold(provider, tagged);
     }
 
@@ -274,8 +279,8 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
             LockSpec odd = job(shape.formatted(job.name()));
             tour(provider, odd);
             LockRequest lease = hold(provider, odd);
-            assertThat(other.tryAcquire(request(odd))).isEqualTo(HELD);
-            provider.release(lease, Outcome.SUCCEEDED);
+            assertThat(acquire(other, request(odd))).isEqualTo(HELD);
+            release(provider, lease, Outcome.SUCCEEDED);
             hold(other, odd);
         }
     }
@@ -286,8 +291,8 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         List<LockRequest> leases = IntStream.range(0, 1100)
                 .mapToObj(i -> hold(provider, job.withDynamicName(job.name() + "-{" + i + "}")))
                 .toList();
-        provider.release(leases.get(7), Outcome.SUCCEEDED);
-        provider.requestStop(leases.get(1050).name());
+        release(provider, leases.get(7), Outcome.SUCCEEDED);
+        change(provider, leases.get(1050).name(), record -> record.withStopRequested(true));
 
         List<Renewal> answers = new ArrayList<>(provider.renew(leases));
 
@@ -297,8 +302,7 @@ public abstract class RedisBackendSuite<P extends LockProvider & LockAdmin> exte
         assertThat(provider.read(leases.stream().map(LockRequest::name).toList())
                         .records())
                 .hasSize(1100);
-        assertThat(provider.list(job.name(), 2000).records()).hasSize(1100);
-        assertThat(provider.list(job.name(), 1050).records()).hasSize(1050);
+        assertThat(recordsOf(provider, job.name())).hasSize(1100);
     }
 
     /** A runner whose first connection will not count against a short lease. */

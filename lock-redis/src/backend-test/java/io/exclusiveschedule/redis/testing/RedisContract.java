@@ -2,10 +2,10 @@ package io.exclusiveschedule.redis.testing;
 
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
 
-import io.exclusiveschedule.test.RecordOperationsContract;
+import io.exclusiveschedule.test.LockProviderContract;
 
 /** The contract, unchanged, on the shared server or the shared Cluster. */
-public abstract class RedisContract extends RecordOperationsContract {
+public abstract class RedisContract extends LockProviderContract {
 
     protected final Target target;
 

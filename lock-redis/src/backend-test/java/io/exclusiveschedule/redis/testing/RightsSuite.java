@@ -1,19 +1,22 @@
 package io.exclusiveschedule.redis.testing;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
+import static io.exclusiveschedule.redis.testing.Requests.change;
 import static io.exclusiveschedule.redis.testing.Requests.hold;
 import static io.exclusiveschedule.redis.testing.Requests.job;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.recordOf;
+import static io.exclusiveschedule.redis.testing.Requests.recordsOf;
 import static io.exclusiveschedule.redis.testing.Requests.request;
+import static io.exclusiveschedule.redis.testing.Requests.tick;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
@@ -26,13 +29,12 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Passwords and ACLs, and the data and the ACL of the first release. */
-abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFixture<P> {
-
-    private static final String FORMAT_1 = "../lock-redis/src/backend-test/format-1/";
+abstract class RightsSuite<P extends LockProvider> extends BackendFixture<P> {
 
     /** Rules of this backend's documented ACL that start-up cannot miss, since its client needs them first. */
     protected List<String> rulesOfTheClient() {
@@ -118,16 +120,16 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
     @Test
     void recordsOfFormat1OpenWholeAndGoOnRunningUnderTheReleasedAcl() throws IOException {
         RedisServer server = closer.add(RedisServer.start());
-        for (String line : Files.readAllLines(Path.of(FORMAT_1 + "records.txt"))) {
-            if (!line.startsWith("#")) {
-                server.command(line.split("\\|", -1));
-            }
-        }
-        List<String> acl = aclIn(FORMAT_1 + "acl.txt");
+        FormatOneFiles.load(server, "records.txt", UnaryOperator.identity());
+        List<String> acl = aclIn(FormatOneFiles.FOLDER + "acl.txt");
         P provider = connectWithAcl(server, acl);
         LockSpec report = job("billing-report");
 
-        assertThat(provider.list(report.name(), 10).records().values())
+        assertThat(recordsOf(provider, report.name()))
+                .containsOnlyKeys("billing-report-zürich", "billing-report-unused");
+        assertThat(provider.read(List.of(report.name(), "billing-report-zürich", "billing-report-unused"))
+                        .records()
+                        .values())
                 .containsExactlyInAnyOrder(
                         new LockRecord(
                                 report.name(),
@@ -146,7 +148,9 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
                                         at(100), 1_700_000_000_200_456L, "node-2", at(200), at(300), 2),
                                 true,
                                 true,
-                                at(400)),
+                                at(400),
+                                null,
+                                null),
                         new LockRecord(
                                 "billing-report-zürich",
                                 report.name(),
@@ -164,21 +168,20 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
                                         at(900), 1_700_000_001_000_789L, "node-3", at(1000), null, 1),
                                 false,
                                 false,
+                                null,
+                                null,
                                 null),
-                        new LockRecord("billing-report-unused", report.name(), null, null, true, false, null));
+                        LockRecord.blank("billing-report-unused", report.name()).withPaused(true));
 
-        assertThat(provider.tryAcquire(request(report))).isEqualTo(new Acquisition.Refused(SkipReason.PAUSED));
-        provider.resume(report.name());
-        assertThat(provider.tryAcquire(request(report, Firing.cron(at(100)))))
-                .isEqualTo(new Acquisition.Refused(SkipReason.TICK_SERVED));
-        assertThat(token(provider.tryAcquire(request(report, Firing.cron(at(101))))))
+        assertThat(acquire(provider, request(report))).isEqualTo(new Acquisition.Refused(SkipReason.PAUSED));
+        change(provider, report.name(), record -> record.withPaused(false));
+        assertThat(token(acquire(provider, tick(report, recordOf(provider, report.name())))))
                 .isGreaterThan(1_700_000_001_000_123L);
-        assertThat(provider.tryAcquire(request(report.withDynamicName("billing-report-zürich"), Firing.rerun(at(900)))))
-                .isInstanceOfSatisfying(
-                        Acquisition.Granted.class,
-                        rerun -> assertThat(rerun.attempt()).isEqualTo(2));
-        LockRecord unused = new LockRecord("billing-report-unused", report.name(), null, null, true, false, null);
-        assertThat(provider.asRecordOperations().orElseThrow().delete(unused)).isTrue();
+        LockSpec zurich = report.withDynamicName("billing-report-zürich");
+        token(acquire(provider, tick(zurich, recordOf(provider, zurich.name()))));
+        LockRecord unused =
+                LockRecord.blank("billing-report-unused", report.name()).withPaused(true);
+        assertThat(provider.delete(unused)).isTrue();
         assertThat(startUp(provider, report.name())).isEmpty();
         tourWithAcl(server, acl);
     }
@@ -194,7 +197,7 @@ abstract class RightsSuite<P extends LockProvider & LockAdmin> extends BackendFi
         // With no record in the way, a library backend finds its library's lock taken.
         hold(provider, spec);
         server.command("DEL", recordKey(spec.name()));
-        provider.tryAcquire(request(spec));
+        acquire(provider, request(spec));
     }
 
     final P connectWithAcl(RedisServer server, List<String> rules) {

@@ -2,9 +2,11 @@ package io.exclusiveschedule.redis.testing;
 
 import static io.exclusiveschedule.redis.testing.Requests.PATIENCE;
 import static io.exclusiveschedule.redis.testing.Requests.PATIENT;
+import static io.exclusiveschedule.redis.testing.Requests.acquire;
 import static io.exclusiveschedule.redis.testing.Requests.job;
 import static io.exclusiveschedule.redis.testing.Requests.newJob;
 import static io.exclusiveschedule.redis.testing.Requests.recordKey;
+import static io.exclusiveschedule.redis.testing.Requests.release;
 import static io.exclusiveschedule.redis.testing.Requests.request;
 import static io.exclusiveschedule.redis.testing.Requests.token;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +14,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
@@ -33,7 +34,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** Connections that go silent. The clients' own timeouts are a minute, so only the provider can end a wait. */
-abstract class StallSuite<P extends LockProvider & LockAdmin> extends HistorySuite<P> {
+abstract class StallSuite<P extends LockProvider> extends HistorySuite<P> {
 
     private static final Duration PROMISED = Duration.ofSeconds(20);
     private static final int CALLERS = 20;
@@ -46,7 +47,7 @@ abstract class StallSuite<P extends LockProvider & LockAdmin> extends HistorySui
         LockRequest lasting = onceHeld(provider, newJob());
 
         link.strandConnections();
-        assertThat(soon(() -> provider.release(ending, Outcome.SUCCEEDED))).isTrue();
+        assertThat(soon(() -> release(provider, ending, Outcome.SUCCEEDED))).isTrue();
         onceHeld(provider, job);
 
         link.strandConnections();
@@ -65,12 +66,12 @@ abstract class StallSuite<P extends LockProvider & LockAdmin> extends HistorySui
         frozen.freeze();
         LockSpec tooLate = newJob();
         // The second call tries to connect anew, and is led to the frozen master too.
-        assertThatThrownBy(() -> provider.tryAcquire(request(tooLate))).isInstanceOf(LockStoreException.class);
-        assertThatThrownBy(() -> provider.tryAcquire(request(tooLate))).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request(tooLate))).isInstanceOf(LockStoreException.class);
+        assertThatThrownBy(() -> acquire(provider, request(tooLate))).isInstanceOf(LockStoreException.class);
         sentinel.promoteReplica();
 
         LockRequest resumed = request(job);
-        token(soon(() -> provider.tryAcquire(resumed)));
+        token(soon(() -> acquire(provider, resumed)));
         frozen.thaw();
         LockRequest afterwards = onceHeld(provider, newJob());
 
@@ -118,7 +119,7 @@ abstract class StallSuite<P extends LockProvider & LockAdmin> extends HistorySui
         closer.add(callers::shutdownNow);
 
         server.freeze();
-        Callable<Throwable> call = () -> catchThrowable(() -> provider.tryAcquire(request(job)));
+        Callable<Throwable> call = () -> catchThrowable(() -> acquire(provider, request(job)));
         for (Future<Throwable> failure : callers.invokeAll(Collections.nCopies(20 * CALLERS, call))) {
             assertThat(failure.get()).isInstanceOf(LockStoreException.class);
         }
@@ -154,7 +155,7 @@ abstract class StallSuite<P extends LockProvider & LockAdmin> extends HistorySui
 
     private LockRequest onceHeld(P provider, LockSpec spec) {
         LockRequest lease = request(spec);
-        token(soon(() -> provider.tryAcquire(lease)));
+        token(soon(() -> acquire(provider, lease)));
         return lease;
     }
 

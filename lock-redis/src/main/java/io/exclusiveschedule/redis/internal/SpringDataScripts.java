@@ -4,14 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockStoreException;
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.LuaScript;
+import io.exclusiveschedule.redis.support.RedisThreads;
 import io.exclusiveschedule.redis.support.ScriptRunner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.springframework.data.redis.connection.RedisConnection;
@@ -31,10 +33,18 @@ class SpringDataScripts implements ScriptRunner, AutoCloseable {
     private static final int THREADS = 8;
 
     private final RedisConnectionFactory factory;
-    private final ThreadPoolExecutor workers = DaemonThreads.pool("schedule-redis", THREADS);
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            30,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            RedisThreads.named("schedule-redis"),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     SpringDataScripts(RedisConnectionFactory factory) {
         this.factory = factory;
+        workers.allowCoreThreadTimeOut(true);
     }
 
     static SpringDataScripts over(RedisConnectionFactory factory) {

@@ -3,7 +3,6 @@ package io.exclusiveschedule.redis.support;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.exclusiveschedule.LockStoreException;
-import io.exclusiveschedule.internal.lease.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
@@ -42,7 +41,7 @@ public final class ClientSwitch<C> implements AutoCloseable {
     }
 
     private static final Logger log = LoggerFactory.getLogger(ClientSwitch.class);
-    private static final ThreadFactory THREADS = DaemonThreads.named("redis-client");
+    private static final ThreadFactory THREADS = RedisThreads.named("redis-client");
     private static final Pattern DEMOTED = Pattern.compile("READONLY");
     private static final Duration SHORTEST_LIFE = Duration.ofSeconds(1);
     // A handshake may outlast the call that began it, and then serves the next.

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.exclusiveschedule.Firing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,16 +14,12 @@ import java.util.stream.Stream;
 
 /** The scripts that keep the record. Each file says what it takes and answers; every answer is a list of texts. */
 public enum LuaScript {
-    /** Grants or refuses a lease. */
-    ACQUIRE("index.lua", "grant.lua", "acquire.lua"),
-    /** Grants many leases, each if its record is as expected. */
-    CLAIM("index.lua", "fields.lua", "grant.lua", "claim.lua"),
+    /** Grants or refuses many leases. */
+    CLAIM("index.lua", "fields.lua", "claim.lua"),
     /** Extends many leases. */
     RENEW("index.lua", "renew.lua"),
     /** Ends many leases. */
     RELEASE("release.lua"),
-    /** Pauses, resumes, asks to stop, enables catching up. */
-    CONTROL("index.lua", "control.lua"),
     /** Reads many records. */
     READ("fields.lua", "read.lua"),
     /** Writes a whole record if it is as expected. */
@@ -50,7 +45,7 @@ public enum LuaScript {
     private final String sha1;
 
     LuaScript(String... files) {
-        source = "local MAX_ATTEMPTS = " + Firing.MAX_ATTEMPTS + "\n" + resource("common.lua")
+        source = resource("common.lua")
                 + Stream.of(files).map(LuaScript::resource).collect(joining());
         try {
             sha1 = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source.getBytes(UTF_8)));

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.redis.support;
 
 import static java.util.Collections.nCopies;
+import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
@@ -9,43 +10,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between a record and the values of its hash, in the order of {@link #FIELDS}. */
+/** Converts between a record and the values of its hash, in the order of {@code fields.lua}. An empty one is none. */
 final class RecordFormat {
 
-    private static final List<String> FIELDS = List.of(
-            "name",
-            "job",
-            "token",
-            "owner",
-            "node",
-            "started_at",
-            "locked_until",
-            "not_before",
-            "finished_at",
-            "outcome",
-            "succeeded_at",
-            "tick",
-            "tick_token",
-            "tick_node",
-            "tick_started_at",
-            "tick_finished_at",
-            "attempt",
-            "paused",
-            "stop_requested",
-            "catch_up_after");
-
+    private static final int FIELDS = 22;
     private static final int LEASE_FIELDS = 9;
     private static final int SCHEDULE_FIELDS = 6;
 
-    private final List<String> values;
-
-    private RecordFormat(List<String> values) {
-        this.values = values;
-    }
+    private RecordFormat() {}
 
     static Instant instant(String millis) {
         return Instant.ofEpochMilli(Long.parseLong(millis));
@@ -63,8 +40,9 @@ final class RecordFormat {
     static StoreSnapshot snapshot(List<List<String>> replies) {
         Map<String, LockRecord> records = new HashMap<>();
         for (List<String> reply : replies) {
-            for (int start = 1; start < reply.size(); start += FIELDS.size()) {
-                LockRecord record = new RecordFormat(reply.subList(start, start + FIELDS.size())).toRecord();
+            Iterator<String> values = reply.listIterator(1);
+            while (values.hasNext()) {
+                LockRecord record = requireNonNull(next(values));
                 records.put(record.name(), record);
             }
         }
@@ -75,7 +53,7 @@ final class RecordFormat {
     /** With an empty text for each field that has no value, and so for all those of no record. */
     static List<String> values(@Nullable LockRecord record) {
         if (record == null) {
-            return nCopies(FIELDS.size(), "");
+            return nCopies(FIELDS, "");
         }
         List<String> values = new ArrayList<>(List.of(record.name(), record.job()));
         LockRecord.LeasePart lease = record.lease();
@@ -103,8 +81,12 @@ final class RecordFormat {
                                 millis(schedule.startedAt()),
                                 millis(schedule.finishedAt()),
                                 Integer.toString(schedule.attempt())));
-        values.addAll(
-                List.of(record.paused() ? "1" : "", record.stopRequested() ? "1" : "", millis(record.catchUpAfter())));
+        values.addAll(List.of(
+                record.paused() ? "1" : "",
+                record.stopRequested() ? "1" : "",
+                millis(record.catchUpAfter()),
+                orEmpty(record.state()),
+                orEmpty(record.progress())));
         return values;
     }
 
@@ -112,49 +94,74 @@ final class RecordFormat {
         return outcome == null ? "" : outcome.name();
     }
 
-    private LockRecord toRecord() {
-        return new LockRecord(
-                text("name"),
-                text("job"),
-                has("token") ? lease() : null,
-                has("tick") ? schedule() : null,
-                has("paused"),
-                has("stop_requested"),
-                optionalTime("catch_up_after"));
+    static String orEmpty(@Nullable String text) {
+        return text == null ? "" : text;
     }
 
-    private LockRecord.LeasePart lease() {
+    static @Nullable String orNull(String value) {
+        return value.isEmpty() ? null : value;
+    }
+
+    /** Takes the values of one record; null if they are those of none. */
+    static @Nullable LockRecord next(Iterator<String> values) {
+        String name = values.next();
+        LockRecord record = new LockRecord(
+                name,
+                values.next(),
+                lease(values),
+                schedule(values),
+                !values.next().isEmpty(),
+                !values.next().isEmpty(),
+                optionalTime(values.next()),
+                orNull(values.next()),
+                orNull(values.next()));
+        return name.isEmpty() ? null : record;
+    }
+
+    private static LockRecord.@Nullable LeasePart lease(Iterator<String> values) {
+        String token = values.next();
+        if (token.isEmpty()) {
+            skip(values, LEASE_FIELDS - 1);
+            return null;
+        }
         return new LockRecord.LeasePart(
-                Long.parseLong(text("token")),
-                text("owner"),
-                text("node"),
-                instant(text("started_at")),
-                instant(text("locked_until")),
-                instant(text("not_before")),
-                optionalTime("finished_at"),
-                has("outcome") ? Outcome.valueOf(text("outcome")) : null,
-                optionalTime("succeeded_at"));
+                Long.parseLong(token),
+                values.next(),
+                values.next(),
+                instant(values.next()),
+                instant(values.next()),
+                instant(values.next()),
+                optionalTime(values.next()),
+                optionalOutcome(values.next()),
+                optionalTime(values.next()));
     }
 
-    private LockRecord.SchedulePart schedule() {
+    private static LockRecord.@Nullable SchedulePart schedule(Iterator<String> values) {
+        String tick = values.next();
+        if (tick.isEmpty()) {
+            skip(values, SCHEDULE_FIELDS - 1);
+            return null;
+        }
         return new LockRecord.SchedulePart(
-                instant(text("tick")),
-                Long.parseLong(text("tick_token")),
-                text("tick_node"),
-                instant(text("tick_started_at")),
-                optionalTime("tick_finished_at"),
-                Integer.parseInt(text("attempt")));
+                instant(tick),
+                Long.parseLong(values.next()),
+                values.next(),
+                instant(values.next()),
+                optionalTime(values.next()),
+                Integer.parseInt(values.next()));
     }
 
-    private @Nullable Instant optionalTime(String field) {
-        return has(field) ? instant(text(field)) : null;
+    private static @Nullable Instant optionalTime(String value) {
+        return value.isEmpty() ? null : instant(value);
     }
 
-    private boolean has(String field) {
-        return !text(field).isEmpty();
+    private static @Nullable Outcome optionalOutcome(String value) {
+        return value.isEmpty() ? null : Outcome.valueOf(value);
     }
 
-    private String text(String field) {
-        return values.get(FIELDS.indexOf(field));
+    private static void skip(Iterator<String> values, int count) {
+        for (int i = 0; i < count; i++) {
+            values.next();
+        }
     }
 }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,19 +68,20 @@ final class RecordScripts {
                 .problems();
     }
 
-    List<String> run(LuaScript script, Step step) {
-        return run(script, List.of(), List.of(step)).get(0);
-    }
-
     boolean applies(LuaScript script, Step step) {
-        return Boolean.parseBoolean(run(script, step).get(0));
+        return Boolean.parseBoolean(run(script, List.of(), List.of(step)).get(0).get(0));
     }
 
     /** For a script that answers with one letter for each step. */
-    String letters(LuaScript script, List<String> shared, List<Step> steps) {
-        StringBuilder letters = new StringBuilder();
-        run(script, shared, steps).forEach(reply -> letters.append(reply.get(0)));
-        return letters.toString();
+    <T> List<T> answers(LuaScript script, List<String> shared, List<Step> steps, IntFunction<T> meaning) {
+        List<T> answers = new ArrayList<>(steps.size());
+        for (List<String> reply : run(script, shared, steps)) {
+            String letters = reply.get(0);
+            for (int i = 0; i < letters.length(); i++) {
+                answers.add(meaning.apply(letters.charAt(i)));
+            }
+        }
+        return answers;
     }
 
     /** Returns the replies in the order of the steps, each of which may cover many. */
@@ -134,7 +136,7 @@ final class RecordScripts {
             }
         }
         indexedJobs.forEach(job -> keys.add(indexKey(job)));
-        if (script == LuaScript.ACQUIRE || script == LuaScript.CLAIM) {
+        if (script == LuaScript.CLAIM) {
             return callUnlessLate(script, keys, arguments, deadline);
         }
         List<String> reply = call(script, keys, arguments, deadline);

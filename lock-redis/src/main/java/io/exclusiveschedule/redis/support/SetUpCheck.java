@@ -16,9 +16,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class SetUpCheck {
 
-    /** The commands that a library sends for its lock. */
-    public record Rights(List<String> commands) {}
-
     private static final Logger log = LoggerFactory.getLogger(SetUpCheck.class);
 
     private static final Pattern LOGIN = Pattern.compile("WRONGPASS|NOAUTH|unauthenticated|invalid password"
@@ -68,8 +65,8 @@ public final class SetUpCheck {
     }
 
     /** Also checks the rights to these commands alone, whatever their keys will be. */
-    public SetUpCheck andCommands(Rights rights) {
-        return check(recordKey, rights.commands(), COMMAND_DENIED);
+    public SetUpCheck andCommands(List<String> commands) {
+        return check(recordKey, commands, COMMAND_DENIED);
     }
 
     /** Also checks the right to a key that may be in use. Redis checks a script's keys even if it touches none. */

@@ -1,6 +1,6 @@
 -- One record: the values expected. Answers whether it applied.
 local record, name, job = KEYS[1], ARGV[1], ARGV[2]
-if not if_as_expected(record, 1) then
+if not are_arguments(values_of(record), 1) then
   return {'false'}
 end
 

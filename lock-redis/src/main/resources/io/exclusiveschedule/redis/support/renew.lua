@@ -1,4 +1,5 @@
--- The idle time; then for each record the owner and the lease's length.
+-- Does what LockRequest.renew says.
+-- The idle time; then for each record the owner, and the lease's length with any progress after a blank.
 -- Answers one text with a letter for each lease: Renewed, Stop requested or Lost.
 local idle = tonumber(ARGV[1])
 local answers = {}
@@ -16,13 +17,14 @@ local function move_expiry(record, lease_end)
   end
 end
 
--- Worked out anew only when the length changes, which takes a tenth off a batch's time.
-local length, lease_end, end_text, period_start
+-- Worked out anew only when what is asked changes, which takes a tenth off a batch's time.
+local last_asked, progress, lease_end, end_text, period_start
 
 for i = 1, (#ARGV - 1) / 2 do
   local record, owner, asked = KEYS[i], ARGV[2 * i], ARGV[2 * i + 1]
-  if length ~= asked then
-    length = asked
+  if last_asked ~= asked then
+    local length
+    last_asked, length, progress = asked, string.match(asked, '^(%d+) ?(.*)')
     lease_end = now + length
     end_text, period_start = text(lease_end), start_of_period(lease_end)
   end
@@ -30,7 +32,12 @@ for i = 1, (#ARGV - 1) / 2 do
     record, 'owner', 'locked_until', 'outcome', 'stop_requested'))
   locked_until = tonumber(locked_until)
   if holder == owner and is_held(locked_until, outcome) then
-    redis.call('HSET', record, 'locked_until', end_text)
+    if locked_until <= lease_end then
+      redis.call('HSET', record, 'locked_until', end_text)
+    end
+    if progress ~= '' then
+      redis.call('HSET', record, 'progress', progress)
+    end
     if locked_until < period_start then
       move_expiry(record, lease_end)
     end

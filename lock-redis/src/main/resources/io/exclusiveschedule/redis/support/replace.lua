@@ -1,24 +1,27 @@
--- One record: the idle time, whether it loses a whole part, the values expected, and those to write.
--- Answers whether it applied.
-local record, idle, loses_part = KEYS[1], ARGV[1], ARGV[2] == 'true'
-local stored = if_as_expected(record, 3)
-if not stored then
+-- One record: the idle time, the values expected, and those to write. Answers whether it applied.
+local record, idle, names = KEYS[1], ARGV[1], {fields()}
+local stored = values_of(record)
+if not are_arguments(stored, 2) then
   return {'false'}
 end
 
--- The other scripts need the fields of a missing part to be absent, not empty, and the ACL has no HDEL.
-if loses_part then
-  redis.call('PEXPIREAT', record, '1')
-  stored = {}
+local old, new = {}, {}
+for f, field in ipairs(names) do
+  local value = ARGV[1 + #names + f]
+  old[field], new[field] = stored[f], has(value) and value
 end
 
-local new, writes = {}, {}
-for f, field in ipairs(FIELDS) do
-  local value = ARGV[2 + #FIELDS + f]
-  new[field] = has(value) and value
-  if new[field] or stored[f] then
+-- The other scripts need the fields of a missing part to be absent, not empty, and the ACL has no HDEL.
+if old.token and not new.token or old.tick and not new.tick then
+  redis.call('PEXPIREAT', record, '1')
+  old = {}
+end
+
+local writes = {}
+for _, field in ipairs(names) do
+  if new[field] or old[field] then
     writes[#writes + 1] = field
-    writes[#writes + 1] = value
+    writes[#writes + 1] = new[field] or ''
   end
 end
 redis.call('HSET', record, unpack(writes))
