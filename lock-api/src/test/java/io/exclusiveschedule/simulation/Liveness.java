@@ -44,7 +44,9 @@ final class Liveness {
         Map<String, Instant> still = new HashMap<>();
         Instant now = story.now();
         for (SimulatedNode node : nodes) {
-            if (node.takesPart() && !store.down && store.lastFailure.plusSeconds(12).isBefore(now)) {
+            if (node.takesPart()
+                    && !store.down
+                    && store.lastFailure.plusSeconds(12).isBefore(now)) {
                 for (String job : node.jobs.keySet()) {
                     wanted(node, job).forEach(wish -> {
                         String key = wish + " on " + node.leases.node();
@@ -65,7 +67,10 @@ final class Liveness {
         Grant last = attempts.isEmpty() ? null : attempts.get(attempts.size() - 1);
         List<String> wishes = new ArrayList<>();
         if (record.obstacle(story.now()).isEmpty()) {
-            wishes.add(job.equals(Options.FOLLOWER) ? following(last) : options.isCron() ? owedTick(node, last) : interval(node, last));
+            wishes.add(
+                    job.equals(Options.FOLLOWER)
+                            ? following(last)
+                            : options.isCron() ? owedTick(node, last) : interval(node, last));
             wishes.add(last == null ? null : again(options.specOf(job), attempts, options.isKeyed(job)));
         }
         boolean keysAreFree = story.grants.stream()
@@ -73,7 +78,8 @@ final class Liveness {
                         && grant.spec.job().equals(job)
                         && (grant.isAtWork() || (grant.outcome == null && !grant.hasCrashed(story.now()))));
         if (options.isKeyed(job) && last != null && !record.paused() && keysAreFree) {
-            options.keysAt(last.tick).forEach(key -> wishes.add(key(options.specOf(job).withKey(key), last)));
+            options.keysAt(last.tick)
+                    .forEach(key -> wishes.add(key(options.specOf(job).withKey(key), last)));
         }
         return wishes.stream().filter(Objects::nonNull);
     }
@@ -82,10 +88,14 @@ final class Liveness {
         LockSpec spec = options.spec();
         Instant tick = options.tickAt(story.now());
         if (spec.everyTick() && options.keys() == 0) {
-            return everyTick(spec, tick, last == null || options.tickAt(last.at.plus(Safety.SLACK)).isBefore(tick));
+            return everyTick(
+                    spec,
+                    tick,
+                    last == null || options.tickAt(last.at.plus(Safety.SLACK)).isBefore(tick));
         }
         boolean answers = spec.catchUpWithin().isPresent()
-                ? tick.isAfter(Story.START.plus(Safety.SLACK)) && tick.plus(spec.catchUpWithin().get()).isAfter(story.now())
+                ? tick.isAfter(Story.START.plus(Safety.SLACK))
+                        && tick.plus(spec.catchUpWithin().get()).isAfter(story.now())
                 : node.conditionSince.plus(Safety.SLACK).isBefore(tick);
         boolean served = last != null && !last.tick.isBefore(tick);
         boolean skipped = spec.everyTick() ? !isOwed(story, spec, tick) : wasSkipped(tick);
@@ -99,8 +109,11 @@ final class Liveness {
                 || story.grants.stream()
                         .filter(grant -> grant.lock.equals(Options.JOB) && grant.outcome != null && !grant.backfill)
                         .filter(grant -> grant.at.isBefore(until) && grant.outcome != Outcome.NOT_STARTED)
-                        .anyMatch(grant -> grant.at.plus(grant.spec.lockAtLeastFor()).isAfter(from)
-                                || (isOrdinary(grant) && grant.outcome.finishesTick() && grant.releasedAt.isAfter(from)));
+                        .anyMatch(grant ->
+                                grant.at.plus(grant.spec.lockAtLeastFor()).isAfter(from)
+                                        || (isOrdinary(grant)
+                                                && grant.outcome.finishesTick()
+                                                && grant.releasedAt.isAfter(from)));
     }
 
     private boolean isOrdinary(Grant grant) {
@@ -115,14 +128,18 @@ final class Liveness {
         List<Grant> attempts = story.attempts(spec.name());
         for (Instant tick = options.tickAt(Story.START); !tick.isAfter(latest); tick = tick.plus(options.period())) {
             Instant owed = tick;
-            List<Grant> tries = attempts.stream().filter(grant -> grant.tick.equals(owed)).toList();
+            List<Grant> tries =
+                    attempts.stream().filter(grant -> grant.tick.equals(owed)).toList();
             if (tries.stream().anyMatch(grant -> grant.outcome == Outcome.SUCCEEDED)) {
                 continue;
             }
             if (isOwed(story, spec, tick)) {
                 Grant last = attempts.isEmpty() ? null : attempts.get(attempts.size() - 1);
-                boolean heldUp = last != null && last.outcome != Outcome.SUCCEEDED && !wasGivenUp(story, spec, last.tick);
-                return !heldUp || mayTryAgain ? "every tick runs: " + spec.name() + " " + tick + " after " + attempts.size() : null;
+                boolean heldUp =
+                        last != null && last.outcome != Outcome.SUCCEEDED && !wasGivenUp(story, spec, last.tick);
+                return !heldUp || mayTryAgain
+                        ? "every tick runs: " + spec.name() + " " + tick + " after " + attempts.size()
+                        : null;
             }
         }
         return null;
@@ -135,13 +152,17 @@ final class Liveness {
                 || story.attempts(spec.job()).stream()
                         .filter(round -> !round.tick.isBefore(tick))
                         .limit(1)
-                        .anyMatch(round -> story.options.keysAt(round.tick).contains(spec.key().get()));
+                        .anyMatch(round -> story.options
+                                .keysAt(round.tick)
+                                .contains(spec.key().get()));
         return listed && tick.isAfter(Story.START.plus(Safety.SLACK)) && !wasGivenUp(story, spec, tick);
     }
 
     // The report of a tick that grew too old is lost with the reply to its note, so its age counts too.
     private static boolean wasGivenUp(Story story, LockSpec spec, Instant tick) {
-        boolean old = tick.plus(spec.catchUpWithin().orElseThrow()).minus(Safety.SLACK).isBefore(story.now());
+        boolean old = tick.plus(spec.catchUpWithin().orElseThrow())
+                .minus(Safety.SLACK)
+                .isBefore(story.now());
         return old
                 || Stream.concat(story.orders(Order.Kind.SKIP, spec.name()), story.orders(Order.Kind.SKIP, spec.job()))
                         .anyMatch(skip -> !skip.tick().isBefore(tick));
@@ -150,13 +171,19 @@ final class Liveness {
     private String interval(SimulatedNode node, Grant last) {
         Instant from = last == null
                 ? Story.START
-                : options.kind() == Firing.Kind.FIXED_RATE ? last.at : requireNonNullElse(last.releasedAt, last.lockedUntil);
+                : options.kind() == Firing.Kind.FIXED_RATE
+                        ? last.at
+                        : requireNonNullElse(last.releasedAt, last.lockedUntil);
         // A node that found the lock taken or paused, or its condition false, looks again within one interval.
         Instant blocked = Stream.concat(
                         story.orders(Order.Kind.RESUME, Options.JOB).map(Order::at),
-                        story.grants.stream().filter(grant -> grant.lock.equals(Options.JOB)).map(grant -> grant.lockedUntil))
+                        story.grants.stream()
+                                .filter(grant -> grant.lock.equals(Options.JOB))
+                                .map(grant -> grant.lockedUntil))
                 .reduce(node.conditionSince, Times::later);
-        return Times.later(from, blocked).plus(options.period()).isBefore(story.now()) ? "an interval job runs: " + last : null;
+        return Times.later(from, blocked).plus(options.period()).isBefore(story.now())
+                ? "an interval job runs: " + last
+                : null;
     }
 
     private String following(Grant last) {
@@ -170,19 +197,26 @@ final class Liveness {
 
     private String again(LockSpec spec, List<Grant> attempts, boolean round) {
         Grant last = attempts.get(attempts.size() - 1);
-        List<Grant> same = attempts.stream().filter(grant -> grant.tick.equals(last.tick)).toList();
-        if (story.orders(Order.Kind.STOP, last.lock).anyMatch(stop -> stop.tick().equals(last.tick) && (round || !stop.at().isBefore(last.at)))
+        List<Grant> same =
+                attempts.stream().filter(grant -> grant.tick.equals(last.tick)).toList();
+        if (story.orders(Order.Kind.STOP, last.lock)
+                        .anyMatch(stop -> stop.tick().equals(last.tick)
+                                && (round || !stop.at().isBefore(last.at)))
                 || (spec.everyTick() && wasGivenUp(story, spec, last.tick))) {
             return null;
         }
         if (last.hasCrashed(story.now()) || last.outcome == Outcome.SHUT_DOWN) {
-            return round || mayRerun(spec, same, story.now()) ? "an abandoned tick runs again: " + last + " " + same.size() : null;
+            return round || mayRerun(spec, same, story.now())
+                    ? "an abandoned tick runs again: " + last + " " + same.size()
+                    : null;
         }
         long failures = same.stream().filter(Grant::hasFailed).count();
         boolean due = !round
                 && last.hasFailed()
                 && failures <= spec.retryAfter().size()
-                && last.releasedAt.plus(spec.retryAfter().get((int) failures - 1)).isBefore(story.now());
+                && last.releasedAt
+                        .plus(spec.retryAfter().get((int) failures - 1))
+                        .isBefore(story.now());
         return due ? "a failed tick is retried: " + last + " " + same.size() : null;
     }
 
@@ -206,8 +240,10 @@ final class Liveness {
                         .anyMatch(grant -> grant.lock.equals(key.name())
                                 && !grant.spec.lockAtLeastFor().isZero()
                                 && grant.at.plus(grant.spec.lockAtLeastFor()).isAfter(opened)
-                                && (!round.tick.equals(grant.tick) || store.record(key.name()).notBefore().isAfter(story.now())));
-        Instant stopped = Stream.concat(story.orders(Order.Kind.STOP, key.job()), story.orders(Order.Kind.STOP, key.name()))
+                                && (!round.tick.equals(grant.tick)
+                                        || store.record(key.name()).notBefore().isAfter(story.now())));
+        Instant stopped = Stream.concat(
+                        story.orders(Order.Kind.STOP, key.job()), story.orders(Order.Kind.STOP, key.name()))
                 .filter(stop -> !stop.at().isBefore(opened))
                 .map(Order::at)
                 .reduce(Instant.EPOCH, Times::later);
@@ -219,7 +255,8 @@ final class Liveness {
             return null;
         }
         if (Stream.concat(story.orders(Order.Kind.RETRY, key.name()), story.orders(Order.Kind.RETRY, key.job()))
-                .anyMatch(order -> order.tick().equals(round.tick) && order.at().isAfter(Times.later(since, stopped)))) {
+                .anyMatch(
+                        order -> order.tick().equals(round.tick) && order.at().isAfter(Times.later(since, stopped)))) {
             return "an operator's retry is carried out: " + key.name() + " " + attempts.size();
         }
         if (stopped.isAfter(Instant.EPOCH)) {
@@ -237,7 +274,8 @@ final class Liveness {
     private boolean hasLeaderSucceeded(LockSpec key, Instant tick) {
         List<Grant> rounds = story.attempts(Options.JOB);
         Grant round = rounds.get(rounds.size() - 1);
-        boolean hasEnded = round.tick.equals(tick) && (round.outcome == Outcome.SUCCEEDED || round.outcome == Outcome.FAILED);
+        boolean hasEnded =
+                round.tick.equals(tick) && (round.outcome == Outcome.SUCCEEDED || round.outcome == Outcome.FAILED);
         return hasEnded
                 && story.attempts(RecordNames.ofKey(Options.JOB, key.key().orElseThrow())).stream()
                         .anyMatch(grant -> grant.tick.equals(tick)

@@ -78,7 +78,10 @@ final class Operator {
         KeyState state = new KeyRules(story.options.spec(), timetable, round)
                 .standing(lock.key().get(), key, null, story.now())
                 .state();
-        if (round.isRound() && state != KeyState.DONE && !round.record().paused() && key.record().obstacle(story.now()).isEmpty()) {
+        if (round.isRound()
+                && state != KeyState.DONE
+                && !round.record().paused()
+                && key.record().obstacle(story.now()).isEmpty()) {
             apply(lock, (ledger, now) -> Orders.askKey(ledger, round, now));
             apply(job.dispatcher.spec(), Orders::askRound);
             record(Order.Kind.RETRY, round.tick());
@@ -116,7 +119,9 @@ final class Operator {
         Instant tick = story.options.tickAt(Story.START).minus(story.options.period());
         Window window = Window.of(tick.minus(story.options.period()), tick);
         if (story.options.isCron() && (lock.key().isPresent() || story.options.keys() == 0)) {
-            Optional.ofNullable(node.leases.admitBackfill(lock.withLockAtLeastFor(Duration.ZERO), window).run())
+            Optional.ofNullable(node.leases
+                            .admitBackfill(lock.withLockAtLeastFor(Duration.ZERO), window)
+                            .run())
                     .ifPresent(run -> node.work(run, true));
         }
     }

@@ -66,7 +66,9 @@ record Options(
     }
 
     LockSpec specOf(String job) {
-        return job.equals(JOB) ? spec : LockSpec.named(job).withLockAtMostFor(LEASE).withRerunAbandoned(true);
+        return job.equals(JOB)
+                ? spec
+                : LockSpec.named(job).withLockAtMostFor(LEASE).withRerunAbandoned(true);
     }
 
     /** The latest cron tick at this time. */
@@ -85,7 +87,9 @@ record Options(
     /** The last key comes and goes. All nodes see the same list in one round. */
     List<String> keysAt(Instant tick) {
         boolean hasLast = new Random(tick.toEpochMilli() * 0x9E3779B97F4A7C15L).nextInt(3) > 0;
-        return IntStream.range(0, hasLast ? keys : keys - 1).mapToObj(i -> "k" + i).toList();
+        return IntStream.range(0, hasLast ? keys : keys - 1)
+                .mapToObj(i -> "k" + i)
+                .toList();
     }
 
     @Override

@@ -57,13 +57,18 @@ final class Safety {
         for (Grant earlier : before) {
             story.require(!earlier.isAtWork() || earlier.outcome == Outcome.FORCED, "one at a time", run, earlier);
             story.require(
-                    !earlier.at.plus(earlier.spec.lockAtLeastFor()).isAfter(run.at), "lockAtLeastFor holds", run, earlier);
+                    !earlier.at.plus(earlier.spec.lockAtLeastFor()).isAfter(run.at),
+                    "lockAtLeastFor holds",
+                    run,
+                    earlier);
         }
         story.require(!isInPause(run.lock, run.at, Duration.ofMillis(1)), "a pause holds", run);
         if (run.tick != null && spec.key().isPresent()) {
             story.require(!isInPause(spec.job(), run.at, SLACK), "a job's pause holds for its keys", run);
             long running = story.grants.stream()
-                    .filter(grant -> grant.isAtWork() && grant.tick != null && grant.spec.job().equals(spec.job()))
+                    .filter(grant -> grant.isAtWork()
+                            && grant.tick != null
+                            && grant.spec.job().equals(spec.job()))
                     .count();
             int limit = spec.job().equals(Options.JOB) ? options.clusterParallelism() : 0;
             story.require(limit == 0 || running < limit, "clusterParallelism holds", run);
@@ -90,18 +95,24 @@ final class Safety {
 
     private void tick() {
         List<Grant> ticks = before.stream().filter(grant -> grant.tick != null).toList();
-        List<Grant> same = ticks.stream().filter(grant -> grant.tick.equals(run.tick)).toList();
+        List<Grant> same =
+                ticks.stream().filter(grant -> grant.tick.equals(run.tick)).toList();
         story.require(ticks.stream().noneMatch(grant -> grant.tick.isAfter(run.tick)), "ticks run in order", run);
         story.require(run.tick.isBefore(now.plus(SLACK)), "no tick runs early", run);
         story.require(!options.isCron() || options.tickAt(run.tick).equals(run.tick), "no tick is invented", run);
         if (!same.isEmpty()) {
             furtherAttempt(same);
         } else if (spec.job().equals(Options.FOLLOWER)) {
-            String leader = spec.key().map(key -> RecordNames.ofKey(Options.JOB, key)).orElse(null);
+            String leader =
+                    spec.key().map(key -> RecordNames.ofKey(Options.JOB, key)).orElse(null);
             story.require(
                     story.grants.stream()
-                            .filter(grant -> leader == null ? grant.spec.job().equals(Options.JOB) : grant.lock.equals(leader))
-                            .anyMatch(grant -> grant.outcome == Outcome.SUCCEEDED && grant.tick != null && !grant.tick.isBefore(run.tick))
+                                    .filter(grant -> leader == null
+                                            ? grant.spec.job().equals(Options.JOB)
+                                            : grant.lock.equals(leader))
+                                    .anyMatch(grant -> grant.outcome == Outcome.SUCCEEDED
+                                            && grant.tick != null
+                                            && !grant.tick.isBefore(run.tick))
                             || (leader == null && options.keys() > 0),
                     "a follower waits for its leader",
                     run);
@@ -118,7 +129,9 @@ final class Safety {
         if (!options.isCron()) {
             if (!ticks.isEmpty()) {
                 Grant last = ticks.get(ticks.size() - 1);
-                Instant from = options.kind() == Firing.Kind.FIXED_DELAY && last.workEnded != null && last.outcome != Outcome.FORCED
+                Instant from = options.kind() == Firing.Kind.FIXED_DELAY
+                                && last.workEnded != null
+                                && last.outcome != Outcome.FORCED
                         ? last.workEnded
                         : last.at;
                 story.require(from.plus(options.period()).minusMillis(40).isBefore(now), "the interval is kept", run);
@@ -126,11 +139,14 @@ final class Safety {
             return;
         }
         story.require(!isInPause(run.lock, run.tick, SLACK), "a tick in a pause is skipped", run);
-        story.require(
-                run.tick.plus(options.period()).plus(SLACK).isAfter(run.at), "only the latest tick runs", run);
+        story.require(run.tick.plus(options.period()).plus(SLACK).isAfter(run.at), "only the latest tick runs", run);
         boolean waited = ticks.stream().anyMatch(grant -> grant.byHand || isFurther(grant, ticks));
         story.require(
-                waited || run.tick.plus(spec.catchUpWithin().orElse(Duration.ofHours(1))).plusSeconds(4).isAfter(run.at),
+                waited
+                        || run.tick
+                                .plus(spec.catchUpWithin().orElse(Duration.ofHours(1)))
+                                .plusSeconds(4)
+                                .isAfter(run.at),
                 "no tick starts too late",
                 run);
         for (Grant earlier : before) {
@@ -138,7 +154,8 @@ final class Safety {
             boolean ordinary = ended && !earlier.backfill && !earlier.byHand && !isFurther(earlier, ticks);
             Instant end = ordinary ? Times.earlier(earlier.workEnded, earlier.releasedAt) : Instant.EPOCH;
             story.require(
-                    !earlier.at.plus(SLACK).isBefore(run.tick) || !run.tick.plus(SLACK).isBefore(end),
+                    !earlier.at.plus(SLACK).isBefore(run.tick)
+                            || !run.tick.plus(SLACK).isBefore(end),
                     "a tick in an ordinary run is skipped",
                     run,
                     earlier);
@@ -156,7 +173,8 @@ final class Safety {
             return;
         }
         if (last.outcome == Outcome.SUCCEEDED) {
-            boolean newSuccesses = spec.job().equals(Options.FOLLOWER) && spec.key().isEmpty() && options.keys() > 0;
+            boolean newSuccesses =
+                    spec.job().equals(Options.FOLLOWER) && spec.key().isEmpty() && options.keys() > 0;
             story.require(
                     newSuccesses || isOrdered(Order.Kind.REPEAT, spec.job(), last.at),
                     "a tick that succeeded does not run again",
@@ -165,7 +183,8 @@ final class Safety {
         }
         boolean followsMore = spec.job().equals(Options.FOLLOWER) && spec.key().isEmpty() && options.keys() > 0;
         boolean laterTick = spec.everyTick()
-                && options.tickAt(now.plus(SLACK)).isAfter(spec.key().isPresent() ? run.tick : options.tickAt(last.at.minus(SLACK)));
+                && options.tickAt(now.plus(SLACK))
+                        .isAfter(spec.key().isPresent() ? run.tick : options.tickAt(last.at.minus(SLACK)));
         if (followsMore
                 || laterTick
                 || isOrdered(Order.Kind.RETRY, run.lock, last.at)
@@ -177,20 +196,25 @@ final class Safety {
         long failures = same.stream().filter(Grant::hasFailed).count();
         boolean allowed = last.hasFailed()
                 ? failures <= spec.retryAfter().size()
-                        && !last.releasedAt.plus(spec.retryAfter().get((int) failures - 1)).minusMillis(20).isAfter(now)
+                        && !last.releasedAt
+                                .plus(spec.retryAfter().get((int) failures - 1))
+                                .minusMillis(20)
+                                .isAfter(now)
                 : (last.outcome == null || !last.outcome.finishesTick()) && Liveness.mayRerun(spec, same, now);
         story.require(allowed, "a tick runs again only for a reason", run);
     }
 
     private boolean isOrdered(Order.Kind kind, String lock, Instant after) {
-        return spec.key().isPresent() && story.orders(kind, lock).anyMatch(order -> !order.at().isBefore(after));
+        return spec.key().isPresent()
+                && story.orders(kind, lock).anyMatch(order -> !order.at().isBefore(after));
     }
 
     /** Whether a stop of this tick since that time stands, on the lock itself or on its round. */
     private boolean isStopped(Instant since) {
         return Stream.concat(story.orders(Order.Kind.STOP, run.lock), story.orders(Order.Kind.STOP, spec.job()))
                 .filter(stop -> stop.tick().equals(run.tick) && !stop.at().isBefore(since))
-                .filter(stop -> stop.lock().equals(run.lock) || stop.at().plus(SLACK).isBefore(run.at))
+                .filter(stop ->
+                        stop.lock().equals(run.lock) || stop.at().plus(SLACK).isBefore(run.at))
                 .anyMatch(stop -> !isOrdered(Order.Kind.RETRY, run.lock, stop.at())
                         && !isOrdered(Order.Kind.RETRY, spec.job(), stop.at())
                         && !isOrdered(Order.Kind.REPEAT, spec.job(), stop.at()));
@@ -201,7 +225,8 @@ final class Safety {
         story.require(run.tick.plus(SLACK).isAfter(Story.START), "nothing is owed from before everyTick", run);
         story.require(
                 !Liveness.isOwed(story, spec, previous)
-                        || ticks.stream().anyMatch(grant -> grant.tick.equals(previous) && grant.outcome == Outcome.SUCCEEDED),
+                        || ticks.stream()
+                                .anyMatch(grant -> grant.tick.equals(previous) && grant.outcome == Outcome.SUCCEEDED),
                 "every tick runs, oldest first",
                 run);
         spec.key().ifPresent(key -> {

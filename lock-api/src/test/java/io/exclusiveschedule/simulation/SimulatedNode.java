@@ -60,7 +60,9 @@ final class SimulatedNode {
         this.workers = new ManualWorkers(story.time) {
             @Override
             public Executor newPool(String purpose, int size) {
-                return purpose.equals(Workers.LISTENER) ? super.newPool(purpose, size) : task -> after(random.nextInt(4), task);
+                return purpose.equals(Workers.LISTENER)
+                        ? super.newPool(purpose, size)
+                        : task -> after(random.nextInt(4), task);
             }
         };
         this.leases = new LeasesBuilder()
@@ -233,7 +235,8 @@ final class SimulatedNode {
 
         @Override
         public Optional<KeyList> keys(Run round) {
-            List<String> keys = story.options.keysAt(store.record(spec.job()).schedule().tick());
+            List<String> keys =
+                    story.options.keysAt(store.record(spec.job()).schedule().tick());
             return Optional.of(KeyList.of(spec, keys.spliterator(), key -> new KeyList.Key((String) key, key)))
                     .filter(list -> conditionHolds());
         }

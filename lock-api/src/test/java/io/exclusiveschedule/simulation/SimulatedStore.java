@@ -95,7 +95,10 @@ final class SimulatedStore extends RecordsOf {
     }
 
     private Story.Grant grantOf(LockRequest request) {
-        return story.grants.stream().filter(grant -> grant.owner.equals(request.owner())).findFirst().orElseThrow();
+        return story.grants.stream()
+                .filter(grant -> grant.owner.equals(request.owner()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private <T> T call(Supplier<T> step) {

@@ -37,7 +37,10 @@ final class Simulation {
             // Half of them strike near a cron tick, when most is going on.
             Instant at = Story.START.plusSeconds(3).plusMillis(random.nextLong(TROUBLE.toMillis()));
             Instant near = story.options.tickAt(at).plusMillis(random.nextInt(-1_000, 4_000));
-            after(Duration.between(Story.START, random.nextBoolean() || near.isBefore(Story.START.plusSeconds(3)) ? at : near), this::strike);
+            after(
+                    Duration.between(
+                            Story.START, random.nextBoolean() || near.isBefore(Story.START.plusSeconds(3)) ? at : near),
+                    this::strike);
         }
         Liveness liveness = new Liveness(story, store);
         for (long second = 0; second < TROUBLE.plus(CALM).toSeconds() && story.broken.isEmpty(); second += 4) {
@@ -49,11 +52,16 @@ final class Simulation {
 
     private void startNode() {
         nodes.add(new SimulatedNode(
-                story, store, story.options.schedule(), random, () -> story.now().isAfter(Story.START.plus(TROUBLE))));
+                story,
+                store,
+                story.options.schedule(),
+                random,
+                () -> story.now().isAfter(Story.START.plus(TROUBLE))));
     }
 
     private void strike() {
-        List<SimulatedNode> up = nodes.stream().filter(node -> !node.dead && !node.closing).toList();
+        List<SimulatedNode> up =
+                nodes.stream().filter(node -> !node.dead && !node.closing).toList();
         if (up.isEmpty()) {
             return;
         }
@@ -71,7 +79,10 @@ final class Simulation {
             case 3 -> setFor(length, "store down", down -> store.down = down);
             case 4 -> setFor(length.dividedBy(4), "replies are lost", lost -> store.lostReplies = lost ? 0.3 : 0);
             case 5 ->
-                setFor(length, "condition false on " + node.leases.node(), standBy -> node.conditionSince = standBy ? null : story.now());
+                setFor(
+                        length,
+                        "condition false on " + node.leases.node(),
+                        standBy -> node.conditionSince = standBy ? null : story.now());
             default -> operate(node, length);
         }
     }

@@ -59,7 +59,9 @@ class SimulationTest {
                     "nothing throws in the background",
                     ch.qos.logback.classic.spi.ThrowableProxyUtil.asString(line.getThrowableProxy())));
             unexpected.clear();
-            runs += story.grants.stream().filter(grant -> grant.workBegan != null).count();
+            runs += story.grants.stream()
+                    .filter(grant -> grant.workBegan != null)
+                    .count();
             for (String promise : Set.copyOf(story.broken)) {
                 if (counts.merge(promise, 1, Integer::sum) == 1) {
                     examples.put(promise, "Seed " + seed + " breaks \"" + promise + "\": " + story);

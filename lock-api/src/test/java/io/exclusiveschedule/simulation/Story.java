@@ -44,7 +44,8 @@ final class Story {
     void require(boolean kept, String promise, Object... words) {
         if (!kept) {
             broken.add(promise);
-            note(Stream.concat(Stream.of("BROKEN: " + promise + ":"), Stream.of(words)).toArray());
+            note(Stream.concat(Stream.of("BROKEN: " + promise + ":"), Stream.of(words))
+                    .toArray());
         }
     }
 
@@ -74,7 +75,9 @@ final class Story {
     }
 
     private static String shown(Object word) {
-        return word instanceof Instant at ? "%.3f".formatted(at.toEpochMilli() % 86_400_000 / 1e3) : String.valueOf(word);
+        return word instanceof Instant at
+                ? "%.3f".formatted(at.toEpochMilli() % 86_400_000 / 1e3)
+                : String.valueOf(word);
     }
 
     @Override

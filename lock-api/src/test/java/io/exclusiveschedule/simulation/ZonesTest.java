@@ -59,7 +59,9 @@ class ZonesTest {
                 nodes.remove(random.nextInt(nodes.size())).workers.shutdown();
                 nodes.add(new Node(time, store, ZoneId.of(ZONES.get(random.nextInt(ZONES.size()))), night, nights));
             }
-            assertThat(nights).as("seed " + seed).isEqualTo(first.plusDays(1).datesUntil(first.plusDays(6)).toList());
+            assertThat(nights)
+                    .as("seed " + seed)
+                    .isEqualTo(first.plusDays(1).datesUntil(first.plusDays(6)).toList());
         }
     }
 
@@ -74,7 +76,8 @@ class ZonesTest {
             this.workers = new ManualWorkers(time);
             this.zone = zone;
             this.nights = nights;
-            this.dispatcher = new ClusterScheduler(new LeasesBuilder().provider(store).build(workers))
+            this.dispatcher = new ClusterScheduler(
+                            new LeasesBuilder().provider(store).build(workers))
                     .register(JOB, Plan.Kind.WHOLE, null, this);
             Schedule schedule = Schedule.cron("nightly", new WallClock(night.toString(), () -> zone, after -> {
                 LocalDateTime today = after.with(night);

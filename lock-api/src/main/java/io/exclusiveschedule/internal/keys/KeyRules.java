@@ -79,8 +79,10 @@ public final class KeyRules {
         Due due = ledger.state().time(Fact.ANSWERED).isBefore(order)
                 ? new Due(now, wanted, tried ? Due.Cause.RETRY : Due.Cause.TICK)
                 : due(ledger, oldest, now);
-        // Under everyTick a key that is due runs in any round, since nothing else would make up for it before the next tick.
-        boolean excluded = (round.isStopped() || (orders.has(Fact.ONLY_ASKED) && !spec.everyTick())) && !isAsked(ledger);
+        // Under everyTick a key that is due runs in any round, since nothing else would make up for it before the next
+        // tick.
+        boolean excluded =
+                (round.isStopped() || (orders.has(Fact.ONLY_ASKED) && !spec.everyTick())) && !isAsked(ledger);
         if (due == null || excluded || due.at().isAfter(now)) {
             Instant retryAt = due == null || round.isStopped() ? null : due.at();
             return new Standing(

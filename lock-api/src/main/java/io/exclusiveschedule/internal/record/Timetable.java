@@ -36,7 +36,11 @@ public final class Timetable {
     public String fingerprint() {
         String known = fingerprint;
         if (known == null) {
-            known = RecordNames.hash(crons.stream().map(Schedule::description).distinct().sorted().collect(Collectors.joining(", ")));
+            known = RecordNames.hash(crons.stream()
+                    .map(Schedule::description)
+                    .distinct()
+                    .sorted()
+                    .collect(Collectors.joining(", ")));
             fingerprint = known;
         }
         return known;

@@ -493,7 +493,8 @@ public final class Dispatcher {
     /** Without the intervals whose initial delay has yet to pass. */
     private Plan inForce() {
         List<Schedule> inForce = new ArrayList<>(schedules);
-        inForce.removeIf(schedule -> !host.isLive(schedule) || !(schedule.isCron() || pastInitialDelay.contains(schedule)));
+        inForce.removeIf(
+                schedule -> !host.isLive(schedule) || !(schedule.isCron() || pastInitialDelay.contains(schedule)));
         Plan plan = latestPlan;
         if (plan == null || !plan.spec().equals(spec) || !plan.schedules().equals(inForce)) {
             plan = new Plan(spec, kind, inForce, leader, leases.provider().recordsEveryTick());

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
         LockSpec spec,
         Kind kind,
-        List<Schedule> schedules, Timetable timetable,
+        List<Schedule> schedules,
+        Timetable timetable,
         @Nullable String leader,
         boolean recordsEveryTick) {
 
@@ -44,8 +45,6 @@ public record Plan(
         /** Nothing but the lock: every node's firing is a direct call. */
         UNCOUNTED
     }
-
-    
 
     Stream<Schedule> intervals() {
         return schedules.stream().filter(schedule -> !schedule.isCron());

@@ -18,7 +18,8 @@ class FormatOneTest {
     private static final Instant NEXT = TICK.plusSeconds(60);
     private static final Instant LATER = TICK.plusSeconds(600);
     private static final LockSpec JOB = LockSpec.named("job").withRetryAfter(Duration.ofSeconds(1));
-    private static final State RUNNING = State.parse("job", null).with(Fact.TICK, TICK).with(Fact.ATTEMPT, 1);
+    private static final State RUNNING =
+            State.parse("job", null).with(Fact.TICK, TICK).with(Fact.ATTEMPT, 1);
     private static final State FAILED = RUNNING.with(Fact.OUTCOME, Outcome.FAILED);
 
     @Test
@@ -40,23 +41,30 @@ class FormatOneTest {
     @Test
     void itsStopAndItsForcedReleaseHoldForTheTick() {
         assertThat(read(record(RUNNING, "new", TICK, 1, null)).isStopped()).isFalse();
-        assertThat(read(record(RUNNING, "new", TICK, 1, null).withStopRequested(true)).isStopped()).isTrue();
-        assertThat(read(record(RUNNING, "new", TICK, 1, Outcome.FORCED)).isStopped()).isTrue();
+        assertThat(read(record(RUNNING, "new", TICK, 1, null).withStopRequested(true))
+                        .isStopped())
+                .isTrue();
+        assertThat(read(record(RUNNING, "new", TICK, 1, Outcome.FORCED)).isStopped())
+                .isTrue();
     }
 
     @Test
     void itsResumeEndsThePause() {
         State paused = FAILED.with(Fact.PAUSED_AT, TICK).with(Fact.PAUSED_BY, "alice");
 
-        assertThat(read(record(paused, "new", TICK, 1, Outcome.FAILED)).state().get(Fact.PAUSED_BY)).isNull();
+        assertThat(read(record(paused, "new", TICK, 1, Outcome.FAILED)).state().get(Fact.PAUSED_BY))
+                .isNull();
     }
 
     @Test
     void aTickThatWaitedForItsRerunIsStillOwed() {
         String owner = "old-after-" + NEXT.minusMillis(1).toEpochMilli();
 
-        assertThat(read(record(FAILED, owner, TICK, 2, Outcome.SUCCEEDED)).settledThrough()).isBefore(NEXT);
-        assertThat(read(record(FAILED, "old", NEXT.minusSeconds(1), 1, Outcome.SUCCEEDED)).settledThrough()).isAfter(NEXT);
+        assertThat(read(record(FAILED, owner, TICK, 2, Outcome.SUCCEEDED)).settledThrough())
+                .isBefore(NEXT);
+        assertThat(read(record(FAILED, "old", NEXT.minusSeconds(1), 1, Outcome.SUCCEEDED))
+                        .settledThrough())
+                .isAfter(NEXT);
     }
 
     @Test
@@ -75,7 +83,15 @@ class FormatOneTest {
                 "job",
                 "job",
                 new LockRecord.LeasePart(
-                        7, owner, "node", tick, tick.plusSeconds(120), tick, end, outcome, outcome == Outcome.SUCCEEDED ? end : null),
+                        7,
+                        owner,
+                        "node",
+                        tick,
+                        tick.plusSeconds(120),
+                        tick,
+                        end,
+                        outcome,
+                        outcome == Outcome.SUCCEEDED ? end : null),
                 new LockRecord.SchedulePart(tick, 7, "node", tick, end, attempt),
                 false,
                 false,

@@ -42,7 +42,8 @@ class StateTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{\"tick\":5}", "tick=soon", "tick=5&", "attempt=-1", "outcome=FINE", "zone=Mars", "cron=%"})
+    @ValueSource(
+            strings = {"", "{\"tick\":5}", "tick=soon", "tick=5&", "attempt=-1", "outcome=FINE", "zone=Mars", "cron=%"})
     void aDamagedStateIsRefusedWithTheCure(String text) {
         assertThatThrownBy(() -> State.parse("billing", text))
                 .isInstanceOf(UnreadableStateException.class)
