@@ -21,7 +21,8 @@ final class CountingStore implements LockProvider {
 
     final AtomicInteger calls = new AtomicInteger();
     volatile Consumer<String> before = operation -> {};
-    volatile Consumer<LockRequest> beforeClaim = request -> {};
+    volatile Consumer<String> beforeWrite = name -> {};
+volatile Consumer<LockRequest> beforeClaim = request -> {};
 
     private final InMemoryLockProvider store;
 
@@ -44,7 +45,8 @@ final class CountingStore implements LockProvider {
 
     @Override
     public List<Acquisition> claim(List<Claim> claims) {
-        claims.forEach(claim -> beforeClaim.accept(claim.request()));
+        claims.forEach(claim -> beforeWrite.accept(claim.request().name()));
+claims.forEach(claim -> beforeClaim.accept(claim.request()));
         return call("claim", () -> store.claim(claims));
     }
 
@@ -65,7 +67,8 @@ final class CountingStore implements LockProvider {
 
     @Override
     public boolean replace(LockRecord expected, LockRecord replacement) {
-        return call("replace", () -> store.replace(expected, replacement));
+        beforeWrite.accept(replacement.name());
+return call("replace", () -> store.replace(expected, replacement));
     }
 
     @Override

@@ -111,8 +111,7 @@ class OutageTest extends ClusterTest {
     void promise7_oneJobsLockedRowHoldsTheSchedulerOnceAndStopsNoOther() {
         start();
         AtomicInteger onScheduler = new AtomicInteger();
-        store.before = operation -> {
-            if (operation.equals("acquire cron")) {
+        store.beforeWrite = name -> { if (name.equals("cron")) {
                 onScheduler.addAndGet(Thread.currentThread().getName().startsWith(SCHEDULER) ? 1 : 0);
                 timeOut();
             }

@@ -6,6 +6,7 @@ import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.RunListener;
+import io.exclusiveschedule.internal.lease.ManualWorkers;
 import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.MapPropertySource;
@@ -31,7 +30,8 @@ final class TestCluster implements AutoCloseable {
 
     static final Instant START = Instant.parse("2026-01-05T00:00:00.500Z");
 
-    final AtomicReference<Instant> time = new AtomicReference<>(START);
+    private final ManualWorkers timers = new ManualWorkers(START, 1);
+final Time time = new Time();
     final InMemoryLockProvider store = new InMemoryLockProvider(time::get);
     final BareNode bare = new BareNode(store);
     final Runs runs = new Runs(this);
@@ -49,26 +49,29 @@ final class TestCluster implements AutoCloseable {
     }
 
     void pass(Duration duration) {
-        time.updateAndGet(now -> now.plus(duration));
+        timers.freeze(duration);
     }
 
     /** Runs every node's tasks in the order in which they fall due. */
     void runFor(Duration duration) {
-        Instant end = time.get().plus(duration);
-        while (true) {
-            Optional<ManualScheduler.Entry> next = nodes.stream()
-                    .flatMap(node ->
-                            Stream.of(node.scheduler, node.background).flatMap(timers -> timers.next().stream()))
-                    .min(Comparator.comparing(ManualScheduler.Entry::due))
-                    .filter(entry -> !entry.due().isAfter(end));
-            Instant target = next.map(ManualScheduler.Entry::due).orElse(end);
-            time.updateAndGet(now -> now.isAfter(target) ? now : target);
-            if (next.isEmpty()) {
-                return;
-            }
-            next.get().fire();
+    runUntil(time.get().plus(duration));
+}
+
+void runUntil(Instant end) {
+    while (true) {
+        Optional<ManualScheduler.Entry> next = nodes.stream()
+                .flatMap(node -> node.scheduler.next().stream())
+                .min(Comparator.comparing(ManualScheduler.Entry::due))
+                .filter(entry -> !entry.due().isAfter(end));
+        if (timers.runNext(next.map(ManualScheduler.Entry::due).orElse(end))) {
+            continue;
         }
+        if (next.isEmpty()) {
+            return;
+        }
+        next.get().fire();
     }
+}
 
     LockRecord record(String name) {
         return store.read(List.of(name)).records().get(name);
@@ -91,11 +94,19 @@ final class TestCluster implements AutoCloseable {
         nodes.forEach(Node::stop);
     }
 
-    final class Node {
+    /** The true time, which is also the store's. Setting it runs nothing. */
+final class Time {
+
+Instant get() { return timers.instant(); }
+
+void set(Instant instant) { timers.freeze(Duration.between(get(), instant)); }
+}
+
+final class Node {
 
         final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
         final ManualScheduler scheduler = new ManualScheduler(time::get);
-        private final ManualScheduler background = new ManualScheduler(time::get);
+        private final ManualWorkers workers = new ManualWorkers(timers);
         private final Map<String, Object> properties =
                 new HashMap<>(Map.of("exclusive-schedule.shutdown-timeout", "0"));
         private final Class<?>[] beans;
@@ -135,7 +146,7 @@ final class TestCluster implements AutoCloseable {
             context.registerBean(Runs.class, () -> runs);
             context.registerBean(RunListener.class, () -> events::add);
             if (taskScheduler.equals(scheduler) && !context.containsBeanDefinition("other")) {
-                context.registerBean(Workers.class, () -> new SimulatedWorkers(time::get, background));
+                context.registerBean(Workers.class, () -> workers);
                 // Spring's router would count initial delays on the system clock.
                 context.registerBean(
                         "simulatedTime",
@@ -155,7 +166,7 @@ final class TestCluster implements AutoCloseable {
         void stop() {
             context.close();
             scheduler.clear();
-            background.clear();
+            workers.shutdown();
         }
     }
 
