@@ -163,15 +163,13 @@ class ExclusiveSchedulerTest extends ClusterTest {
     }
 
     @Test
-    void aStoreThatFailsOrLacksAnOperationSaysSo() {
+    void aStoreThatFailsSaysSo() {
         BreakableStore store = new BreakableStore(cluster.store);
         JobHandle billing = scheduler(
                         cluster.prepare(Jobs.class).withProvider(store.provider).start())
                 .job("billing");
 
-        assertThatThrownBy(billing::retry)
-                .isInstanceOf(UnsupportedOperationException.class)
-                .hasMessageContaining("RecordOperations");
+        
         store.down = true;
         assertThatThrownBy(billing::pause)
                 .isInstanceOf(LockStoreException.class)

@@ -1,7 +1,6 @@
 package io.exclusiveschedule.spring;
 
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -19,8 +18,9 @@ import io.exclusiveschedule.RunEvent;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,10 +52,12 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.util.Assert;
 
-/** Rounds run in real time, on real threads. Their ticks are fired by hand. */
+/** Rounds run in real time, on real threads. Their ticks are ten minutes ahead of the store, so only a test fires them. */
 class KeysTest extends ClusterTest {
 
-    private final InMemoryLockProvider store = new InMemoryLockProvider();
+    private static final String CRON = "1/1 10 * * * *";
+
+private final InMemoryLockProvider store = new InMemoryLockProvider(Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), TestCluster.START)));
     private final BareNode bare = new BareNode(store);
     private final Tenants tenants = new Tenants();
     private final List<CountingStore> links = new ArrayList<>();
@@ -87,7 +89,7 @@ class KeysTest extends ClusterTest {
         @Autowired
         Tenants tenants;
 
-        @Scheduled(cron = "* * * * * *")
+        @Scheduled(cron = CRON)
         @ExclusiveSchedule(
                 name = "billing",
                 forEach = "@tenants.ids()",
@@ -113,7 +115,7 @@ class KeysTest extends ClusterTest {
 
     static class Rerunning extends Billing {
         @Override
-        @Scheduled(cron = "* * * * * *")
+        @Scheduled(cron = CRON)
         @ExclusiveSchedule(
                 name = "billing",
                 forEach = "@tenants.ids()",
@@ -158,8 +160,11 @@ class KeysTest extends ClusterTest {
         testOver.countDown();
     }
 
-    private void fire(int tick) {
-        cluster.time.set(second(tick));
+    private static Instant tick(int n) {
+return second(600 + n);
+}
+
+private void fire(int tick) { cluster.time.set(tick(tick));
         schedulers.forEach(scheduler -> scheduler.cron.next().ifPresent(ManualScheduler.Entry::fire));
     }
 
@@ -172,7 +177,7 @@ class KeysTest extends ClusterTest {
                         this::round,
                         round -> round != null
                                 && round.schedule() != null
-                                && round.schedule().tick().equals(second(tick))
+                                && round.schedule().tick().equals(tick(tick))
                                 && round.schedule().attempt() == attempt
                                 && round.lease().outcome() == outcome);
     }
@@ -206,7 +211,7 @@ class KeysTest extends ClusterTest {
         for (int tick = 1; tick <= 2; tick++) {
             fire(tick);
             awaitRound(tick, 1, Outcome.SUCCEEDED);
-            assertThat(tenants.billed(second(tick))).isEqualTo(all);
+            assertThat(tenants.billed(tick(tick))).isEqualTo(all);
         }
 
         assertThat(tenants.bills.stream().map(Bill::node).distinct()).hasSize(3);
@@ -233,7 +238,7 @@ class KeysTest extends ClusterTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void promise2_aTickThatANodeWithoutKeysTookIsNeitherJoinedNorTakenOver(boolean stillRunning) {
-        LockRequest whole = bare.take(LockSpec.named("billing").withLockAtMostFor(ofHours(1)), Firing.cron(second(0)));
+        LockRequest whole = bare.take(LockSpec.named("billing").withLockAtMostFor(ofHours(1)), Firing.cron(tick(0)));
         if (!stillRunning) {
             bare.release(whole, Outcome.SHUT_DOWN);
         }
@@ -244,7 +249,7 @@ class KeysTest extends ClusterTest {
         fire(1);
 
         awaitRound(1, 1, Outcome.SUCCEEDED);
-        assertThat(tenants.bills).extracting(Bill::tick).containsOnly(second(1));
+        assertThat(tenants.bills).extracting(Bill::tick).containsOnly(tick(1));
     }
 
     @Test
@@ -260,7 +265,7 @@ class KeysTest extends ClusterTest {
 
         // Without rerunAbandoned the two that were cut off run at most once.
         awaitRound(1, 1, Outcome.FAILED);
-        assertThat(tenants.billed(second(1))).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
+        assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
     }
 
     @Test
@@ -288,7 +293,7 @@ class KeysTest extends ClusterTest {
         fire(1);
 
         await().until(() -> round().lease().outcome() == Outcome.SUCCEEDED);
-        assertThat(tenants.billed(second(1))).containsExactly(1L, 2L, 3L, 3L, 3L, 4L, 5L, 6L);
+        assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L, 3L, 3L, 3L, 4L, 5L, 6L);
     }
 
     @Test
@@ -298,7 +303,7 @@ class KeysTest extends ClusterTest {
         tenants.work = bill -> block(bill.tenant == 1 ? slow : new CountDownLatch(0));
 
         for (int tick = 1; tick <= 3; tick++) {
-            Instant time = second(tick);
+            Instant time = tick(tick);
             fire(tick);
             await().until(() -> tenants.billed(time).containsAll(List.of(2L, 3L, 4L, 5L, 6L)));
         }
@@ -308,12 +313,12 @@ class KeysTest extends ClusterTest {
         assertThat(tenants.bills)
                 .filteredOn(bill -> bill.tenant == 1)
                 .extracting(Bill::tick)
-                .containsExactly(second(1), second(3));
+                .containsExactly(tick(1), tick(3));
     }
 
     static class Fenced extends Billing {
         @Override
-        @Scheduled(cron = "* * * * * *")
+        @Scheduled(cron = CRON)
         @ExclusiveSchedule(name = "billing", forEach = "@tenants.ids()", fenced = true)
         void bill(long tenant) {
             super.bill(tenant);
@@ -332,7 +337,7 @@ class KeysTest extends ClusterTest {
         node.start();
 
         for (int tick = 1; tick <= 2; tick++) {
-            Instant time = second(tick);
+            Instant time = tick(tick);
             fire(tick);
             await().until(() -> tenants.billed(time).equals(List.of(2L, 3L, 4L, 5L, 6L)));
         }
@@ -350,7 +355,7 @@ class KeysTest extends ClusterTest {
 
         fire(2);
 
-        await().until(() -> tenants.billed(second(2)).size() == 4);
+        await().until(() -> tenants.billed(tick(2)).size() == 4);
     }
 
     @Test
@@ -428,18 +433,17 @@ class KeysTest extends ClusterTest {
 
     @Test
     void promise2_aResetInAnOpenRoundRepeatsNoKey() {
-        Instant ahead = Instant.now().plus(ofMinutes(10)).truncatedTo(ChronoUnit.SECONDS);
-        cluster.time.set(ahead.minusMillis(500));
+        
         TestCluster.Node node = node();
         tenants.work = bill -> block(testOver);
-        schedulers.get(0).cron.fireNext();
+        fire(1);
         await().until(() -> tenants.bills.size() == 2);
 
         node.bean(ExclusiveScheduler.class).job("billing").reset();
 
         assertThat(store.page("billing", "", null, 10).snapshot().records().values())
                 .hasSize(2)
-                .allMatch(record -> record.schedule().tick().equals(ahead));
+                .allMatch(record -> record.schedule().tick().equals(tick(1)));
     }
 
     @Test
@@ -450,7 +454,7 @@ class KeysTest extends ClusterTest {
         fire(1);
 
         awaitRound(1, 1, Outcome.SUCCEEDED);
-        assertThat(tenants.billed(second(1))).containsExactly(1L, 3L, 4L, 5L, 6L);
+        assertThat(tenants.billed(tick(1))).containsExactly(1L, 3L, 4L, 5L, 6L);
     }
 
     @Test
@@ -461,7 +465,7 @@ class KeysTest extends ClusterTest {
         fire(1);
 
         awaitRound(1, 1, Outcome.FAILED);
-        assertThat(tenants.billed(second(1))).containsExactly(1L, 2L);
+        assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L);
         await().untilAsserted(() -> assertThat(roundFailures())
                 .singleElement()
                 .asString()

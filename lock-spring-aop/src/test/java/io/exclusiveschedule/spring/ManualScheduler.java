@@ -4,6 +4,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
 final class ManualScheduler implements TaskScheduler {
 
     volatile Duration offset = Duration.ZERO;
+volatile ZoneId zone = ZoneOffset.UTC;
     volatile UnaryOperator<Runnable> decorator = task -> task;
 
     private final InstantSource trueTime;
@@ -33,11 +35,13 @@ final class ManualScheduler implements TaskScheduler {
 
     @Override
     public Clock getClock() {
-        return ((InstantSource) () -> trueTime.instant().plus(offset)).withZone(ZoneOffset.UTC);
+        return ((InstantSource) () -> trueTime.instant().plus(offset)).withZone(zone);
     }
 
-    Optional<Entry> next() {
-        return entries.stream().filter(entry -> !entry.isCancelled()).min(Comparator.comparing(Entry::due));
+    /** Never a task that is running, which may itself let time pass. */
+Optional<Entry> next() {
+entries.removeIf(Entry::isCancelled);
+return entries.stream().filter(entry -> !entry.running).min(Comparator.comparing(Entry::due));
     }
 
     /** Fires the next task now, whether or not it is due. */
@@ -94,6 +98,7 @@ final class ManualScheduler implements TaskScheduler {
         private final Runnable task;
         private final UnaryOperator<Instant> following;
         private Instant onOwnClock;
+private volatile boolean running;
 
         Entry(Runnable task, Instant first, UnaryOperator<Instant> following) {
             this.task = task;
@@ -106,9 +111,9 @@ final class ManualScheduler implements TaskScheduler {
         }
 
         void fire() {
-            try {
-                decorator.apply(task).run();
-            } finally {
+            running = true;
+try { decorator.apply(task).run(); } finally {
+running = false;
                 Instant next = following.apply(onOwnClock);
                 if (next == null) {
                     entries.remove(this);

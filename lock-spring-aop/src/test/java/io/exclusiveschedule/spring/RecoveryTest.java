@@ -166,19 +166,30 @@ class RecoveryTest extends ClusterTest {
         assertThat(runs.all).isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
-        TestCluster.Node node = cluster.node(Nightly.class);
-        LockRequest slow = cluster.bare.take(
-                LockSpec.named("nightly").withLockAtMostFor(DAY),
-                scheduled ? Firing.cron(TestCluster.START) : Firing.direct());
-        cluster.runFor(ofHours(3));
-        lookAndRun(node);
-        cluster.bare.release(slow, Outcome.SUCCEEDED);
-        lookAndRun(node);
-        assertThat(runs.all).isEmpty();
+    static class Slow extends Worker {
+    @Scheduled(cron = "${cron}", zone = "UTC")
+    @ExclusiveSchedule(name = "nightly", rerunAbandoned = true, catchUpWithin = "6h", lockAtMostFor = "1d")
+    void run() {
+        runs.work(ofHours(3).toMillis());
     }
+}
+
+@ParameterizedTest
+@ValueSource(booleans = {true, false})
+void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
+    String cron = scheduled ? "0 0 1,2 * * *" : "0 0 2 * * *";
+    TestCluster.Node node = cluster.prepare(Slow.class).with("cron", cron).start();
+    if (scheduled) {
+        cluster.runFor(ofHours(1));
+    } else {
+        node.bean(Slow.class).run();
+    }
+
+    lookAndRun(node, cluster.prepare(Slow.class).with("cron", cron).start());
+
+    assertThat(runs.ticks()).hasSize(1).doesNotContain(TWO_AM);
+    assertThat(cluster.events(RunEvent.Overran.class)).extracting(RunEvent.Overran::skippedTick).containsExactly(TWO_AM);
+}
 
     @Test
     void promise6_anAbandonedTickAndALaterMissedOneBothRunInOrder() {
@@ -238,14 +249,12 @@ class RecoveryTest extends ClusterTest {
     }
 
     @Test
-    void promise6_aTickSkippedBehindARunThatWasLaterKilledIsLeft() {
+    void promise6_aTickThatFellInARunWhichWasLaterKilledIsCaughtUp() {
         deployThenGoDownUntil(TWO_AM.minusSeconds(10));
         LockRequest slow = cluster.bare.take(LockSpec.named("nightly"), Firing.direct());
         cluster.pass(ofSeconds(20));
         cluster.store.renew(List.of(slow));
-        cluster.pass(ofMinutes(1));
-        lookAndRun(cluster.node(Nightly.class));
-        assertThat(runs.all).isEmpty();
+        cluster.pass(ofMinutes(1)); lookAndRun(cluster.node(Nightly.class)); assertThat(runs.ticks()).containsExactly(TWO_AM);
     }
 
     @Test

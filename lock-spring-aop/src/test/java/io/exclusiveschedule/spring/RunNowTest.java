@@ -54,7 +54,7 @@ class RunNowTest {
         var answer = CompletableFuture.supplyAsync(() -> start(node, "billing", Duration.ofHours(1)));
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> node.scheduler.next().orElseThrow().due().equals(cluster.time.get()));
-        assertThat(cluster.record("billing")).isNull();
+        assertThat(cluster.record("billing").lease()).isNull();
 
         node.scheduler.fireNext();
         assertThat(answer.get(30, SECONDS)).isEmpty();

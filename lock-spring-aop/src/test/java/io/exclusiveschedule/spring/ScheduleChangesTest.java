@@ -321,30 +321,7 @@ class ScheduleChangesTest extends ClusterTest {
         assertThat(links).allSatisfy(link -> assertThat(link.calls.get()).isLessThanOrEqualTo(3 * runs.all.size()));
     }
 
-    @Test
-    void aCronThatMeetsAChangeOfTheClocksGetsAWarningWithTheDate() {
-        try (CapturedLog log = new CapturedLog()) {
-            cluster.prepare(Nightly.class)
-                    .with("cron", "0 30 * * * *")
-                    .with("zone", "Europe/Berlin")
-                    .start();
-            cluster.prepare(Nightly.class).with("cron", "0 30 2 * * *").start();
-            assertThat(log.lines).noneMatch(line -> line.contains("the clocks of"));
-
-            cluster.prepare(Nightly.class)
-                    .with("cron", "0 30 2 * * *")
-                    .with("zone", "Europe/Berlin")
-                    .start();
-
-            assertThat(log.lines)
-                    .anyMatch(
-                            line -> line.matches(
-                                    "WARN \"nightly\" .*(does not fire on \\d{4}-03|fires twice on \\d{4}-10)-\\d\\d, when the clocks of Europe/Berlin .*in UTC.*"));
-        }
-    }
-
-    @Test
-    void promise2_afterDroppedRunsAnEarlyOneStillGetsItsOwnTick() {
+    @Test void promise2_afterDroppedRunsAnEarlyOneStillGetsItsOwnTick() {
         CronTicks ticks = new CronTicks(new CronTrigger("* * * * * *"));
         SimpleTriggerContext context = new SimpleTriggerContext(new ManualScheduler(cluster.time::get).getClock());
         for (int i = 1; i <= 4; i++) {

@@ -143,7 +143,7 @@ public final class ActiveLease implements Lease {
         return terms.purpose() != Terms.Purpose.SLOT;
     }
 
-    Duration age() {
+    public Duration age() {
         return Duration.ofNanos(workers.nanoTime() - startedAt);
     }
 

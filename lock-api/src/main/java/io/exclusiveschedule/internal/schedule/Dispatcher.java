@@ -189,6 +189,10 @@ public final class Dispatcher {
         if (cancelled) {
             return;
         }
+        if (timed && isOutlastedHere(schedule)) {
+            leases.skipped(spec, SkipReason.HELD);
+            return;
+        }
         if (timed && (isRunning() || machine.get().wakesWithin(schedule.interval(), now))) {
             skipUnlessRunHere(SkipReason.TICK_SERVED);
             return;
@@ -451,6 +455,15 @@ public final class Dispatcher {
         } else {
             skipUnlessRunHere(reason);
         }
+    }
+
+    /** Whether this node's own run has taken so long that it costs a period. A delay never falls due in a run. */
+    private boolean isOutlastedHere(Schedule schedule) {
+        ActiveLease lease = running;
+        return lease != null
+                && lease.isHeld()
+                && schedule.kind() == Firing.Kind.FIXED_RATE
+                && lease.age().compareTo(schedule.interval()) > 0;
     }
 
     // The scheduler's timer and the interval's own wake-up are out of step, which on the node that runs is no skip.
