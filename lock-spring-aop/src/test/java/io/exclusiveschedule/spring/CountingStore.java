@@ -6,6 +6,7 @@ import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.RecordPage;
 import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
@@ -20,7 +21,8 @@ import java.util.function.Supplier;
 final class CountingStore implements LockProvider {
 
     final AtomicInteger calls = new AtomicInteger();
-    volatile Consumer<String> before = operation -> {};
+    final AtomicInteger recordsRead = new AtomicInteger();
+volatile Consumer<String> before = operation -> {};
     volatile Consumer<String> beforeWrite = name -> {};
 volatile Consumer<LockRequest> beforeClaim = request -> {};
 
@@ -37,7 +39,14 @@ volatile Consumer<LockRequest> beforeClaim = request -> {};
         return link;
     }
 
-    private <T> T call(String operation, Supplier<T> step) {
+    /** To the store and to all other nodes, this is the node's death. */
+void cut() {
+before = operation -> { throw new LockStoreException("Connection refused"); };
+}
+
+void mend() { before = operation -> {}; }
+
+private <T> T call(String operation, Supplier<T> step) {
         calls.incrementAndGet();
         before.accept(operation);
         return step.get();
@@ -57,12 +66,14 @@ claims.forEach(claim -> beforeClaim.accept(claim.request()));
 
     @Override
     public List<Boolean> release(List<Release> releases) {
-        return call("release", () -> store.release(releases));
+        releases.forEach(release -> beforeWrite.accept(release.request().name()));
+return call("release", () -> store.release(releases));
     }
 
     @Override
     public StoreSnapshot read(Collection<String> names) {
-        return call("read", () -> store.read(names));
+        recordsRead.addAndGet(names.size());
+return call("read", () -> store.read(names));
     }
 
     @Override

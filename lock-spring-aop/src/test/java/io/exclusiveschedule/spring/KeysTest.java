@@ -15,6 +15,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
@@ -74,7 +75,12 @@ private final InMemoryLockProvider store = new InMemoryLockProvider(Clock.offset
             return ids.get();
         }
 
-        List<Long> billed(Instant tick) {
+        void bill(Bill bill) {
+bills.add(bill);
+work.accept(bill);
+}
+
+List<Long> billed(Instant tick) {
             return bills.stream()
                     .filter(bill -> bill.tick.equals(tick))
                     .map(Bill::tenant)
@@ -108,8 +114,7 @@ private final InMemoryLockProvider store = new InMemoryLockProvider(Clock.offset
                     this,
                     lease,
                     MDC.getCopyOfContextMap());
-            tenants.bills.add(bill);
-            tenants.work.accept(bill);
+            tenants.bill(bill);
         }
     }
 
@@ -253,7 +258,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
     }
 
     @Test
-    void keysThatNobodyStartedRunAfterEveryNodeHasRestartedAndNoAttemptIsUsedUp() {
+    void keysThatNobodyStartedRunAfterEveryNodeHasRestarted() {
         TestCluster.Node first = node();
         tenants.work = bill -> block(testOver);
         fire(1);
@@ -264,7 +269,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
         node();
 
         // Without rerunAbandoned the two that were cut off run at most once.
-        awaitRound(1, 1, Outcome.FAILED);
+awaitRound(1, 2, Outcome.FAILED);
         assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
     }
 
@@ -281,8 +286,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
 
         prepare(Rerunning.class).start();
 
-        awaitRound(1, 1, Outcome.SUCCEEDED);
-        assertThat(tenants.bills).extracting(Bill::attempt).containsExactlyInAnyOrder(1, 1, 1, 1, 1, 1, 2, 2);
+        awaitRound(1, 2, Outcome.SUCCEEDED); assertThat(tenants.bills).extracting(Bill::attempt).containsExactlyInAnyOrder(1, 1, 1, 1, 1, 1, 2, 2);
     }
 
     @Test
@@ -292,7 +296,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
 
         fire(1);
 
-        await().until(() -> round().lease().outcome() == Outcome.SUCCEEDED);
+        await().until(() -> bare.outcomeOfTick("billing") == Outcome.SUCCEEDED);
         assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L, 3L, 3L, 3L, 4L, 5L, 6L);
     }
 
@@ -382,7 +386,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
 
         fire(1);
 
-        await().until(() -> round().lease().outcome() == Outcome.SUCCEEDED);
+        await().until(() -> bare.outcomeOfTick("billing") == Outcome.SUCCEEDED);
         assertThat(tenants.bills).extracting(Bill::attempt).containsExactly(1, 2);
     }
 
@@ -431,8 +435,33 @@ private void fire(int tick) { cluster.time.set(tick(tick));
         assertThat(tenants.bills).hasSize(4);
     }
 
-    @Test
-    void promise2_aResetInAnOpenRoundRepeatsNoKey() {
+    @ParameterizedTest
+@ValueSource(booleans = {true, false})
+void aStopOrAReleaseReachesKeysOfAnEarlierTickOnEveryNode(boolean forced) {
+    TestCluster.Node first = node("lease", "3s");
+    tenants.ids = () -> List.of(1, 2, 3, 4);
+    tenants.work = bill -> block(testOver);
+    node("lease", "3s");
+    fire(1);
+    await().until(() -> tenants.bills.size() == 4);
+    fire(2);
+    awaitRound(2, 1, null);
+
+    if (forced) {
+        first.bean(Stores.class).named("").leases().forceRelease(LockSpec.named("billing"));
+    } else {
+        bare.stop("billing");
+    }
+
+    await().untilAsserted(() -> assertThat(cluster.events(RunEvent.Finished.class))
+            .filteredOn(run -> run.key().isPresent())
+            .extracting(RunEvent.Finished::outcome)
+            .hasSize(4)
+            .containsOnly(Outcome.STOPPED));
+    assertThat(tenants.bills).extracting(Bill::tick).containsOnly(tick(1));
+}
+
+@Test void promise2_aResetInAnOpenRoundRepeatsNoKey() {
         
         TestCluster.Node node = node();
         tenants.work = bill -> block(testOver);

@@ -27,7 +27,11 @@ record SimulatedEndpoint(TestCluster.Node node) {
     }
 
     String post(String action, String job) {
-        return String.valueOf(bean().act(action, job, null, null, null, null, SecurityContext.NONE)
+return post(action, job, null);
+}
+
+String post(String action, String job, String key) {
+        return String.valueOf(bean().act(action, job, null, key, null, null, SecurityContext.NONE)
                 .getBody()
                 .get("result"));
     }

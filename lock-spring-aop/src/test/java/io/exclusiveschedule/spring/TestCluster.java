@@ -105,7 +105,10 @@ void set(Instant instant) { timers.freeze(Duration.between(get(), instant)); }
 final class Node {
 
         final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
-        final ManualScheduler scheduler = new ManualScheduler(time::get);
+        /** In use only if it is given as the provider. */
+final CountingStore link = new CountingStore(store);
+
+final ManualScheduler scheduler = new ManualScheduler(time::get);
         private final ManualWorkers workers = new ManualWorkers(timers);
         private final Map<String, Object> properties =
                 new HashMap<>(Map.of("exclusive-schedule.shutdown-timeout", "0"));
