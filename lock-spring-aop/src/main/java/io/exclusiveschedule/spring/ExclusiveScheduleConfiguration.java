@@ -10,18 +10,18 @@ import io.exclusiveschedule.spring.internal.guard.AdvicePlacement;
 import io.exclusiveschedule.spring.internal.guard.EarlyReferences;
 import io.exclusiveschedule.spring.internal.guard.GuardingPostProcessor;
 import io.exclusiveschedule.spring.internal.guard.JobInvoker;
-import io.exclusiveschedule.spring.internal.observe.HistoryConfiguration;
+import io.exclusiveschedule.spring.internal.observe.HistoryService;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.observe.MetersConfiguration;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
-import io.exclusiveschedule.spring.internal.operate.KnownJobs;
 import io.exclusiveschedule.spring.internal.runtime.GracefulShutdown;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.settings.HistorySettings;
 import io.exclusiveschedule.spring.internal.settings.Problems;
 import io.exclusiveschedule.spring.internal.settings.PropertyBinding;
 import io.exclusiveschedule.spring.internal.settings.Settings;
 import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
-import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import io.exclusiveschedule.spring.internal.trigger.SpringFields;
 import io.exclusiveschedule.spring.internal.trigger.TickSchedulingInstaller;
 import java.time.InstantSource;
@@ -37,13 +37,16 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
 
 /** The beans behind the annotation. What the post-processors need is made early, so it looks up the rest lazily. */
 @Configuration(proxyBeanMethods = false)
 @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 @ImportRuntimeHints({SpringFields.class, PropertyBinding.Hints.class})
-@Import({MetersConfiguration.class, HistoryConfiguration.class})
+@Import(MetersConfiguration.class)
 final class ExclusiveScheduleConfiguration {
+
+    private static final String DASHBOARD = "io.exclusiveschedule.dashboard.DashboardAutoConfiguration";
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
@@ -122,9 +125,17 @@ final class ExclusiveScheduleConfiguration {
     }
 
     @Bean
-    static RunningJobs exclusiveScheduleRunningJobs(
+    @Lazy(false)
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static HistoryService exclusiveScheduleHistory(ApplicationContext context, Problems problems) {
+        boolean hasDashboard = ClassUtils.isPresent(DASHBOARD, context.getClassLoader());
+        return new HistoryService(HistorySettings.read(context.getEnvironment(), hasDashboard, problems));
+    }
+
+    @Bean
+    static KnownJobs exclusiveScheduleKnownJobs(
             JobCatalog catalog, Stores stores, ConfigurableListableBeanFactory beans) {
-        return new RunningJobs(catalog, stores, beans);
+        return new KnownJobs(catalog, stores, beans);
     }
 
     @Bean
@@ -133,24 +144,19 @@ final class ExclusiveScheduleConfiguration {
             JobCatalog catalog,
             Stores stores,
             StartUpChecks checks,
-            Settings settings) {
-        return new GivenSchedules(context, catalog, stores, checks, settings);
+            Settings settings,
+            KnownJobs jobs) {
+        return new GivenSchedules(context, catalog, stores, checks, settings, jobs);
     }
 
     @Bean
-    static JobWatch exclusiveScheduleWatch(JobCatalog catalog, Stores stores) {
-        return new JobWatch(catalog, stores, InstantSource.system());
+    static JobWatch exclusiveScheduleWatch(KnownJobs jobs) {
+        return new JobWatch(jobs, InstantSource.system());
     }
 
     @Bean
-    static JobOperations exclusiveScheduleOperations(
-            ConfigurableListableBeanFactory beans,
-            JobCatalog catalog,
-            Stores stores,
-            RunningJobs running,
-            GivenSchedules given,
-            JobWatch watch) {
-        return JobOperations.of(beans, new KnownJobs(catalog, stores, given), running, given, watch);
+    static JobOperations exclusiveScheduleOperations(ConfigurableListableBeanFactory beans, KnownJobs jobs, JobWatch watch) {
+        return JobOperations.of(jobs, watch, beans.getBeanClassLoader());
     }
 
     @Bean

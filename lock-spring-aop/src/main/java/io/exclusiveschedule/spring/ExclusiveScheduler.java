@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
-import io.exclusiveschedule.spring.internal.operate.KnownJob;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
+import io.exclusiveschedule.spring.internal.operate.Target;
 import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import org.springframework.scheduling.Trigger;
 
 /**
@@ -33,7 +34,7 @@ public final class ExclusiveScheduler {
      */
     public JobHandle schedule(LockSpec spec, Trigger trigger, Runnable task) {
         requireNonNull(spec, "The spec is null: give LockSpec.named(...)");
-        return new JobHandle(KnownJob.of(schedules.schedule(spec, trigger, task)), operations);
+        return new JobHandle(schedules.schedule(spec, trigger, task), operations);
     }
 
     /**
@@ -45,7 +46,7 @@ public final class ExclusiveScheduler {
     public JobHandle job(String name) {
         requireNonNull(name, "The name is null: give a job's declared name");
         try {
-            return new JobHandle(operations.jobs().one(name, null), operations);
+            return new JobHandle(KnownJobs.Entry.of(Target.find(operations.jobs(), name, null).job()), operations);
         } catch (Refusal refusal) {
             throw new IllegalArgumentException(refusal.getMessage());
         }

@@ -3,10 +3,10 @@ package io.exclusiveschedule.spring;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
-import io.exclusiveschedule.spring.internal.operate.JobState;
-import io.exclusiveschedule.spring.internal.operate.KnownJob;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
 import io.exclusiveschedule.spring.internal.operate.Target;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.util.function.Function;
 
 /**
@@ -18,17 +18,17 @@ import java.util.function.Function;
 public final class JobHandle {
     private static final String CALLER = "(application)";
 
-    private final KnownJob job;
+    private final KnownJobs.Entry entry;
     private final JobOperations operations;
 
-    JobHandle(KnownJob job, JobOperations operations) {
-        this.job = job;
+    JobHandle(KnownJobs.Entry entry, JobOperations operations) {
+        this.entry = entry;
         this.operations = operations;
     }
 
     /** The job's declared name. */
     public String name() {
-        return job.name();
+        return entry.job().name();
     }
 
     /**
@@ -36,13 +36,13 @@ public final class JobHandle {
      * nodes. If the schedule has been replaced since this handle was made, its successor is left alone.
      */
     public void cancel() {
-        operations.starter().cancel(job);
+        operations.jobs().cancel(entry);
     }
 
     /** Refuses new runs on all nodes, across restarts, until {@link #resume}. A run in progress goes on. */
     public void pause() {
         ask(current -> {
-            operations.control().pause(Target.whole(current), CALLER);
+            operations.control().pause(current, CALLER);
             return true;
         });
     }
@@ -50,7 +50,7 @@ public final class JobHandle {
     /** Ends a pause. Ticks that fell in it are not caught up. */
     public void resume() {
         ask(current -> {
-            operations.control().resume(Target.whole(current));
+            operations.control().resume(current);
             return true;
         });
     }
@@ -73,7 +73,7 @@ public final class JobHandle {
      * @throws IllegalStateException as {@link #runNow} does, and for a job with dynamic names
      */
     public StartResult retry() {
-        return new StartResult(ask(current -> operations.starter().retry(Target.whole(current))));
+        return new StartResult(ask(current -> operations.starter().retry(current)));
     }
 
     /**
@@ -83,12 +83,12 @@ public final class JobHandle {
      * @return false if there was nothing to clear
      */
     public boolean reset() {
-        return ask(current -> operations.control().reset(Target.whole(current)));
+        return ask(current -> operations.control().reset(current));
     }
 
     /** How the job stands now, across the cluster. */
     public JobStatus status() {
-        return new JobStatus(ask(current -> JobState.read(current, operations.watch())));
+        return new JobStatus(ask(current -> operations.watch().read(current.job())));
     }
 
     @Override
@@ -96,9 +96,11 @@ public final class JobHandle {
         return name();
     }
 
-    private <T> T ask(Function<KnownJob, T> operation) {
+    /** A job that was cancelled may have been scheduled again since, and then that one is meant. */
+    private <T> T ask(Function<Target, T> operation) {
+        KnownJob job = operations.jobs().find(entry.job().store(), name()).orElse(entry.job());
         try {
-            return operation.apply(operations.jobs().current(job));
+            return Refusal.ifStoreFails(job.store(), () -> operation.apply(Target.whole(job)));
         } catch (Refusal refusal) {
             throw refusal.forJava();
         }

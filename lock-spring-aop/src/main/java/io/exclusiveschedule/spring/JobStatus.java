@@ -1,40 +1,58 @@
 package io.exclusiveschedule.spring;
 
+import io.exclusiveschedule.Health;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Due;
-import io.exclusiveschedule.spring.internal.observe.Silence;
-import io.exclusiveschedule.spring.internal.operate.JobState;
+import io.exclusiveschedule.internal.status.JobSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
 /**
  * How a job stood when it was asked. Times are the store's. For a job with keys, a run is a whole round; for one with
- * dynamic names, only the pause and the schedule are known.
+ * dynamic names, only the health, the pause and the schedule are known.
  */
 public final class JobStatus {
-    private final JobState state;
+    private final JobSnapshot state;
     private final LockRecord record;
 
-    JobStatus(JobState state) {
+    JobStatus(JobSnapshot state) {
         this.state = state;
-        this.record = state.record();
+        this.record = state.own().record();
+    }
+
+    /** How the job stands with all its keys or names, as the endpoint and the dashboard show it. */
+    public Health health() {
+        return state.verdict().health();
+    }
+
+    /** Why it has that health, in sentences for people; empty if there is nothing to say. The wording may change. */
+    public Optional<String> reason() {
+        return Optional.of(state.verdict().reason()).filter(reason -> !reason.isEmpty());
+    }
+
+    /**
+     * Under {@code everyTick}, how many ticks have come and not succeeded, one that is running included; for a job with
+     * keys, those of the key that is furthest behind. It counts up to 100,000. For any other job it is 0.
+     */
+    public long owedTicks() {
+        return state.owedTicks();
     }
 
     /** When this was read. */
     public Instant storeTime() {
-        return state.storeTime();
+        return state.now();
     }
 
     /** Whether this node has a schedule for the job. */
     public boolean isScheduled() {
-        return state.scheduled();
+        return state.isScheduled();
     }
 
-    /** Whether some node holds the job's lock. */
+    /** Whether some node holds the job's lock, or that of one of its dynamic names. */
     public boolean isRunning() {
-        return record.isHeld(storeTime());
+        return state.isRunning();
     }
 
     /** Whether the whole job is paused. */
@@ -49,7 +67,7 @@ public final class JobStatus {
 
     /** How the latest run of any kind ended; empty before the first, and while it runs. */
     public Optional<Outcome> lastOutcome() {
-        return JobState.outcomeOf(record, storeTime());
+        return state.own().lastOutcome();
     }
 
     /** When the latest run that succeeded ended. */
@@ -74,7 +92,7 @@ public final class JobStatus {
 
     /** What holds the job back that it did not ask for, such as a wrong clock, with the cure. */
     public Optional<String> warning() {
-        return state.silence().map(Silence::description);
+        return state.warning();
     }
 
     @Override

@@ -8,8 +8,8 @@ import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.operate.ExclusiveSchedulesEndpoint;
-import io.exclusiveschedule.spring.internal.operate.JobReport;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.time.Duration;
 import java.time.Instant;
@@ -305,12 +305,12 @@ class EndpointTest {
                         .summary())
                 .isEqualTo("200 PAUSED");
         jobs.tenant("é/1");
-        IntStream.range(1, JobReport.NAME_LIMIT).forEach(i -> jobs.tenant("n" + i));
-        assertThat(ran).hasSize(JobReport.NAME_LIMIT - 1).doesNotContain("é/1");
+        IntStream.range(1, JobWatch.FIRST_NAMES).forEach(i -> jobs.tenant("n" + i));
+        assertThat(ran).hasSize(JobWatch.FIRST_NAMES - 1).doesNotContain("é/1");
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isFalse();
 
         jobs.tenant("z");
-        assertThat(two.job(TENANTS).get("names").size()).isEqualTo(JobReport.NAME_LIMIT);
+        assertThat(two.job(TENANTS).get("names").size()).isEqualTo(JobWatch.FIRST_NAMES);
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isTrue();
         JsonNode names = two.get("?job=" + WebNode.encoded(TENANTS) + "&name=" + WebNode.encoded("tenant-é/1"))
                 .json()

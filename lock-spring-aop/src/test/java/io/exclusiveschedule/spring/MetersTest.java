@@ -12,7 +12,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.TestLease;
-import io.exclusiveschedule.spring.internal.observe.JobGauges;
+import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.observe.RunMeters;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
@@ -309,7 +309,7 @@ class MetersTest {
 
     /** The gauges are read whenever they are started. */
     private static void refresh(TestCluster.Node node) {
-        node.bean(JobGauges.class).start();
+        node.bean(JobWatch.class).start();
     }
 
     private static void assertGauge(TestCluster.Node node, String name, double seconds) {

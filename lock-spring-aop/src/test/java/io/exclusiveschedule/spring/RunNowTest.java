@@ -8,11 +8,10 @@ import static org.awaitility.Awaitility.await;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.schedule.Attempt;
-import io.exclusiveschedule.spring.internal.operate.JobOperations;
-import io.exclusiveschedule.spring.internal.operate.KnownJob;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
 import io.exclusiveschedule.spring.internal.operate.RunNow;
-import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -79,8 +78,7 @@ class RunNowTest {
     }
 
     private static Optional<SkipReason> start(TestCluster.Node node, String job, Duration patience) {
-        KnownJob known = node.bean(JobOperations.class).jobs().one(job, null);
-        return new RunNow(node.context.getBeanFactory(), node.bean(RunningJobs.class), patience)
-                .start(known, Attempt.of(known.store().leases(), Firing.direct()));
+        KnownJob known = node.bean(KnownJobs.class).named(job).get(0);
+        return new RunNow(node.context.getClassLoader(), patience).start(known.callable().get(0), Attempt.of(known.store().leases(), Firing.direct()));
     }
 }

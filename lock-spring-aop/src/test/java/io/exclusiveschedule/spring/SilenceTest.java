@@ -89,7 +89,7 @@ class SilenceTest extends ClusterTest {
         cluster.runFor(Duration.ofMinutes(10));
         assertThat(warnings()).hasSize(1);
         assertThat(store.calls)
-                .filteredOn(call -> !call.method().equals("tryAcquire"))
+                .filteredOn(call -> !call.method().equals("claim"))
                 .hasSize(1);
         cluster.runFor(Duration.ofMinutes(30));
 

@@ -2,13 +2,34 @@ package io.exclusiveschedule.spring;
 
 import io.exclusiveschedule.spring.internal.operate.EndpointConfiguration;
 import io.exclusiveschedule.spring.internal.operate.ExclusiveSchedulesEndpoint;
+import java.lang.reflect.Method;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The endpoint of a node that runs in simulated time, without the web server. */
 record SimulatedEndpoint(TestCluster.Node node) {
+
     private static final JsonMapper JSON = new JsonMapper();
+    private static final SecurityContext ALICE = new SecurityContext() {
+        @Override
+        public Principal getPrincipal() {
+            return () -> "alice";
+        }
+
+        @Override
+        public boolean isUserInRole(String role) {
+            return true;
+        }
+    };
 
     static SimulatedEndpoint start(TestCluster.Node node) {
         node.context.register(EndpointConfiguration.class);
@@ -16,27 +37,43 @@ record SimulatedEndpoint(TestCluster.Node node) {
                 .start());
     }
 
-    JsonNode job(String job) {
-        return JSON.valueToTree(bean().read(job, null, "3", null, null).getBody())
-                .at("/jobs/0");
+    /** Parameters are given as names and values in turn, here and below. */
+    JsonNode read(String... parameters) {
+        return call("read", parameters);
+    }
+
+    JsonNode job(String job, String... parameters) {
+        return call("read", parameters, "job", job, "recent", "3").at("/jobs/0");
+    }
+
+    JsonNode keys(String job, String... parameters) {
+        return call("view", parameters, "viewInPath", "keys", "job", job);
     }
 
     JsonNode history(String job, String outcome, String limit, String cursor) {
-        return JSON.valueToTree(
-                bean().view("history", job, null, outcome, limit, cursor).getBody());
+        return call("view", new String[] {"outcome", outcome, "limit", limit, "cursor", cursor}, "viewInPath", "history", "job", job);
     }
 
-    String post(String action, String job) {
-return post(action, job, null);
-}
-
-String post(String action, String job, String key) {
-        return String.valueOf(bean().act(action, job, null, key, null, null, SecurityContext.NONE)
-                .getBody()
-                .get("result"));
+    JsonNode act(String action, String job, String... parameters) {
+        return call("act", parameters, "actionInPath", action, "job", job);
     }
 
-    private ExclusiveSchedulesEndpoint bean() {
-        return node.bean(ExclusiveSchedulesEndpoint.class);
+    String post(String action, String job, String... parameters) {
+        return act(action, job, parameters).path("result").asString();
+    }
+
+    private JsonNode call(String operation, String[] parameters, String... more) {
+        List<String> all = Stream.concat(Arrays.stream(parameters), Arrays.stream(more)).toList();
+        Map<String, Object> values = new HashMap<>(Map.of("caller", ALICE));
+        for (int i = 0; i < all.size(); i += 2) {
+            values.put(all.get(i), all.get(i + 1));
+        }
+        Method method = Arrays.stream(ExclusiveSchedulesEndpoint.class.getMethods())
+                .filter(candidate -> candidate.getName().equals(operation))
+                .findFirst()
+                .orElseThrow();
+        Object[] arguments = Arrays.stream(method.getParameters()).map(parameter -> values.get(parameter.getName())).toArray();
+        Object response = ReflectionUtils.invokeMethod(method, node.bean(ExclusiveSchedulesEndpoint.class), arguments);
+        return JSON.valueToTree(((WebEndpointResponse<?>) response).getBody());
     }
 }

@@ -29,7 +29,7 @@ class RoomsTest {
         "^check, ^guard ^trigger ^observe ^operate",
         "^guard, ^trigger ^observe ^operate",
         "^trigger, ^guard ^observe ^operate",
-        "^observe, ^guard ^trigger ^operate"
+        "^observe, ^guard ^operate"
     })
     void noImportRunsBackUp(String room, String above) {
         noClasses()

@@ -32,7 +32,7 @@ final class HistoryBuffer {
         if (waiting.size() < (precious ? capacity : capacity - capacity / 5)) {
             waiting.add(slot);
         } else if (!waiting.contains(slot)) {
-            dropped++;
+            drop(slot);
         }
     }
 
@@ -53,14 +53,22 @@ final class HistoryBuffer {
             if (slot.changedAt - cutOff >= 0) {
                 waiting.add(slot);
             } else {
-                dropped++;
+                drop(slot);
             }
         }
     }
 
     void dropAll() {
-        dropped += waiting.size();
+        waiting.forEach(this::drop);
         waiting.clear();
+    }
+
+    /** A run counts when its end is lost. A start that is lost is made up for by the end, which says it all. */
+    private void drop(Slot slot) {
+        if (slot.entry.outcome().isPresent() && slot.entry.isKept() && !slot.counted) {
+            slot.counted = true;
+            dropped++;
+        }
     }
 
     int size() {
@@ -76,6 +84,7 @@ final class HistoryBuffer {
         final HistoryEntry start;
         HistoryEntry entry;
         boolean mayBeStored;
+        boolean counted;
         long changedAt;
 
         Slot(HistoryEntry start) {

@@ -8,11 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Some of a job's runs, newest first.
  *
  * @param nextCursor null on the last page
- * @param completeSince runs that started earlier may have been pruned, so a gap before it is no missed tick; null if
- *     this page has no such gaps. It means nothing under a filter.
+ * @param after when the oldest entry that this page has looked at was granted, by the store's clock
+ * @param through the same of the page before, so that the pages' times join up; on the first page, now
  */
 public record HistoryPage(
-        Instant storeTime,
-        List<HistoryRun> runs,
-        @Nullable String nextCursor,
-        @Nullable Instant completeSince) {}
+        Instant storeTime, List<HistoryRun> runs, @Nullable String nextCursor, Instant after, Instant through) {}

@@ -1,5 +1,7 @@
 package io.exclusiveschedule.internal.history;
 
+import static java.time.temporal.ChronoUnit.MICROS;
+
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
@@ -54,44 +56,50 @@ public final class HistoryReader {
         if (limit < 1 || limit > LARGEST_PAGE) {
             throw new IllegalArgumentException("A page cannot have " + limit + " runs: use from 1 to " + LARGEST_PAGE);
         }
+        if (cursor != null && !cursor.matches("[0-9a-f]{32}")) {
+            throw new IllegalArgumentException(
+                    "The cursor is none of the history's: pass on the nextCursor of a page, or leave it out");
+        }
         Set<String> wanted = states.isEmpty() ? Set.copyOf(STATES) : states;
+        // A run that was released is stored as lost.
         List<Outcome> outcomes = Arrays.stream(Outcome.values())
-                .filter(outcome -> wanted.contains(outcome.name()))
+                .filter(outcome -> wanted.contains(outcome.name())
+                        || (outcome == Outcome.LOST && wanted.contains(Outcome.FORCED.name())))
                 .toList();
-        HistoryCursor place = new HistoryCursor(cursor);
+        String place = cursor;
         List<HistoryRun> runs = new ArrayList<>();
-        Instant completeSince = null;
         for (int reads = 1; ; reads++) {
             // Unfinished entries are always read, since the record may give them any outcome.
             HistoryQuery query = HistoryQuery.newest(job, reads == 1 ? limit + SPARE_ENTRIES : LARGEST_PAGE)
                     .withOutcomes(outcomes);
-            List<HistoryEntry> entries = store.read(place.narrow(query));
+            List<HistoryEntry> entries = store.read(place == null ? query : query.withBefore(place));
             HistoryVerdicts verdicts = new HistoryVerdicts(provider, store, entries);
             Instant now = verdicts.storeTime();
-            if (completeSince == null && place.hasReachedALimit(limits)) {
-                completeSince = now;
-            }
+            boolean more = entries.size() == query.limit();
+            boolean done = !more || reads == MOST_READS_PER_PAGE;
             for (HistoryEntry entry : entries) {
-                if (entry.token() < limits.oldestToken(now)) {
-                    return new HistoryPage(now, runs, null, completeSince);
-                }
                 HistoryRun run = verdicts.on(entry);
-                if (wanted.contains(run.state()) && !isKeyWithoutTrouble(run)) {
-                    if (runs.size() == limit) {
-                        return new HistoryPage(now, runs, place.text(), completeSince);
-                    }
+                boolean shown = wanted.contains(run.state()) && !isKeyWithoutTrouble(run);
+                boolean expired = entry.token() < limits.oldestToken(now);
+                if (expired || (shown && runs.size() == limit)) {
+                    more = !expired;
+                    done = true;
+                    break;
+                }
+                if (shown) {
                     runs.add(run);
                 }
-                place.pass(entry);
-                if (completeSince == null && place.hasReachedALimit(limits)) {
-                    completeSince = entry.startedAt();
-                }
+                place = entry.id();
             }
-            boolean more = entries.size() == query.limit();
-            if (!more || reads == MOST_READS_PER_PAGE) {
-                return new HistoryPage(now, runs, more ? place.text() : null, completeSince);
+            if (done) {
+                return new HistoryPage(now, runs, more ? place : null, timeOf(place, now), timeOf(cursor, now));
             }
         }
+    }
+
+    /** An entry's id begins with its token, which is the store's time at the grant. */
+    private static Instant timeOf(@Nullable String id, Instant otherwise) {
+        return id == null ? otherwise : Instant.EPOCH.plus(Long.parseLong(id.substring(0, 16), 16), MICROS);
     }
 
     /**

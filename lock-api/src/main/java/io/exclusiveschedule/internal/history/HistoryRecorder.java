@@ -76,7 +76,7 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
         writer.put(slot, entry);
     }
 
-    /** How many starts and ends never reached the store. */
+    /** How many runs ended without their end reaching the store. */
     public long dropped() {
         return writer.dropped();
     }

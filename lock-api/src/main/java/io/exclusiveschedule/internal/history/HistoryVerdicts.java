@@ -7,6 +7,9 @@ import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -31,7 +34,7 @@ final class HistoryVerdicts {
     HistoryVerdicts(LockProvider provider, HistoryStore store, List<HistoryEntry> entries) {
         this.store = store;
         this.records = provider.read(entries.stream()
-                .filter(entry -> entry.outcome().isEmpty())
+                .filter(entry -> entry.outcome().orElse(Outcome.LOST) == Outcome.LOST)
                 .map(HistoryEntry::name)
                 .distinct()
                 .toList());
@@ -46,10 +49,14 @@ final class HistoryVerdicts {
     }
 
     HistoryRun on(HistoryEntry entry) {
+        LockRecord record = records.records().get(entry.name());
+        // The holder of a lease that was taken away knows only that it is gone.
+        if (record != null && entry.outcome().orElse(Outcome.LOST) == Outcome.LOST && wasReleased(record, entry)) {
+            return new HistoryRun(entry, Outcome.FORCED);
+        }
         if (entry.outcome().isPresent()) {
             return new HistoryRun(entry, entry.outcome().get());
         }
-        LockRecord record = records.records().get(entry.name());
         LockRecord.LeasePart lease = record == null ? null : record.lease();
         if (record == null || lease == null || lease.token() < entry.token()) {
             return new HistoryRun(entry, entry.token() < settledToken ? Outcome.LOST : null);
@@ -63,6 +70,15 @@ final class HistoryVerdicts {
         }
         Instant finishedAt = entry.startedAt().plus(Duration.between(lease.startedAt(), lease.finishedAt()));
         return new HistoryRun(entry.withEnd(lease.outcome(), finishedAt), lease.outcome());
+    }
+
+    private static boolean wasReleased(LockRecord record, HistoryEntry entry) {
+        try {
+            List<Long> tokens = State.parse(record.name(), record.state()).get(Fact.RELEASED);
+            return tokens != null && tokens.contains(entry.token());
+        } catch (UnreadableStateException reportedByItsRuns) {
+            return false;
+        }
     }
 
     // The record of a job that runs every second always shows a run that has only just begun.

@@ -111,7 +111,7 @@ final class HistoryWriter {
         }
         thread.interrupt();
         if (dropped() > 0) {
-            log.warn("{} entries of the history were dropped since start-up", dropped());
+            log.warn("The history has dropped {} runs since start-up", dropped());
         }
     }
 
@@ -196,7 +196,7 @@ final class HistoryWriter {
             return false;
         }
         if (failing) {
-            log.info("The history is being written again; {} entries were dropped since start-up", dropped());
+            log.info("The history is being written again; {} runs were dropped since start-up", dropped());
         }
         failing = false;
         batchSize = Math.min(LARGEST_BATCH, batchSize * 2);

@@ -216,7 +216,9 @@ final class Round implements KeyWalk.Guide {
         boolean everyTick = job.spec().everyTick();
         List<String> undone = walk.keys
                 .entries()
-                .filter(entry -> everyTick || entry.state == KeyState.FAILED)
+                .filter(entry -> everyTick
+                        || entry.state == KeyState.FAILED
+                        || (outcome == Outcome.TIMED_OUT && entry.state != KeyState.SKIPPED))
                 .limit(MOST_NAMED_KEYS)
                 .map(entry -> entry.key.text())
                 .toList();

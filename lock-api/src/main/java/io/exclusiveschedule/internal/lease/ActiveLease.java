@@ -5,6 +5,7 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Window;
+import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Progress;
 import io.exclusiveschedule.internal.record.Timetable;
@@ -137,6 +138,11 @@ public final class ActiveLease implements Lease {
 
     public boolean isBackfill() {
         return terms.purpose() == Terms.Purpose.BACKFILL;
+    }
+
+    /** Whether an earlier run's trouble stood when this one began. */
+    public boolean foundTrouble() {
+        return terms.state().has(Fact.TROUBLE);
     }
 
     boolean isRun() {

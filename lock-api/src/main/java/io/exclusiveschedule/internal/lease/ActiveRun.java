@@ -1,5 +1,6 @@
 package io.exclusiveschedule.internal.lease;
 
+import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Job;
 import io.exclusiveschedule.Lease;
@@ -9,11 +10,14 @@ import io.exclusiveschedule.Run;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** One piece of work under a lease: the run itself, or a nested call that has joined it. */
 public final class ActiveRun extends Run {
 
+    private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
     private static final String MDC_JOB = "exclusiveJob";
     private static final String MDC_KEY = "exclusiveKey";
     private static final String MDC_TOKEN = "exclusiveToken";
@@ -46,26 +50,48 @@ public final class ActiveRun extends Run {
             throw new IllegalStateException("The run of \"" + lease.name() + "\" has finished: start another");
         }
         boolean outermost = lease.thread.bind();
-        String outerJob = MDC.get(MDC_JOB);
-        String outerToken = MDC.get(MDC_TOKEN);
-        String outerKey = MDC.get(MDC_KEY);
-        MDC.put(MDC_JOB, lease.key().isPresent() ? lease.job() : lease.name());
-        set(MDC_KEY, lease.key().orElse(null));
-        MDC.put(MDC_TOKEN, Long.toString(lease.token()));
+        Runnable restoreMdc = enterMdc();
         try (Lease.Scope current = Lease.Scope.open(lease);
                 Fence.Scope guarded = fence == null
                         ? null
                         : fence.guard(lease.name(), lease.token(), () -> ends.keeper.superseded(lease))) {
             return job.run();
         } finally {
-            set(MDC_JOB, outerJob);
-            set(MDC_KEY, outerKey);
-            set(MDC_TOKEN, outerToken);
+            restoreMdc.run();
             // The thread has one flag, which an enclosing job may have been given too.
             if (outermost && lease.thread.unbind() && isInsideSignalledJob()) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /** Returns the way back to the MDC as it was. */
+    private Runnable enterMdc() {
+        String outerJob = MDC.get(MDC_JOB);
+        String outerToken = MDC.get(MDC_TOKEN);
+        String outerKey = MDC.get(MDC_KEY);
+        MDC.put(MDC_JOB, lease.key().isPresent() ? lease.job() : lease.name());
+        set(MDC_KEY, lease.key().orElse(null));
+        MDC.put(MDC_TOKEN, Long.toString(lease.token()));
+        return () -> {
+            set(MDC_JOB, outerJob);
+            set(MDC_KEY, outerKey);
+            set(MDC_TOKEN, outerToken);
+        };
+    }
+
+    /** Whoever gets the exception next, Spring's error handler for one, knows neither the job nor the run. */
+    private void logFailure(Throwable failure) {
+        Runnable restoreMdc = enterMdc();
+        String subject = lease.key()
+                .map(key -> "\"" + lease.job() + "\" failed for key \"" + key + "\"")
+                .orElse("\"" + lease.name() + "\" failed");
+        if (lease.tick().isPresent()) {
+            log.error("{} at attempt {} of tick {}", subject, lease.attempt(), lease.tick().get(), failure);
+        } else {
+            log.warn("{} with {}, which its caller gets", subject, failure.getClass().getName());
+        }
+        restoreMdc.run();
     }
 
     private static boolean isInsideSignalledJob() {
@@ -96,6 +122,9 @@ public final class ActiveRun extends Run {
             return ends.finish(lease, work, null, background);
         } finally {
             afterWork.run();
+            if (failure != null && !nested) {
+                logFailure(failure);
+            }
         }
     }
 

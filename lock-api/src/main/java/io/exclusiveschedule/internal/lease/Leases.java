@@ -245,7 +245,7 @@ public final class Leases extends ExclusiveRunner {
             }
             owner = lease.owner();
             Ending ending = Ending.of(lock, held, ends.timetables.apply(lock), Outcome.FORCED, snapshot.time());
-            State stopped = Orders.stop(held, snapshot.time()).state();
+            State stopped = Orders.release(held, snapshot.time());
             if (provider.release(List.of(ending.releaseOf(held, ending.applyTo(stopped))))
                     .get(0)) {
                 Optional.ofNullable(ending.gaveUp(stopped)).ifPresent(this::report);

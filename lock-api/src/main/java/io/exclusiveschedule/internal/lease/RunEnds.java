@@ -11,6 +11,7 @@ import io.exclusiveschedule.internal.record.Ending;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.record.Trouble;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -119,7 +120,7 @@ final class RunEnds {
         AtomicReference<State> before = new AtomicReference<>(terms.state());
         UnaryOperator<State> facts = state -> {
             before.set(ofRound.apply(state));
-            return ending.applyTo(requireNonNull(before.get()));
+            return Trouble.note(ending.applyTo(requireNonNull(before.get())), ending, lease.node(), failure);
         };
         return new Releaser.Handover(
                 release.withState(terms.stateText(), facts.apply(terms.state()).text()),

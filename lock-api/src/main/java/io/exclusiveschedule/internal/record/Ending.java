@@ -57,6 +57,7 @@ public record Ending(
         State state = before.withAtLeast(Fact.SETTLED, latestSkipped(before));
         if (outcome == Outcome.SUCCEEDED) {
             state = state.withAtLeast(Fact.WINDOW, windowEnd);
+            state = Trouble.replaces(state.get(Fact.TROUBLE), ofTick) ? state.with(Fact.TROUBLE, null) : state;
         }
         if (!ofTick) {
             return state;

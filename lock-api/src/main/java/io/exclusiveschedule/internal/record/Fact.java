@@ -6,6 +6,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One thing that a record's {@link State} can say. The names are stored data, and never change. Times are the store's.
@@ -155,6 +157,23 @@ public final class Fact<T> {
     /** On a follower: its leader's {@link #GOOD_ROUNDS} at that time. */
     public static final Fact<Integer> FOLLOWED_ROUNDS = count("followed-rounds", Life.RECORD);
 
+    // For those who look at the job. Nothing is decided by these.
+
+    /** The latest run that went wrong, until one succeeds. */
+    public static final Fact<Trouble> TROUBLE = new Fact<>("trouble", Life.RECORD, Trouble::parse, Trouble::text);
+
+    /** Where cron ticks were missed. */
+    static final Fact<List<Gap>> GAPS = list("gaps", Gap::parse, Gap::text);
+
+    /** The tokens of the latest runs that an operator released. Their holders see only a lost lease. */
+    public static final Fact<List<Long>> RELEASED = list("released", Long::valueOf, String::valueOf);
+
+    /** On a job: the records of its keys or dynamic names that are worth reading with its own. */
+    public static final Fact<List<String>> WATCHED = texts("watched", Life.RECORD);
+
+    /** More of them are amiss than that list holds. */
+    public static final Fact<Boolean> WATCHED_MORE = flag("watched-more", Life.RECORD);
+
     final int index;
     final String name;
     final Life life;
@@ -193,6 +212,14 @@ public final class Fact<T> {
     // No name or key has a line feed in it.
     private static Fact<List<String>> texts(String name, Life life) {
         return new Fact<>(name, life, text -> text.lines().toList(), list -> String.join("\n", list));
+    }
+
+    private static <T> Fact<List<T>> list(String name, Function<String, T> parse, Function<T, String> print) {
+        return new Fact<>(
+                name,
+                Life.RECORD,
+                text -> Stream.of(text.split(" ")).map(parse).toList(),
+                list -> list.stream().map(print).collect(Collectors.joining(" ")));
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class ClusterScheduler {
     private final RecordSweeper sweeper;
     private final Map<String, List<Dispatcher>> byLock = new ConcurrentHashMap<>();
     private final Set<Dispatcher> followers = Collections.synchronizedSet(new LinkedHashSet<>());
-    private final List<Consumer<String>> changeListeners = new CopyOnWriteArrayList<>();
+    
     private final List<BiConsumer<Ledger, Instant>> recordListeners = new CopyOnWriteArrayList<>();
 
     public ClusterScheduler(Leases leases) {
@@ -53,7 +52,7 @@ public final class ClusterScheduler {
      * @param leader the name of the job that it follows
      */
     public Dispatcher register(LockSpec spec, Plan.Kind kind, @Nullable String leader, JobHost host) {
-        Dispatcher dispatcher = new Dispatcher(shared, spec, kind, leader, host, changed -> changed(spec, changed));
+        Dispatcher dispatcher = new Dispatcher(shared, spec, kind, leader, host, cancelled -> forget(spec, cancelled));
         byLock.merge(
                 spec.name(),
                 List.of(dispatcher),
@@ -84,10 +83,7 @@ public final class ClusterScheduler {
                 driving(lock).flatMap(job -> job.schedules().stream()).toList());
     }
 
-    /** Tells the listener the name of each job that has been deployed or cancelled. */
-    public void onChange(Consumer<String> listener) {
-        changeListeners.add(listener);
-    }
+    
 
     /** Shows the listener each record that a dispatcher gets from the store, with the store's time. It must not block. */
     public void onRecord(BiConsumer<Ledger, Instant> listener) {
@@ -118,21 +114,19 @@ public final class ClusterScheduler {
 
     /** Cancels every job. Runs in progress go on. */
     public void close() {
-        changeListeners.clear();
+        
         dispatchers().forEach(Dispatcher::cancel);
     }
 
-    private void changed(LockSpec spec, Dispatcher dispatcher) {
-        if (!dispatcher.isLive()) {
+    private void forget(LockSpec spec, Dispatcher dispatcher) {
             followers.remove(dispatcher);
             byLock.computeIfPresent(spec.name(), (name, known) -> {
                 List<Dispatcher> others = known.stream()
                         .filter(other -> !other.equals(dispatcher))
                         .toList();
                 return others.isEmpty() ? null : others;
-            });
-        }
-        changeListeners.forEach(listener -> listener.accept(spec.job()));
+        });
+        
     }
 
     // A dispatcher whose name is dynamic is listed under its job.

@@ -59,7 +59,7 @@ public final class Dispatcher {
     private final Plan.Kind kind;
     private final @Nullable String leader;
     private final JobHost host;
-    private final Consumer<Dispatcher> changed;
+    private final Consumer<Dispatcher> onCancel;
     private final List<Schedule> schedules = new CopyOnWriteArrayList<>();
     private final Set<Schedule> pastInitialDelay = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Machine> machine;
@@ -79,7 +79,7 @@ public final class Dispatcher {
             Plan.Kind kind,
             @Nullable String leader,
             JobHost host,
-            Consumer<Dispatcher> changed) {
+            Consumer<Dispatcher> onCancel) {
         this.shared = shared;
         this.leases = shared.leases();
         this.workers = leases.workers();
@@ -87,7 +87,7 @@ public final class Dispatcher {
         this.kind = kind;
         this.leader = leader;
         this.host = host;
-        this.changed = changed;
+        this.onCancel = onCancel;
         this.machine = new AtomicReference<>(Machine.deployed(workers.nanoTime()));
         this.reading = shared.poller().subscribe(this::nextReading);
         this.alarm = new Loop(workers, shared.wakeUps(), () -> advance(false));
@@ -132,7 +132,6 @@ public final class Dispatcher {
         if (kind == Plan.Kind.WHOLE || kind == Plan.Kind.KEYED) {
             reading.refresh();
         }
-        changed.accept(this);
     }
 
     /** Gives the job other options under the same name and schedules. What it owes stays owed. */
@@ -149,7 +148,7 @@ public final class Dispatcher {
         reading.cancel();
         shared.gate().forget(parked);
         host.cancelled();
-        changed.accept(this);
+        onCancel.accept(this);
     }
 
     /** False once the job has been cancelled, or each of its schedules has. */

@@ -76,8 +76,7 @@ public record Plan(
     }
 
     /** What the record has to say of the schedule; null if intervals are all that there is. */
-    @Nullable
-    String fingerprint() {
+    public @Nullable String fingerprint() {
         if (leader != null) {
             return RecordNames.hash("after " + leader);
         }

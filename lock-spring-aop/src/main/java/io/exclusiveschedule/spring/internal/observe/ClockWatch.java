@@ -2,6 +2,7 @@ package io.exclusiveschedule.spring.internal.observe;
 
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.status.Silence;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.time.Duration;
 import java.time.Instant;

@@ -25,7 +25,7 @@ public final class HistoryService implements StoreExtension {
     private final HistorySettings settings;
     private final Map<Store, Kept> kept = new ConcurrentHashMap<>();
 
-    HistoryService(HistorySettings settings) {
+    public HistoryService(HistorySettings settings) {
         this.settings = settings;
     }
 

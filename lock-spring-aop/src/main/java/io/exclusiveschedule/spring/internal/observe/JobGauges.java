@@ -1,132 +1,75 @@
 package io.exclusiveschedule.spring.internal.observe;
 
-import io.exclusiveschedule.RunEvent;
-import io.exclusiveschedule.internal.schedule.StorePoller;
+import io.exclusiveschedule.internal.status.JobSnapshot;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.context.SmartLifecycle;
+import java.util.function.ToLongFunction;
 
-/**
- * Brings the meters to the registry once all beans exist, and keeps the cluster-wide gauges fresh with one read per
- * store. A scrape sees only what the last read left.
- */
-public final class JobGauges implements SmartLifecycle {
-    private final JobWatch watch;
-    private final RunMeters runMeters;
-    private final ObjectProvider<MeterRegistry> registries;
-    private final Duration interval;
-    private final List<StorePoller.Subscription> subscriptions = new CopyOnWriteArrayList<>();
-    private final Map<String, Shown> shown = new ConcurrentHashMap<>();
-    private final AtomicBoolean bound = new AtomicBoolean();
-    private volatile boolean running;
+/** One job's cluster-wide gauges. A scrape never calls the store: it sees what the last read left. */
+final class JobGauges {
 
-    private record Shown(WatchedJob job, List<Meter> gauges) {}
+    private final KnownJob job;
+    private final MeterRegistry registry;
+    private final List<Meter> gauges = new ArrayList<>();
 
-    JobGauges(JobWatch watch, RunMeters runMeters, ObjectProvider<MeterRegistry> registries, Duration interval) {
-        this.watch = watch;
-        this.runMeters = runMeters;
-        this.registries = registries;
-        this.interval = interval;
-    }
-
-    @Override
-    public void start() {
-        MeterRegistry registry = registries.getIfUnique();
-        if (registry == null) {
-            return;
+    JobGauges(KnownJob job, MeterRegistry registry) {
+        this.job = job;
+        this.registry = registry;
+        flag("paused", "1 while the whole job is paused", seen -> seen.own().record().paused());
+        flag("attention", "1 while the job's health needs attention", seen -> seen.verdict().health().needsAttention());
+        flag("holder.lost", "1 from when a holder died or lost the store until a success", JobSnapshot::hasLostItsHolder);
+        if (job.hasDynamicName() || job.forEach().isPresent()) {
+            count("keys.failed", "Keys or dynamic names that have failed and not succeeded since", JobSnapshot::failedParts);
+            count("keys.paused", "Keys or dynamic names that are paused", JobSnapshot::pausedParts);
         }
-        running = true;
-        if (!bound.getAndSet(true)) {
-            watch.forEveryStore(store -> follow(store, registry));
-            runMeters.bindTo(registry);
+        if (!job.hasDynamicName()) {
+            age("last.success.age", "Time since the job last succeeded on any node", seen -> Optional.of(seen.since()));
+            age("overdue", "Time since the first tick that no success has followed", JobSnapshot::dueAt);
         }
-        subscriptions.forEach(StorePoller.Subscription::refresh);
+        if (job.spec().everyTick()) {
+            count("ticks.owed", "Ticks that the job, or its key that is furthest behind, has yet to do", JobSnapshot::owedTicks);
+        }
     }
 
-    @Override
-    public void stop() {
-        running = false;
+    boolean show(KnownJob other) {
+        return job.equals(other);
     }
 
-    @Override
-    public boolean isRunning() {
-        return running;
+    void remove() {
+        gauges.forEach(registry::remove);
     }
 
-    @Override
-    public int getPhase() {
-        return JobWatch.PHASE;
+    private void flag(String name, String description, Predicate<JobSnapshot> value) {
+        count(name, description, seen -> value.test(seen) ? 1 : 0);
     }
 
-    private void follow(StoreWatch store, MeterRegistry registry) {
-        subscriptions.add(store.store()
-                .scheduler()
-                .poller()
-                .subscribe(() -> reading(store))
-                .every(interval));
-        store.follow(new StoreWatch.Follower() {
-            @Override
-            public void added(WatchedJob job) {
-                runMeters.declare(job.traits(), registry);
-                // A name that is used on two stores has one set of gauges, the first's.
-                if (!shown.containsKey(job.name())) {
-                    shown.put(job.name(), new Shown(job, gauges(job, registry)));
-                }
-            }
-
-            @Override
-            public void removed(WatchedJob job) {
-                runMeters.retire(job.name());
-                Shown gone = shown.get(job.name());
-                if (gone != null && gone.job.equals(job)) {
-                    gone.gauges.forEach(registry::remove);
-                    shown.remove(job.name());
-                }
-            }
-        });
-    }
-
-    private static StorePoller.Reading reading(StoreWatch store) {
-        List<WatchedJob> jobs = store.jobs();
-        return StoreWatch.reading(
-                jobs,
-                snapshot -> {},
-                failure -> jobs.forEach(job -> store.store()
-                        .leases()
-                        .report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
-    }
-
-    private static List<Meter> gauges(WatchedJob job, MeterRegistry registry) {
-        Meter paused = Gauge.builder(RunMeters.PREFIX + "paused", () -> job.isPaused() ? 1 : 0)
+    private void count(String name, String description, ToLongFunction<JobSnapshot> value) {
+        gauges.add(Gauge.builder(RunMeters.PREFIX + name, () -> value.applyAsLong(job.lastSeen()))
                 .tag(RunMeters.JOB_TAG, job.name())
-                .description("1 while the whole job is paused")
-                .register(registry);
-        if (job.traits().dynamicNames()) {
-            return List.of(paused);
-        }
-        return List.of(
-                paused,
-                timeGauge(job, "last.success.age", job::successAge)
-                        .description("Time since the job last succeeded on any node")
-                        .register(registry),
-                timeGauge(job, "overdue", job::overdue)
-                        .description("Time since the first tick that no success has followed")
-                        .register(registry));
+                .description(description)
+                .register(registry));
     }
 
-    private static TimeGauge.Builder<?> timeGauge(WatchedJob job, String name, Supplier<Duration> value) {
-        return TimeGauge.builder(RunMeters.PREFIX + name, () -> value.get().toMillis(), TimeUnit.MILLISECONDS)
-                .tag(RunMeters.JOB_TAG, job.name());
+    /** These go on growing between reads, and while the store is down. */
+    private void age(String name, String description, Function<JobSnapshot, Optional<Instant>> since) {
+        Supplier<Number> millis = () -> since.apply(job.lastSeen())
+                .map(time -> Math.max(0, Duration.between(time, job.storeTime()).toMillis()))
+                .orElse(0L);
+        gauges.add(TimeGauge.builder(RunMeters.PREFIX + name, millis, TimeUnit.MILLISECONDS)
+                .tag(RunMeters.JOB_TAG, job.name())
+                .description(description)
+                .register(registry));
     }
 }

@@ -3,9 +3,10 @@ package io.exclusiveschedule.spring.internal.observe;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One job's timers and counters. Each is registered when the job is declared, or else at its first event. */
 final class JobMeters {
-    // A node sees a forced release as a lost lease, and a job that did not start as a skip.
-    private static final Set<Outcome> ENDINGS = EnumSet.complementOf(EnumSet.of(Outcome.FORCED, Outcome.NOT_STARTED));
+    // A node sees a forced release as a lost lease, and a job that did not start as a skip. Few jobs can time out.
+    private static final Set<Outcome> ENDINGS = EnumSet.complementOf(EnumSet.of(Outcome.FORCED, Outcome.NOT_STARTED, Outcome.TIMED_OUT));
 
     private final MeterRegistry registry;
     private final Tags job;
@@ -32,48 +33,62 @@ final class JobMeters {
     /** A meter's name, and the value of its further tag. */
     private record Series(String name, @Nullable Enum<?> value) {}
 
-    JobMeters(MeterRegistry registry, Tags job) {
+    /** Registers the series that any job can have, so that their first event is an increase. */
+    JobMeters(MeterRegistry registry, String job) {
         this.registry = registry;
-        this.job = job;
-    }
-
-    /** Registers the series that such a job is likely to have, so that their first event is an increase. */
-    void expect(JobTraits traits) {
-        LockSpec spec = traits.spec();
-        for (Outcome outcome : ENDINGS) {
-            boolean inTimeOrLimited =
-                    outcome != Outcome.TIMED_OUT || spec.maxRunTime().isPresent();
-            // A round also times out when the next tick finds it open.
-            if (inTimeOrLimited || traits.keyed()) {
-                runs(outcome);
-            }
-            if (inTimeOrLimited && traits.keyed()) {
-                keyRuns(outcome);
-            }
-        }
-        Stream.of(SkipReason.values()).filter(traits::mayBeSkippedAs).forEach(this::skips);
-        Stream.of(RunEvent.Step.values())
-                .filter(step -> step != RunEvent.Step.FENCE || spec.fenced())
-                .forEach(this::storeFailures);
+        this.job = Tags.of(RunMeters.JOB_TAG, job);
+        ENDINGS.forEach(this::runs);
+        Stream.of(SkipReason.PAUSED, SkipReason.HELD, SkipReason.SHUTTING_DOWN, SkipReason.STORE_FAILURE)
+                .forEach(this::skips);
+        EnumSet.complementOf(EnumSet.of(RunEvent.Step.FENCE)).forEach(this::storeFailures);
         lostLeases();
         renewals();
-        if (spec.rerunAbandoned() || !spec.retryAfter().isEmpty()) {
-            givenUp();
+    }
+
+    /** Likewise those that this job's settings make likely. */
+    void expect(KnownJob known) {
+        LockSpec spec = known.spec();
+        boolean keyed = known.forEach().isPresent();
+        if (keyed) {
+            ENDINGS.forEach(this::keyRuns);
         }
-        if (traits.scheduled()) {
+        // A round also times out when the next tick finds it open.
+        if (keyed || spec.maxRunTime().isPresent()) {
+            runs(Outcome.TIMED_OUT);
+        }
+        if (keyed && spec.maxRunTime().isPresent()) {
+            keyRuns(Outcome.TIMED_OUT);
+        }
+        if (!spec.lockAtLeastFor().isZero()) {
+            skips(SkipReason.TOO_SOON);
+        }
+        if (known.declarations().anyMatch(JobDeclaration::hasCondition)) {
+            skips(SkipReason.CONDITION);
+        }
+        if (spec.fenced()) {
+            storeFailures(RunEvent.Step.FENCE);
+        }
+        boolean scheduled = known.methodNames().isEmpty() || known.declarations().anyMatch(JobDeclaration::isScheduled);
+        if (scheduled) {
+            skips(SkipReason.TICK_SERVED);
             tickDelay();
+            takeovers();
+            overruns();
+        }
+        if (scheduled || spec.rerunAbandoned() || !spec.retryAfter().isEmpty()) {
+            givenUp();
         }
     }
 
     void record(RunEvent event) {
         if (event instanceof RunEvent.Started started) {
-            if (hasNominalTime(started.firing()) && !RecordNames.isReserved(started.name())) {
+            if (started.firing().kind() == Firing.Kind.CRON && started.key().isEmpty()) {
                 long late = started.at().toEpochMilli() - started.firing().millis();
                 tickDelay().record(Duration.ofMillis(Math.max(0, late)));
             }
         } else if (event instanceof RunEvent.Finished finished) {
             Outcome outcome = finished.outcome();
-            (RecordNames.isReserved(finished.name()) ? keyRuns(outcome) : runs(outcome)).record(finished.duration());
+            (finished.key().isPresent() ? keyRuns(outcome) : runs(outcome)).record(finished.duration());
         } else if (event instanceof RunEvent.Skipped skipped) {
             skips(skipped.reason()).increment();
         } else if (event instanceof RunEvent.StoreFailed failed) {
@@ -82,6 +97,10 @@ final class JobMeters {
             lostLeases().increment();
         } else if (event instanceof RunEvent.GaveUp) {
             givenUp().increment();
+        } else if (event instanceof RunEvent.TookOver) {
+            takeovers().increment();
+        } else if (event instanceof RunEvent.Overran) {
+            overruns().increment();
         } else if (event instanceof RunEvent.Renewed renewed) {
             renewals().record(renewed.duration());
         }
@@ -91,9 +110,7 @@ final class JobMeters {
         meters.values().forEach(registry::remove);
     }
 
-    private static boolean hasNominalTime(Firing firing) {
-        return firing.kind() == Firing.Kind.CRON;
-    }
+    
 
     private Timer runs(Outcome outcome) {
         return timer(new Series("runs", outcome), "Runs that ended on this node");
@@ -124,7 +141,15 @@ final class JobMeters {
     }
 
     private Counter givenUp() {
-        return counter(new Series("ticks.given.up", null), "Ticks whose reruns or retries ended without success");
+        return counter(new Series("ticks.given.up", null), "Times that a tick was given up without success");
+    }
+
+    private Counter takeovers() {
+        return counter(new Series("takeovers", null), "Runs that began in the place of a holder which had died");
+    }
+
+    private Counter overruns() {
+        return counter(new Series("overruns", null), "Runs that were still going at a cron tick, which was skipped");
     }
 
     private Timer timer(Series series, String description) {

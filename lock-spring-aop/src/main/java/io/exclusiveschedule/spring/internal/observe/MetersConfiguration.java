@@ -1,7 +1,7 @@
 package io.exclusiveschedule.spring.internal.observe;
 
-import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.settings.Settings;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -14,13 +14,8 @@ import org.springframework.context.annotation.Configuration;
 public final class MetersConfiguration {
 
     @Bean
-    static RunMeters exclusiveScheduleRunMeters(Stores stores) {
-        return new RunMeters(stores);
-    }
-
-    @Bean
-    static JobGauges exclusiveScheduleGauges(
-            JobWatch watch, Settings settings, RunMeters runMeters, ObjectProvider<MeterRegistry> registries) {
-        return new JobGauges(watch, runMeters, registries, settings.metricsRefreshInterval());
+    static RunMeters exclusiveScheduleRunMeters(
+            KnownJobs jobs, JobWatch watch, HistoryService history, ObjectProvider<MeterRegistry> registries, Settings settings) {
+        return new RunMeters(jobs, watch, history, registries, settings.metricsRefreshInterval());
     }
 }

@@ -1,26 +1,31 @@
 package io.exclusiveschedule.spring.internal.observe;
 
+import static java.util.Objects.requireNonNull;
+
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.RunListener;
-import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.SmartLifecycle;
 
 /**
- * Counts what happens on this node. It is made without the registry, since making a registry may need a bean that
+ * The meters of all jobs. The registry is looked up only once all beans exist, since making it may need a bean that
  * calls a job; events that come before it are kept.
  */
-public final class RunMeters implements RunListener {
+public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLifecycle {
 
     public static final String PREFIX = "exclusive.schedule.";
 
@@ -35,66 +40,105 @@ public final class RunMeters implements RunListener {
 
     private static final int EARLY_LIMIT = 1_000;
 
-    private final Stores stores;
-    private final ReentrantLock mutex = new ReentrantLock();
-    private final Map<String, JobMeters> byJob = new ConcurrentHashMap<>();
+    private final KnownJobs jobs;
+    private final JobWatch watch;
+    private final HistoryService history;
+    private final ObjectProvider<MeterRegistry> registries;
+    private final Duration refreshInterval;
+    private volatile @Nullable MeterRegistry registry;
+    private volatile boolean running;
+
+    // Guarded by this.
+    private final Map<String, JobMeters> byJob = new HashMap<>();
+    private final Map<String, JobGauges> gauges = new HashMap<>();
     private final Set<String> undeclared = new HashSet<>();
     private final Set<String> retired = new LinkedHashSet<>();
-    private final List<RunEvent> early = new ArrayList<>();
-    private @Nullable MeterRegistry registry;
+    private @Nullable List<RunEvent> early = new ArrayList<>();
 
-    RunMeters(Stores stores) {
-        this.stores = stores;
-    }
-
-    void bindTo(MeterRegistry target) {
-        locked(() -> {
-            registry = target;
-            early.forEach(event -> record(event, false, target));
-            early.clear();
-        });
-    }
-
-    /** Shows the job's meters at zero, so that its first event is an increase. */
-    void declare(JobTraits traits, MeterRegistry target) {
-        String job = traits.spec().job();
-        locked(() -> {
-            retired.remove(job);
-            undeclared.remove(job);
-            meters(job, target).expect(traits);
-        });
-    }
-
-    /** The job's schedule was cancelled. */
-    void retire(String job) {
-        locked(() -> {
-            retired.add(job);
-            if (retired.size() > RETIRED_LIMIT) {
-                String oldest = retired.iterator().next();
-                retired.remove(oldest);
-                Optional.ofNullable(byJob.remove(oldest)).ifPresent(JobMeters::remove);
-            }
-        });
+    RunMeters(
+            KnownJobs jobs,
+            JobWatch watch,
+            HistoryService history,
+            ObjectProvider<MeterRegistry> registries,
+            Duration refreshInterval) {
+        this.jobs = jobs;
+        this.watch = watch;
+        this.history = history;
+        this.registries = registries;
+        this.refreshInterval = refreshInterval;
     }
 
     @Override
-    public void onEvent(RunEvent event) {
-        // A new schedule's first run can come before the word that it was deployed.
-        boolean newlyScheduled = !byJob.containsKey(event.job())
-                && stores.inUse().stream()
-                        .anyMatch(store ->
-                                !store.scheduler().dispatchersOf(event.job()).isEmpty());
-        locked(() -> {
-            if (registry != null) {
-                record(event, newlyScheduled, registry);
-            } else if (early.size() < EARLY_LIMIT) {
-                early.add(event);
-            }
-        });
+    public void start() {
+        running = true;
+        if (registry == null) {
+            registries.ifUnique(this::bindTo);
+        }
     }
 
-    private void record(RunEvent event, boolean scheduled, MeterRegistry target) {
-        meters(scheduled ? event.job() : tagOf(event.job()), target).record(event);
+    private void bindTo(MeterRegistry target) {
+        registry = target;
+        jobs.listen(this);
+        watch.keepFresh(refreshInterval);
+        if (history.isOn()) {
+            FunctionCounter.builder(PREFIX + "history.dropped", history, HistoryService::dropped)
+                    .description("Runs that this node could not write to the history")
+                    .register(target);
+        }
+        synchronized (this) {
+            List<RunEvent> kept = requireNonNull(early);
+            early = null;
+            kept.forEach(this::onEvent);
+        }
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public int getPhase() {
+        return KnownJobs.PHASE + 1;
+    }
+
+    /** Shows the job's meters at zero, so that its first event is an increase. */
+    @Override
+    public synchronized void added(KnownJob job) {
+        retired.remove(job.name());
+        undeclared.remove(job.name());
+        meters(job.name()).expect(job);
+        // A name that is used on two stores has one set of gauges, the first's.
+        gauges.computeIfAbsent(job.name(), absent -> new JobGauges(job, requireNonNull(registry)));
+    }
+
+    @Override
+    public synchronized void removed(KnownJob job) {
+        JobGauges shown = gauges.get(job.name());
+        if (shown != null && shown.show(job)) {
+            gauges.remove(job.name());
+            shown.remove();
+        }
+        retired.add(job.name());
+        if (retired.size() > RETIRED_LIMIT) {
+            String oldest = retired.iterator().next();
+            retired.remove(oldest);
+            Optional.ofNullable(byJob.remove(oldest)).ifPresent(JobMeters::remove);
+        }
+    }
+
+    @Override
+    public synchronized void onEvent(RunEvent event) {
+        if (early == null) {
+            meters(tagOf(event.job())).record(event);
+        } else if (early.size() < EARLY_LIMIT) {
+            early.add(event);
+        }
     }
 
     // Code that uses the runner may make up a name for each call.
@@ -109,20 +153,7 @@ public final class RunMeters implements RunListener {
         return job;
     }
 
-    private JobMeters meters(String job, MeterRegistry target) {
-        return byJob.computeIfAbsent(job, absent -> {
-            JobMeters meters = new JobMeters(target, Tags.of(JOB_TAG, job));
-            meters.expect(JobTraits.ofUndeclared());
-            return meters;
-        });
-    }
-
-    private void locked(Runnable change) {
-        mutex.lock();
-        try {
-            change.run();
-        } finally {
-            mutex.unlock();
-        }
+    private JobMeters meters(String job) {
+        return byJob.computeIfAbsent(job, absent -> new JobMeters(requireNonNull(registry), job));
     }
 }

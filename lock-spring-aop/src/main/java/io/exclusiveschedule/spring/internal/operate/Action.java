@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import java.util.Locale;
 
 /** The endpoint's writes. */
@@ -24,8 +25,8 @@ enum Action {
     /** Whether it can be done to this kind of job, or to one of its keys or names. */
     boolean suits(KnownJob job) {
         return switch (this) {
-            case RUN -> job.isCallable();
-            case RETRY -> job.isCallable() && !job.hasDynamicName();
+            case RUN -> !job.callable().isEmpty();
+            case RETRY -> !job.callable().isEmpty() && !job.hasDynamicName();
             case PAUSE, RESUME, STOP, RELEASE, RESET -> true;
         };
     }

@@ -1,15 +1,20 @@
 package io.exclusiveschedule.spring.internal.operate;
 
-import io.exclusiveschedule.RecordPage;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.history.HistoryReader;
+import io.exclusiveschedule.internal.status.Parts;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.observe.HistoryService;
+import io.exclusiveschedule.spring.internal.observe.JobWatch;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.security.Principal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,15 +43,15 @@ public final class ExclusiveSchedulesEndpoint {
     private final JobStarter starter;
     private final JobReport jobReport;
     private final HistoryReport historyReport;
-    private final KeysReport keysReport;
+    private final JobWatch watch;
 
     ExclusiveSchedulesEndpoint(JobOperations operations, HistoryService history) {
         this.jobs = operations.jobs();
         this.control = operations.control();
         this.starter = operations.starter();
-        this.jobReport = new JobReport(operations.watch(), history);
-        this.historyReport = new HistoryReport(history);
-        this.keysReport = new KeysReport(operations.watch(), history);
+        this.watch = operations.watch();
+        this.historyReport = new HistoryReport(history, watch);
+        this.jobReport = new JobReport(watch, historyReport);
     }
 
     @ReadOperation
@@ -54,25 +59,35 @@ public final class ExclusiveSchedulesEndpoint {
             @Nullable String job,
             @Nullable String name,
             @Nullable String recent,
+            @Nullable String search,
+            @Nullable String attention,
             @Nullable String limit,
             @Nullable String cursor) {
         return answer(() -> {
             int runs = Parameters.number("recent", recent, 0, 0, MOST_RECENT);
-            int size = Parameters.number("limit", limit, JobReport.NAME_LIMIT, 1, HistoryReport.LARGEST_PAGE);
-            String from = Parameters.cursor(cursor);
-            Function<KnownJob, RecordPage> names = known -> NamePages.page(known, from, size);
-            if (name == null && from == null) {
-                return jobReport.of(
-                        job == null ? jobs.all() : jobs.named(job), new JobReport.Detail(runs, job != null, names));
+            NamesQuery names = new NamesQuery(
+                    Parameters.search(search),
+                    Parameters.flag("attention", attention),
+                    Parameters.cursor(cursor),
+                    Parameters.number("limit", limit, JobWatch.FIRST_NAMES, 1, HistoryReport.LARGEST_PAGE));
+            boolean ofNames = names.cursor() != null || names.search() != null || names.onlyAmiss();
+            if (name == null && !ofNames) {
+                List<KnownJob> wanted = job == null ? jobs.all() : Target.jobsNamed(jobs, job);
+                return jobReport.of(wanted, new JobReport.Detail(runs, job != null, names::read));
             }
-            Target target = Target.of(jobs.one(Parameters.job(job), null), name, null);
-            if (from != null && !(target.isWholeJob() && target.job().hasDynamicName())) {
-                throw Refusal.badRequest("Here a cursor pages through a job's dynamic names. Leave it out");
+            Target target = Target.find(jobs, job, null).part(name, null);
+            if (ofNames && !(target.isWholeJob() && target.job().hasDynamicName())) {
+                throw Refusal.badRequest("Here cursor, search and attention choose among a job's dynamic names. Leave it out");
             }
             return jobReport.of(
                     List.of(target.job()),
-                    new JobReport.Detail(runs, true, target.isWholeJob() ? names : known -> NamePages.one(target)));
+                    new JobReport.Detail(runs, true, target.isWholeJob() ? names::read : (known, seen) -> only(target)));
         });
+    }
+
+    private static Parts only(Target name) {
+        name.requireKnown();
+        return new Parts(List.of(name.read()), null);
     }
 
     // Actuator lets a parameter replace the selector of the same name, so these have names that nobody sends.
@@ -82,23 +97,21 @@ public final class ExclusiveSchedulesEndpoint {
             @Nullable String job,
             @Nullable String method,
             @Nullable String outcome,
+            @Nullable String search,
             @Nullable String limit,
             @Nullable String cursor) {
         return answer(() -> {
             int size = Parameters.number("limit", limit, USUAL_PAGE, 1, HistoryReport.LARGEST_PAGE);
             return switch (viewInPath.strip().toLowerCase(Locale.ROOT)) {
-                case "history" ->
-                    historyReport.of(
-                            jobs.one(Parameters.job(job), method),
-                            Parameters.outcomes(outcome, HistoryReader.STATES),
-                            size,
-                            Parameters.cursor(cursor));
-                case "keys" ->
-                    keysReport.of(
-                            jobs.one(Parameters.job(job), method),
-                            Parameters.outcomes(outcome, KeysReport.STATES),
-                            size,
-                            Parameters.cursor(cursor));
+                case "history" -> {
+                    if (search != null) {
+                        throw Refusal.badRequest("The history cannot be searched. Leave search out");
+                    }
+                    KnownJob known = Target.find(jobs, job, method).job();
+                    Set<String> states = Parameters.outcomes(outcome, HistoryReader.STATES);
+                    yield Refusal.ifStoreFails(known.store(), () -> historyReport.of(known, states, size, Parameters.cursor(cursor)));
+                }
+                case "keys" -> keys(Target.find(jobs, job, method).job(), outcome, search, size, Parameters.cursor(cursor));
                 case "ui" ->
                     throw Refusal.notFound("The page is not installed. Add io.exclusiveschedule:lock-dashboard");
                 default ->
@@ -107,6 +120,19 @@ public final class ExclusiveSchedulesEndpoint {
                                     + " is no view. Use history or keys; a job is asked for with ?job=, and an action with POST");
             };
         });
+    }
+
+    private Fields keys(KnownJob job, @Nullable String outcome, @Nullable String search, int limit, @Nullable String cursor) {
+        if (cursor != null && !cursor.matches("[0-9]{1,9}")) {
+            throw Refusal.badCursor(cursor);
+        }
+        int from = cursor == null ? 0 : Integer.parseInt(cursor);
+        Set<String> states = Parameters.outcomes(outcome, KeysReport.STATES);
+        Predicate<String> found = Parameters.search(search);
+        Predicate<KeysReport.Key> wanted = key ->
+                (states.isEmpty() || !Collections.disjoint(states, key.states())) && (found == null || found.test(key.text()));
+        return Refusal.ifStoreFails(job.store(), () -> new KeysReport(job, watch.read(job), wanted, from, limit)
+                .toFields(new LockReport(historyReport.messages(job))));
     }
 
     @WriteOperation
@@ -120,13 +146,13 @@ public final class ExclusiveSchedulesEndpoint {
             SecurityContext caller) {
         return answer(() -> {
             Action action = Action.parse(actionInPath);
-            Target target = Target.of(jobs.one(Parameters.job(job), method), name, key);
+            Target target = Target.find(jobs, job, method).part(name, key);
             if (tick != null && action != Action.RUN) {
                 throw Refusal.badRequest("Only run takes a tick. Leave it out");
             }
             Principal principal = caller.getPrincipal();
             String who = principal == null ? null : principal.getName();
-            Fields result = perform(action, target, tick, who)
+            Fields result = Refusal.ifStoreFails(target.job().store(), () -> perform(action, target, tick, who))
                     .put("job", target.job().name())
                     .put("name", action == Action.RUN || target.key() != null ? null : target.lock())
                     .put("key", target.key());
@@ -148,7 +174,7 @@ public final class ExclusiveSchedulesEndpoint {
                                     ? "A run works out its own name. Leave name out"
                                     : "A run is for all keys. Leave key out, or retry it");
                 }
-                yield result(starter.run(target.job(), tick == null ? null : Parameters.pastTick(target.job(), tick)));
+                yield result(starter.run(target, tick == null ? null : Parameters.pastTick(target, tick)));
             }
             case RETRY -> result(starter.retry(target));
             case PAUSE -> {
@@ -166,7 +192,7 @@ public final class ExclusiveSchedulesEndpoint {
     }
 
     private static Fields result(Start start) {
-        return result(start.skipped() == null ? "STARTED" : "SKIPPED")
+        return result(start.result())
                 .put("reason", start.skipped())
                 .put("message", start.message());
     }

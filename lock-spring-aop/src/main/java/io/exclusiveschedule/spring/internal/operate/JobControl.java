@@ -1,13 +1,17 @@
 package io.exclusiveschedule.spring.internal.operate;
 
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.status.Parts;
+import io.exclusiveschedule.internal.status.Silence;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
-import io.exclusiveschedule.spring.internal.observe.WatchedJob;
 import io.exclusiveschedule.spring.internal.runtime.Store;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,7 @@ public final class JobControl {
     private final KnownJobs jobs;
     private final JobWatch watch;
 
-    public JobControl(KnownJobs jobs, JobWatch watch) {
+    JobControl(KnownJobs jobs, JobWatch watch) {
         this.jobs = jobs;
         this.watch = watch;
     }
@@ -33,14 +37,14 @@ public final class JobControl {
         }
         String caller = by == null || by.isBlank() ? null : Refusal.shortened(by.strip(), LONGEST_CALLER);
         target.apply((ledger, now) -> Orders.pause(ledger, now, caller));
-        holdOtherLocks(target, true);
+        pauseChanged(target, true);
     }
 
     public void resume(Target target) {
-        requireKnown(target);
+        target.requireKnown();
         Timetable timetable = target.job().store().scheduler().timetableOf(target.spec());
         target.apply((ledger, now) -> Orders.resume(ledger, now, timetable));
-        holdOtherLocks(target, false);
+        pauseChanged(target, false);
     }
 
     /** Returns false if nobody holds the lock. */
@@ -54,7 +58,7 @@ public final class JobControl {
     boolean release(Target target) {
         requireOneLock(target);
         Store store = target.job().store();
-        boolean held = target.job().ask(() -> store.leases().forceRelease(target.spec()));
+        boolean held = store.leases().forceRelease(target.spec());
         store.scheduler().recordChanged(target.spec());
         return held;
     }
@@ -62,15 +66,12 @@ public final class JobControl {
     /** Returns false if there was nothing to clear. For a whole job, its silenced keys and names are reset too. */
     public boolean reset(Target target) {
         KnownJob job = target.job();
-        requireKnown(target);
-        boolean hasParts =
-                target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
+        target.requireKnown();
+        boolean hasParts = target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
         Records.Rule rule = mayLowerTicks(target) ? Orders::reset : Orders::endWait;
-        Records.Change change = target.apply(rule);
-        boolean cleared = change.happened() | (hasParts && resetParts(job, rule));
-        if (target.isWholeJob()) {
-            watch.of(job.store(), job.spec()).seen(change.after(), change.at());
-        }
+        boolean cleared = target.apply(rule).happened() | (hasParts && resetParts(target, rule));
+        // So that the log says at once that the job is no longer held back.
+        watch.read(job);
         return cleared;
     }
 
@@ -79,38 +80,36 @@ public final class JobControl {
         if (target.job().forEach().isEmpty()) {
             return true;
         }
-        LockRecord round = target.isWholeJob() ? target.read().records().get(target.lock()) : null;
-        LockRecord.SchedulePart last = round == null ? null : round.schedule();
+        LockRecord.SchedulePart last = target.isWholeJob() ? target.read().record().schedule() : null;
         return last != null && last.finishedAt() != null;
     }
 
-    private boolean resetParts(KnownJob job, Records.Rule rule) {
-        WatchedJob watched = watch.of(job.store(), job.spec());
-        String prefix = job.hasDynamicName() ? NameTemplate.prefix(job.name()) : RecordNames.keyPrefix(job.name());
-        Records records = job.store().leases().records();
+    private static boolean resetParts(Target target, Records.Rule rule) {
+        Plan plan = target.job().plan();
         AtomicBoolean cleared = new AtomicBoolean();
-        return job.ask(() -> {
-            records.visit(job.name(), prefix, (record, now) -> {
-                if (watched.silenceIn(record, now).isPresent()
-                        && records.apply(record.name(), job.name(), rule).happened()) {
-                    cleared.set(true);
-                }
-                return true;
-            });
-            return cleared.get();
+        target.records().visit(target.lock(), Parts.prefixOf(plan), (record, now) -> {
+            if (Silence.in(record, now, plan.spec().lockAtLeastFor()).isPresent()
+                    && target.records().apply(record.name(), target.lock(), rule).happened()) {
+                cleared.set(true);
+            }
+            return true;
         });
+        return cleared.get();
     }
 
-    // Other nodes hear within seconds. This one must not let a call through once it has answered.
-    private static void holdOtherLocks(Target target, boolean paused) {
+    private void pauseChanged(Target target, boolean paused) {
+        KnownJob job = target.job();
         if (target.isWholeJob()) {
-            target.job().store().leases().pauses().set(target.lock(), paused);
+            // Other nodes hear within seconds. This one must not let a call through once it has answered.
+            job.store().leases().pauses().set(target.lock(), paused);
+        } else {
+            watch.watchlistOf(job).update(job.spec(), List.of(target.lock()));
         }
     }
 
     private void requirePossibleName(Target target) {
         String template = target.job().name();
-        if (jobs.has(target.lock())) {
+        if (!jobs.named(target.lock()).isEmpty()) {
             throw Refusal.badRequest("\"" + target.lock() + "\" is a job of its own. Set job to that");
         }
         if (!NameTemplate.canGive(template, target.lock())) {
@@ -123,16 +122,6 @@ public final class JobControl {
         if (target.isWholeJob() && target.job().hasDynamicName()) {
             throw Refusal.badRequest("\"" + target.lock() + "\" has a lock for each of its names. Set name to one");
         }
-        requireKnown(target);
-    }
-
-    private static void requireKnown(Target target) {
-        if (target.isWholeJob() || target.hasRecord()) {
-            return;
-        }
-        if (target.key() == null) {
-            throw target.noRecord();
-        }
-        target.requireListed();
+        target.requireKnown();
     }
 }

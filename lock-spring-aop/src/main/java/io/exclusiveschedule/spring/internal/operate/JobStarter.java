@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.SkipReason;
-import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.keys.KeyRules;
 import io.exclusiveschedule.internal.keys.KeyState;
 import io.exclusiveschedule.internal.keys.Rounds;
@@ -15,104 +14,80 @@ import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.ByHand;
 import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.internal.schedule.Situation;
-import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
+import io.exclusiveschedule.internal.status.LockSnapshot;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
-import io.exclusiveschedule.spring.internal.trigger.RunningJobs;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The operations that start a job on this node, or that end its schedule here. */
+/** The operations that start a job on this node. */
 public final class JobStarter {
 
-    private final RunningJobs running;
-    private final GivenSchedules given;
     private final RunNow runNow;
 
-    public JobStarter(RunningJobs running, GivenSchedules given, RunNow runNow) {
-        this.running = running;
-        this.given = given;
+    JobStarter(RunNow runNow) {
         this.runNow = runNow;
     }
 
     /** With a tick, it counts as a cron firing for that time. */
-    public Start run(KnownJob job, @Nullable Instant tick) {
-        requireNotCancelled(job);
+    public Start run(Target target, @Nullable Instant tick) {
+        KnownJob job = target.job();
         if (job.forEach().isPresent()) {
             return Start.of(start(
-                    job,
+                    target,
                     (plan, situation) ->
                             tick == null ? ByHand.allKeys(plan, situation) : ByHand.round(plan, situation, tick)));
         }
         Firing firing = tick == null ? Firing.direct() : Firing.cron(tick);
-        return Start.of(runNow.start(job, Attempt.of(job.store().leases(), firing)));
+        return Start.of(runNow.start(target.callable(), Attempt.of(job.store().leases(), firing)));
     }
 
     /** Another attempt at the latest tick: of the job, of all its keys that have not succeeded, or of one key. */
     public Start retry(Target target) {
         KnownJob job = target.job();
-        requireNotCancelled(job);
         if (job.hasDynamicName()) {
             throw Refusal.badRequest("\"" + job.name() + "\" has dynamic names, which cannot be retried from here."
                     + " Call its method again, or use forEach");
         }
-        return target.isWholeJob() ? Start.ofRetry(start(job, ByHand::retry)) : retryKey(target);
-    }
-
-    /** A given schedule that has since been replaced is cancelled already, and its successor stays. */
-    public void cancel(KnownJob job) {
-        Optional.ofNullable(job.schedule()).ifPresent(given::cancel);
-        job.methods().forEach(method -> running.of(method.job()).forEach(RunningJob::cancel));
+        return target.isWholeJob() ? Start.ofRetry(start(target, ByHand::retry)) : retryKey(target);
     }
 
     /** The order goes on record first, so it is carried out even if this node dies at once. */
     private Start retryKey(Target target) {
         KnownJob job = target.job();
+        String key = requireNonNull(target.key());
         target.requireListed();
-        StoreSnapshot snapshot = job.read(List.of(job.name(), target.lock()));
-        Ledger round = job.ledgerIn(snapshot, job.name());
-        Optional<SkipReason> obstacle = obstacleToKey(target, round, snapshot);
-        if (obstacle.isPresent()) {
-            return Start.ofRetry(obstacle);
+        Ledger round = Target.whole(job).read().ledger();
+        LockSnapshot lock = target.read();
+        KeyRules rules = new KeyRules(job.spec(), job.plan().timetable(), round);
+        // A tick that ran whole, before the job had keys, has no key to repeat.
+        if (!round.isRound() || rules.standing(key, lock.ledger(), null, lock.now()).state() == KeyState.DONE) {
+            return Start.ofRetry(Optional.of(SkipReason.TICK_SERVED));
+        }
+        if (round.record().paused()) {
+            return Start.of(Optional.of(SkipReason.PAUSED));
+        }
+        SkipReason obstacle = lock.record().obstacle(lock.now()).orElse(null);
+        if (obstacle != null) {
+            return Start.ofKey(key, obstacle);
         }
         // Asked ahead of the round, so that a retry which is refused leaves no key due.
-        if (!starting(() -> job.callableMethod().job().conditionHolds(new Object[0]))) {
+        if (!starting(() -> job.declarations().allMatch(method -> method.conditionHolds(new Object[0])))) {
             return Start.of(Optional.of(SkipReason.CONDITION));
         }
-        target.apply((key, now) -> Orders.askKey(key, round, now));
-        job.ask(() -> job.store().leases().records().apply(job.name(), job.name(), Orders::askRound));
-        Optional<SkipReason> skipped = start(job, ByHand::askedKeys);
-        return skipped.isEmpty() ? Start.of(skipped) : new Start(null, "It is queued, and the job's round will run it");
+        target.apply((ledger, now) -> Orders.askKey(ledger, round, now));
+        target.records().apply(job.name(), job.name(), Orders::askRound);
+        return start(target, ByHand::askedKeys).isEmpty() ? Start.ofKey(key, null) : Start.queued(key);
     }
 
-    private static Optional<SkipReason> obstacleToKey(Target target, Ledger round, StoreSnapshot snapshot) {
-        KnownJob job = target.job();
-        Ledger key = job.ledgerIn(snapshot, target.lock());
-        KeyRules rules = new KeyRules(job.spec(), job.store().scheduler().timetableOf(job.spec()), round);
-        // A tick that ran whole, before the job had keys, has no key to repeat.
-        if (!round.isRound()
-                || rules.standing(requireNonNull(target.key()), key, null, snapshot.time())
-                                .state()
-                        == KeyState.DONE) {
-            return Optional.of(SkipReason.TICK_SERVED);
-        }
-        return round.record().paused()
-                ? Optional.of(SkipReason.PAUSED)
-                : key.record().obstacle(snapshot.time());
-    }
-
-    private Optional<SkipReason> start(KnownJob job, BiFunction<Plan, Situation, Step> choice) {
-        RunningJob scheduled = job.given();
-        RunningJob target = scheduled != null
-                ? scheduled
-                : running.forOperator(
-                        job.callableMethod().job(), job.callableMethod().bean());
-        Attempt attempt = target.dispatcher().byHand(choice);
-        Rounds rounds = target.rounds();
-        return rounds == null ? runNow.start(job, attempt) : starting(() -> rounds.lead(attempt));
+    private Optional<SkipReason> start(Target target, BiFunction<Plan, Situation, Step> choice) {
+        RunningJob host = target.callable();
+        Attempt attempt = host.dispatcher().byHand(choice);
+        Rounds rounds = host.rounds();
+        return rounds == null ? runNow.start(host, attempt) : starting(() -> rounds.lead(attempt));
     }
 
     private static <T> T starting(Supplier<T> step) {
@@ -122,12 +97,6 @@ public final class JobStarter {
             throw refusal;
         } catch (RuntimeException failure) {
             throw Refusal.failed("The job was not started: " + failure, failure);
-        }
-    }
-
-    private static void requireNotCancelled(KnownJob job) {
-        if (job.given() != null && !job.given().isLive()) {
-            throw Refusal.notFound("\"" + job.name() + "\" has been cancelled on this node. Schedule it again first");
         }
     }
 }

@@ -1,108 +1,159 @@
 package io.exclusiveschedule.spring.internal.operate;
 
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.internal.history.HistoryRun;
+import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.keys.KeyList;
+import io.exclusiveschedule.internal.keys.KeyRules;
 import io.exclusiveschedule.internal.keys.KeyState;
-import io.exclusiveschedule.spring.ExclusiveSchedule;
-import io.exclusiveschedule.spring.internal.observe.HistoryService;
-import io.exclusiveschedule.spring.internal.observe.JobWatch;
-import io.exclusiveschedule.spring.internal.observe.Silence;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.KeyCounts;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Trouble;
+import io.exclusiveschedule.internal.status.Backlog;
+import io.exclusiveschedule.internal.status.JobSnapshot;
+import io.exclusiveschedule.internal.status.LockSnapshot;
+import io.exclusiveschedule.internal.status.Verdict;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** What the endpoint says of a job's keys: counts for the latest tick, and one page in the order of the list. */
+/** How each key on a job's list stands in its latest round. It reads them in batches, and keeps the counts and one page. */
 final class KeysReport {
-    static final List<String> STATES =
-            Arrays.stream(KeyState.values()).map(KeyState::name).toList();
 
-    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
-    private static final Set<String> WITH_EXCEPTIONS = Set.of("FAILED", "TIMED_OUT", "STOPPED");
+    private static final String PAUSED = "PAUSED";
+    private static final String BEHIND = "BEHIND";
+    private static final int BATCH = 1_000;
 
-    private final JobWatch watch;
-    private final HistoryService history;
+    /** What keys are counted and filtered by. Each has one of the five states, and may be paused or behind as well. */
+    static final List<String> STATES = Stream.concat(
+                    Arrays.stream(KeyState.values()).map(KeyState::name), Stream.of(PAUSED, BEHIND))
+            .toList();
 
-    KeysReport(JobWatch watch, HistoryService history) {
-        this.watch = watch;
-        this.history = history;
-    }
+    private final JobSnapshot job;
+    private final KeyRules rules;
+    private final KeyList list;
+    private final Map<String, Integer> counts = new HashMap<>();
+    private final List<Key> page = new ArrayList<>();
+    private @Nullable String nextCursor;
+    private @Nullable String warning;
 
-    /** No states means all. */
-    Fields of(KnownJob job, Set<String> states, int limit, @Nullable String cursor) {
-        if (cursor != null && !cursor.matches("[0-9]{1,9}")) {
-            throw Refusal.badCursor(cursor);
-        }
-        int from = cursor == null ? 0 : Integer.parseInt(cursor);
-        JobState round = JobState.read(job, watch);
-        List<KeyCensus.Entry> found = new ArrayList<>();
-        KeyCensus census = new KeyCensus(job, watch, round.ledger(), round.storeTime(), key -> {
-            boolean wanted = states.isEmpty() || states.contains(key.state().name());
-            if (wanted && key.position() >= from && found.size() <= limit) {
-                found.add(key);
+    /**
+     * One key.
+     *
+     * @param states some of {@link #STATES}, its own state first
+     */
+    record Key(String text, LockSnapshot lock, List<String> states, @Nullable Instant oldestOwed) {}
+
+    /** Keeps as many of the wanted keys as the limit says, from a position in the list on. */
+    KeysReport(KnownJob known, JobSnapshot job, Predicate<Key> wanted, int from, int limit) {
+        Target whole = Target.whole(known);
+        this.job = job;
+        this.list = whole.keys();
+        this.rules = new KeyRules(job.plan().spec(), job.plan().timetable(), job.ledger());
+        // Elements of the list that make no key count as failed.
+        counts.put(KeyState.FAILED.name(), list.invalid());
+        for (int start = 0; start < list.keys().size(); start += BATCH) {
+            List<KeyList.Key> keys = list.keys().subList(start, Math.min(list.keys().size(), start + BATCH));
+            List<String> names = keys.stream().map(key -> RecordNames.ofKey(known.name(), key.text())).toList();
+            StoreSnapshot read = whole.records().read(names);
+            for (int i = 0; i < names.size(); i++) {
+                Key key = count(keys.get(i).text(), Ledger.in(read, names.get(i), known.name()), read.time());
+                if (start + i >= from && nextCursor == null && wanted.test(key)) {
+                    if (page.size() < limit) {
+                        page.add(key);
+                    } else {
+                        nextCursor = String.valueOf(start + i);
+                    }
+                }
             }
-        });
-        List<KeyCensus.Entry> page = found.subList(0, Math.min(limit, found.size()));
+        }
+    }
 
-        List<HistoryRun> failures =
-                page.stream().anyMatch(key -> key.state() == KeyState.FAILED) ? failures(job) : List.of();
+    private Key count(String text, Ledger ledger, Instant now) {
+        LockSnapshot lock = new LockSnapshot(job.plan().spec(), ledger, now);
+        KeyRules.Standing standing = rules.standing(text, ledger, null, now);
+        // Its retry is due, but nothing runs it until a round is opened.
+        boolean failed = standing.state() == KeyState.WAITING
+                && !job.own().isHeld()
+                && hasRun(lock)
+                && Trouble.isTrouble(ledger.outcome(now));
+        Instant oldest = standing.oldestOwed();
+        List<String> states = new ArrayList<>(List.of((failed ? KeyState.FAILED : standing.state()).name()));
+        if (ledger.record().paused()) {
+            states.add(PAUSED);
+        }
+        if (oldest != null && !(job.own().isHeld() && oldest.equals(job.ledger().tick()))) {
+            states.add(BEHIND);
+        }
+        states.forEach(state -> counts.merge(state, 1, Integer::sum));
+        if (warning == null) {
+            warning = lock.silence().map(silence -> "Key " + Refusal.quoted(text) + ": " + silence.description()).orElse(null);
+        }
+        return new Key(text, lock, states, oldest);
+    }
+
+    /** Whether it has run in the latest round, which under {@code everyTick} may have been for an older tick. */
+    private boolean hasRun(LockSnapshot key) {
+        Instant tick = job.ledger().tick();
+        return tick != null && (key.ledger().hasServed(tick) || tick.equals(key.ledger().state().get(Fact.TRIED_AT)));
+    }
+
+    Fields toFields(LockReport locks) {
         return new Fields()
-                .put("storeTime", round.storeTime())
-                .put("tick", Optional.ofNullable(round.record().schedule()).map(LockRecord.SchedulePart::tick))
-                .put("counts", counts(census))
-                .put("keys", page.stream().map(key -> key(key, failures)).toList())
-                .put("invalid", census.faults().isEmpty() ? null : census.faults())
-                .put(
-                        "nextCursor",
-                        found.size() > limit ? String.valueOf(found.get(limit).position()) : null);
+                .put("storeTime", job.now())
+                .put("tick", job.ledger().tick())
+                .put("counts", counts())
+                .put("keys", page.stream().map(key -> key(key, locks)).toList())
+                .put("invalid", list.faults().isEmpty() ? null : list.faults())
+                .put("nextCursor", nextCursor);
     }
 
-    static Fields counts(KeyCensus census) {
-        Fields counts = new Fields().put("total", census.total());
-        for (KeyState state : KeyState.values()) {
-            counts.put(state.name().toLowerCase(Locale.ROOT), census.count(state));
-        }
-        return counts;
+    Fields counts() {
+        Fields fields = new Fields().put("total", list.keys().size() + list.invalid());
+        STATES.forEach(state -> fields.put(state.toLowerCase(Locale.ROOT), counts.getOrDefault(state, 0)));
+        return fields;
     }
 
-    private static Fields key(KeyCensus.Entry key, List<HistoryRun> failures) {
-        LockRecord record = key.ledger().record();
-        Fields fields = new Fields()
-                .put("key", key.key())
-                .put("state", key.state())
-                .putAll(LockReport.pause(key.ledger()))
-                .put("warning", key.silence().map(Silence::description));
-        LockRecord.LeasePart lease = record.lease();
-        if (lease == null || !key.inThisRound()) {
-            return fields;
-        }
-        return fields.putAll(LockReport.lastRun(record, lease, key.readAt()))
-                .put("attempt", key.ledger().attempts())
-                .put(
-                        "error",
-                        failures.stream()
-                                .map(HistoryRun::entry)
-                                .filter(run -> run.token() == lease.token()
-                                        && run.name().equals(record.name()))
-                                .findFirst()
-                                .flatMap(run -> run.withoutStack().failure())
-                                .map(HistoryReport::error));
+    /** Those that a round has left on record. */
+    static Fields counts(KeyCounts keys) {
+        return new Fields()
+                .put("total", keys.total())
+                .put("done", keys.done())
+                .put("running", keys.running())
+                .put("failed", keys.failed())
+                .put("waiting", keys.waiting())
+                .put("skipped", keys.skipped());
     }
 
-    private List<HistoryRun> failures(KnownJob job) {
-        try {
-            return history.readerOf(job.store())
-                    .map(reader -> reader.page(job.name(), WITH_EXCEPTIONS, HistoryReport.LARGEST_PAGE, null)
-                            .runs())
-                    .orElse(List.of());
-        } catch (RuntimeException failure) {
-            log.debug("Cannot read why keys of \"{}\" failed", job.name(), failure);
-            return List.of();
+    /** About the first key that is held back. */
+    Optional<String> warning() {
+        return Optional.ofNullable(warning);
+    }
+
+    private Fields key(Key key, LockReport locks) {
+        LockSnapshot lock = key.lock;
+        Optional<Backlog> backlog = Backlog.of(job.plan().timetable(), key.oldestOwed, job.now());
+        Verdict verdict = backlog.filter(any -> key.states.contains(BEHIND))
+                .map(behind -> Verdict.worstOf(List.of(lock.verdict(), behind.verdict())))
+                .orElseGet(lock::verdict);
+        Fields fields = locks.key(key.text, lock, verdict).put("state", key.states.get(0));
+        backlog.map(LockReport::backlog).ifPresent(fields::putAll);
+        if (job.plan().leader() != null && key.states.contains(KeyState.WAITING.name()) && !job.own().isHeld()) {
+            fields.put("waitsFor", job.waitsFor().map(tick -> JobReport.waitsFor(job, tick)));
         }
+        LockRecord.LeasePart lease = lock.record().lease();
+        return lease != null && (lock.isHeld() || hasRun(lock))
+                ? fields.putAll(LockReport.lastRun(lock, lease)).put("attempt", lock.ledger().attempts())
+                : fields;
     }
 }

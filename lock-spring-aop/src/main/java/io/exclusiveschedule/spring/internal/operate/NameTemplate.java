@@ -10,11 +10,6 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 final class NameTemplate {
     private NameTemplate() {}
 
-    /** What all its names begin with. */
-    static String prefix(String template) {
-        return template.substring(0, Math.max(0, template.indexOf("#{")));
-    }
-
     static boolean canGive(String template, String name) {
         Expression parsed = new SpelExpressionParser().parseExpression(template, ParserContext.TEMPLATE_EXPRESSION);
         Expression[] parts =

@@ -1,22 +1,38 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /** Reads the endpoint's parameters, which all arrive as text. */
 final class Parameters {
+    private static final Pattern ACCENTS = Pattern.compile("\\p{M}");
+
     private Parameters() {}
 
-    static String job(@Nullable String job) {
-        if (job == null || job.isBlank()) {
-            throw Refusal.badRequest("Set job to the job's declared name");
+    static boolean flag(String parameter, @Nullable String text) {
+        if (text != null && !text.strip().matches("(?i)true|false")) {
+            throw Refusal.badRequest(parameter + " = " + Refusal.quoted(text) + " is not allowed. Use true or false");
         }
-        return job;
+        return text != null && Boolean.parseBoolean(text.strip());
+    }
+
+    /** Finds the text in a name, whatever the case and the accents of either. Null if there is nothing to look for. */
+    static @Nullable Predicate<String> search(@Nullable String text) {
+        String wanted = text == null ? "" : folded(text.strip());
+        return wanted.isEmpty() ? null : name -> folded(name).contains(wanted);
+    }
+
+    // Upper case, because that also makes the Turkish dotless i and the German sharp s plain.
+    private static String folded(String text) {
+        return ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("").toUpperCase(Locale.ROOT);
     }
 
     static int number(String parameter, @Nullable String text, int fallback, int least, int most) {
@@ -49,9 +65,9 @@ final class Parameters {
     }
 
     /** A future tick would count as served, and silence the schedule until then. */
-    static Instant pastTick(KnownJob job, String text) {
+    static Instant pastTick(Target job, String text) {
         Instant tick = TickText.parse(text);
-        Instant now = job.read(List.of()).time();
+        Instant now = job.records().read(List.of()).time();
         if (tick.isAfter(now)) {
             throw Refusal.badRequest("tick = " + Refusal.quoted(text) + " is in the future: the store's time is " + now
                     + ". Use the time that the run was scheduled for, once it has come");

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring.internal.operate;
 
 import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.spring.internal.runtime.Store;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +41,23 @@ public final class Refusal extends RuntimeException {
         return new Refusal(503, message, null);
     }
 
-    static Refusal storeFailed(String message, RuntimeException cause) {
-        return new Refusal(503, message, cause);
+    /** Does an operation, and turns a failure of its calls to the store into the advice to try again. */
+    public static <T> T ifStoreFails(Store store, Supplier<T> operation) {
+        try {
+            return operation.get();
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (RuntimeException failure) {
+            throw new Refusal(503, "The lock store " + store.provider() + " failed: " + failure.getMessage(), failure);
+        }
+    }
+
+    static <T> T ifBadCursor(@Nullable String cursor, Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (IllegalArgumentException invalid) {
+            throw cursor == null ? invalid : badCursor(cursor);
+        }
     }
 
     /** Runs code that checks a caller's value, and passes its complaint on. */
@@ -71,9 +87,7 @@ public final class Refusal extends RuntimeException {
     /** The same, as a caller in Java expects it. */
     public RuntimeException forJava() {
         String message = String.valueOf(getMessage());
-        if (status == 501) {
-            return new UnsupportedOperationException(message);
-        }
+        
         return status == 503 && getCause() != null
                 ? new LockStoreException(message, getCause())
                 : new IllegalStateException(message, getCause());

@@ -9,8 +9,10 @@ public interface StoreExtension {
     void attach(Store store);
 
     /** What must stop start-up, each with its cure. Asked only of a store whose own set-up is sound. */
-    List<String> checkSetUp(Store store);
+    default List<String> checkSetUp(Store store) {
+        return List.of();
+    }
 
     /** The store's runner is closed, and its client still works. May be called twice. */
-    void detach(Store store);
+    default void detach(Store store) {}
 }

@@ -137,6 +137,11 @@ final class GivenJob extends RunningJob {
     }
 
     @Override
+    Plan.Kind kind() {
+        return Plan.Kind.WHOLE;
+    }
+
+    @Override
     @Nullable
     TaskScheduler scheduler() {
         return scheduler;
@@ -149,6 +154,6 @@ final class GivenJob extends RunningJob {
 
     @Override
     Dispatcher newDispatcher() {
-        return store.scheduler().register(spec, Plan.Kind.WHOLE, null, this);
+        return store.scheduler().register(spec, kind(), null, this);
     }
 }

@@ -9,9 +9,7 @@ import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +34,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
     private final BooleanSupplier condition;
     private final TaskSchedulerRouter router = new TaskSchedulerRouter();
     private final ReentrantLock mutex = new ReentrantLock();
-    private final Map<String, Given> jobs = new ConcurrentHashMap<>();
+    private final KnownJobs jobs;
 
     private volatile @Nullable TaskScheduler scheduler;
 
@@ -45,7 +43,9 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
             JobCatalog catalog,
             Stores stores,
             StartUpChecks checks,
-            Settings settings) {
+            Settings settings,
+            KnownJobs jobs) {
+        this.jobs = jobs;
         this.context = context;
         this.catalog = catalog;
         this.stores = stores;
@@ -59,7 +59,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
      *
      * @throws IllegalArgumentException with the cure, if the job cannot keep its promises as it is given
      */
-    public Given schedule(LockSpec spec, Trigger trigger, Runnable task) {
+    public KnownJobs.Entry schedule(LockSpec spec, Trigger trigger, Runnable task) {
         requireNonNull(trigger, "The trigger is null: give a CronTrigger or a PeriodicTrigger");
         requireNonNull(task, "The task is null: give a Runnable");
         GivenJob job = new GivenJob(spec, trigger, task, stores.named(""), condition);
@@ -70,38 +70,10 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         }
         mutex.lock();
         try {
-            Given before = jobs.get(spec.job());
-            boolean absorbed = before != null && before.job.absorb(job);
-            Given given = new Given(before != null && absorbed ? before.job : job);
-            jobs.put(spec.job(), given);
-            if (!absorbed) {
-                Optional.ofNullable(before).ifPresent(replaced -> replaced.job.cancel());
-                Optional.ofNullable(scheduler).ifPresent(running -> start(job, running));
-            }
-            return given;
+            return jobs.give(job, given -> Optional.ofNullable(scheduler).ifPresent(running -> start(given, running)));
         } finally {
             mutex.unlock();
         }
-    }
-
-    /** Cancels and forgets this schedule, but not one that has replaced it. */
-    public void cancel(Given given) {
-        mutex.lock();
-        try {
-            if (jobs.remove(given.job.name(), given)) {
-                given.job.cancel();
-            }
-        } finally {
-            mutex.unlock();
-        }
-    }
-
-    public Optional<Given> find(String name) {
-        return Optional.ofNullable(jobs.get(name)).filter(given -> given.job.isLive());
-    }
-
-    public List<Given> all() {
-        return jobs.values().stream().filter(given -> given.job.isLive()).toList();
     }
 
     @Override
@@ -116,7 +88,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         mutex.lock();
         try {
             scheduler = chosen;
-            for (GivenJob job : jobs.values().stream().map(given -> given.job).toList()) {
+            for (GivenJob job : jobs.hosts(GivenJob.class)) {
                 checkName(job.spec());
                 checkStore(job);
                 start(job, chosen);
@@ -128,14 +100,13 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
 
     @Override
     public void destroy() {
-        jobs.values().forEach(given -> given.job.cancel());
+        jobs.hosts(GivenJob.class).forEach(GivenJob::cancel);
         router.destroy();
     }
 
     private static void start(GivenJob job, TaskScheduler scheduler) {
 
-        ScheduleWarnings.ofNoTicks(job.name(), job.schedules());
-        ScheduleWarnings.ofRetries(job.spec(), job.schedules());
+        ScheduleWarnings.of(job);
         job.startOn(scheduler);
     }
 
@@ -162,17 +133,5 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         }
     }
 
-    /** One call of {@link #schedule}. A later one with the same trigger has the same running job. */
-    public static final class Given {
-
-        private final GivenJob job;
-
-        private Given(GivenJob job) {
-            this.job = job;
-        }
-
-        public RunningJob job() {
-            return job;
-        }
-    }
+    
 }

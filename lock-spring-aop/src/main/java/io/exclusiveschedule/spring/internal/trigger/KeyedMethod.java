@@ -5,7 +5,6 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
-import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
@@ -16,8 +15,6 @@ import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.aop.support.AopUtils;
 
 /** Calls a {@code forEach} method for one key, through its bean and within an observation. */
@@ -25,7 +22,7 @@ final class KeyedMethod implements KeyedJob {
 
     private static final String OBSERVATION = "exclusive.schedule.key.execution";
 
-    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
+    
 
     private final RunningJob job;
     private final JobDeclaration declaration;
@@ -93,12 +90,7 @@ final class KeyedMethod implements KeyedJob {
             }));
         } catch (Throwable thrown) {
             failure = thrown;
-            log.error(
-                    "\"{}\" failed for key \"{}\" at attempt {}",
-                    declaration.name(),
-                    key.text(),
-                    run.lease().attempt(),
-                    thrown);
+            
         }
         run.finish(failure);
     }

@@ -9,14 +9,23 @@ import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
+import io.exclusiveschedule.spring.internal.declare.ReturnShape;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
 import io.micrometer.observation.ObservationRegistry;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.core.KotlinDetector;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.util.ReflectionUtils;
 
 /** The running job of one annotated method on one bean. */
 final class MethodJob extends RunningJob {
@@ -31,6 +40,7 @@ final class MethodJob extends RunningJob {
     private volatile @Nullable Runnable springsTask;
 
     private volatile @Nullable Rounds rounds;
+    private volatile String beanName = "";
 
     /** Without a registrar it has no schedule, and serves only an operator. */
     MethodJob(
@@ -55,6 +65,25 @@ final class MethodJob extends RunningJob {
         return !schedules().isEmpty() || (declaration.leader().isPresent() && isLive());
     }
 
+    String beanName() {
+        return beanName;
+    }
+
+    void belongsTo(String bean) {
+        beanName = bean;
+    }
+
+    boolean isForOperators() {
+        return registrar == null;
+    }
+
+    /** Whether it can be called with nothing but a tick. */
+    boolean isCallable() {
+        Method method = declaration.method();
+        return declaration.forEach().isPresent()
+                || method.getParameterCount() == (KotlinDetector.isSuspendingFunction(method) ? 1 : 0);
+    }
+
     void callThrough(Runnable task) {
         springsTask = task;
     }
@@ -71,7 +100,47 @@ final class MethodJob extends RunningJob {
 
     @Override
     public void deliver(Tick tick) {
-        tick.deliver(declaration, requireNonNull(springsTask)::run);
+        Runnable task = springsTask;
+        tick.deliver(declaration, task != null ? task::run : () -> callBean(tick.decision()::completeExceptionally));
+    }
+
+    /** As Spring's task would. A failure that comes before the lock is decided on is the answer to the operator. */
+    private void callBean(Consumer<Throwable> failed) {
+        try {
+            Object target = declaration.receiverIn(bean.get());
+            Method method = AopUtils.selectInvocableMethod(declaration.method(), target.getClass());
+            ReflectionUtils.makeAccessible(method);
+            if (declaration.shape() == ReturnShape.REACTIVE) {
+                ReactiveCall.subscribe(target, method, failed);
+            } else if (method.invoke(target) instanceof CompletionStage<?> work) {
+                work.whenComplete((value, failure) -> Optional.ofNullable(failure).ifPresent(failed));
+            }
+        } catch (InvocationTargetException e) {
+            failed.accept(e.getTargetException());
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            failed.accept(e);
+        }
+    }
+
+    @Override
+    Plan.Kind kind() {
+        if (declaration.forEach().isPresent()) {
+            return Plan.Kind.KEYED;
+        }
+        if (declaration.hasDynamicName()) {
+            return Plan.Kind.DYNAMIC;
+        }
+        return declaration.oncePerTick() ? Plan.Kind.WHOLE : Plan.Kind.UNCOUNTED;
+    }
+
+    @Nullable
+    String leader() {
+        return declaration.leader().orElse(null);
+    }
+
+    @Override
+    public String toString() {
+        return beanName + "." + declaration.method().getName();
     }
 
     @Override
@@ -100,14 +169,14 @@ final class MethodJob extends RunningJob {
         ClusterScheduler cluster = store().scheduler();
         // A success that the store forgot would never reach the follower.
         LockSpec spec = catalog.isFollowed(declaration) ? spec().withDurableRelease(true) : spec();
-        String leader = declaration.leader().orElse(null);
+        String leader = leader();
         if (declaration.forEach().isPresent()) {
             ObservationRegistry observations = registrar == null ? null : registrar.getObservationRegistry();
             rounds = new Rounds(
                     new KeyedMethod(this, declaration, catalog, bean, observations), this::dispatcher, cluster);
             return cluster.register(Rounds.specOfRound(spec), Plan.Kind.KEYED, leader, this);
         }
-        Plan.Kind counted = declaration.hasDynamicName() ? Plan.Kind.DYNAMIC : Plan.Kind.WHOLE;
-        return cluster.register(spec, declaration.oncePerTick() ? counted : Plan.Kind.UNCOUNTED, leader, this);
+        
+        return cluster.register(spec, declaration.oncePerTick() ? kind() : Plan.Kind.UNCOUNTED, leader, this);
     }
 }

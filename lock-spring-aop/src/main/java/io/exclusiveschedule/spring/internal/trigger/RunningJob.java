@@ -10,6 +10,7 @@ import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.JobHost;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Tick;
@@ -51,6 +52,8 @@ public abstract class RunningJob implements JobHost {
 
     /** As it is declared. */
     public abstract LockSpec spec();
+
+    abstract Plan.Kind kind();
 
     /** Null for a job without keys. */
     public @Nullable Rounds rounds() {

@@ -22,7 +22,12 @@ final class ScheduleWarnings {
 
     private ScheduleWarnings() {}
 
-    static void ofNoTicks(String job, List<Schedule> schedules) {
+    static void of(RunningJob job) {
+        ofNoTicks(job.name(), job.schedules());
+        ofRetries(job.spec(), job.schedules());
+    }
+
+    private static void ofNoTicks(String job, List<Schedule> schedules) {
         schedules.stream()
                 .filter(schedule -> schedule.dueAfter(Instant.now()).isEmpty())
                 .forEach(schedule -> log.warn(
@@ -31,7 +36,7 @@ final class ScheduleWarnings {
                         schedule));
     }
 
-    static void ofRetries(LockSpec spec, List<Schedule> schedules) {
+    private static void ofRetries(LockSpec spec, List<Schedule> schedules) {
         List<Duration> delays = spec.retryAfter();
         if (delays.isEmpty()) {
             return;

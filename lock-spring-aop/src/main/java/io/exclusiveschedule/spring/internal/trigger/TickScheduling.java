@@ -65,6 +65,7 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
         }
         BeanJobs found = byInstance.get(JobDeclaration.bare(bean));
         if (found != null && !found.complete.getAndSet(true)) {
+            found.jobs.values().forEach(job -> job.belongsTo(beanName));
             undeployed.addAll(found.jobs.values());
             deployIfStarted();
         }
@@ -136,14 +137,14 @@ final class TickScheduling extends ScheduledAnnotationBeanPostProcessor implemen
                 && event.getApplicationContext().equals(context)) {
             started = true;
             deployIfStarted();
-            SharedThreadWarning.check(context.getBean(RunningJobs.class).all());
+            SharedThreadWarning.check(context.getBean(KnownJobs.class).hosts(MethodJob.class));
         }
     }
 
     private void deployIfStarted() {
         for (MethodJob job = started ? undeployed.poll() : null; job != null; job = undeployed.poll()) {
             if (job.isTriggered()) {
-                context.getBean(RunningJobs.class).deploy(job);
+                context.getBean(KnownJobs.class).deploy(job);
             }
         }
     }

@@ -1,4 +1,4 @@
-package io.exclusiveschedule.spring.internal.operate;
+package io.exclusiveschedule.spring.internal.trigger;
 
 import static java.util.Objects.requireNonNull;
 

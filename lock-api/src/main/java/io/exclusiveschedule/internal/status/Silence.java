@@ -1,4 +1,4 @@
-package io.exclusiveschedule.spring.internal.observe;
+package io.exclusiveschedule.internal.status;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.internal.record.Orders;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Silence(Cause cause, String description) {
     /** Clocks that differ by less than this count as agreeing. */
-    static final Duration TOLERANCE = Duration.ofSeconds(5);
+    public static final Duration TOLERANCE = Duration.ofSeconds(5);
 
     /** What left the record so. */
     public enum Cause {
@@ -31,10 +31,7 @@ public record Silence(Cause cause, String description) {
      *
      * @param ownGap the job's {@code lockAtLeastFor} as it is deployed now
      */
-    public static Optional<Silence> in(@Nullable LockRecord record, Instant now, Duration ownGap) {
-        if (record == null) {
-            return Optional.empty();
-        }
+    public static Optional<Silence> in(LockRecord record, Instant now, Duration ownGap) {
         Instant soon = now.plus(TOLERANCE);
         Instant written = latestWrite(record, now);
         if (written.isAfter(soon)) {

@@ -1,0 +1,171 @@
+package io.exclusiveschedule.internal.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.KeyCounts;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.schedule.OwedTicks;
+import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.schedule.Planner;
+import io.exclusiveschedule.internal.schedule.Situation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job stands at one moment of its store's time. A pure function of its plan and its records, which the Java API,
+ * the endpoint and the gauges all show.
+ *
+ * @param leader the record of the job that it follows
+ * @param parts the keys or dynamic names that were read with it, among them all on its {@link Watchlist}
+ * @param since its last success; without one, the earliest time at which this node knows it to have existed
+ */
+public record JobSnapshot(Plan plan, LockSnapshot own, @Nullable Ledger leader, List<LockSnapshot> parts, Instant since) {
+
+    /** The keys and names that a job's own record points to, and that a snapshot therefore needs. */
+    public static Set<String> partsOf(Ledger own) {
+        Set<String> names = new LinkedHashSet<>(requireNonNullElse(own.state().get(Fact.WATCHED), List.of()));
+        requireNonNullElse(own.state().get(Fact.FAILED_KEYS), List.<String>of())
+                .forEach(key -> names.add(RecordNames.ofKey(own.record().name(), key)));
+        return names;
+    }
+
+    /** The same with further names, which take the place of earlier readings of them. */
+    public JobSnapshot with(List<LockSnapshot> more) {
+        Map<String, LockSnapshot> all = new TreeMap<>();
+        Stream.concat(parts.stream(), more.stream()).forEach(part -> all.put(part.name(), part));
+        return new JobSnapshot(plan, own, leader, List.copyOf(all.values()), since);
+    }
+
+    public Instant now() {
+        return own.now();
+    }
+
+    public Ledger ledger() {
+        return own.ledger();
+    }
+
+    public boolean hasNames() {
+        return plan.kind() == Plan.Kind.DYNAMIC;
+    }
+
+    public boolean hasKeys() {
+        return plan.kind() == Plan.Kind.KEYED;
+    }
+
+    /** Whether some node holds its lock, or that of one of the names that were read. */
+    public boolean isRunning() {
+        return own.isHeld() || (hasNames() && parts.stream().anyMatch(LockSnapshot::isHeld));
+    }
+
+    /** By this node's schedules. */
+    public Optional<Due> next() {
+        return isScheduled() ? Planner.upcoming(plan, situation()) : Optional.empty();
+    }
+
+    public boolean isScheduled() {
+        return !plan.schedules().isEmpty() || plan.leader() != null;
+    }
+
+    /** For a job with keys, that of the key which is furthest behind. */
+    public Optional<Backlog> backlog() {
+        return Backlog.of(plan.timetable(), plan.spec().everyTick() ? OwedTicks.oldest(plan, situation()) : null, now());
+    }
+
+    public long owedTicks() {
+        return backlog().map(Backlog::ticks).orElse(0L);
+    }
+
+    /** The first tick that no success has followed. It may be still to come. */
+    public Optional<Instant> dueAt() {
+        return hasNames() ? Optional.empty() : Lateness.dueAt(plan, situation(), since);
+    }
+
+    /** How long ago {@link #dueAt} was; zero if it has not come. */
+    public Duration overdue() {
+        return dueAt().filter(now()::isAfter)
+                .map(due -> Duration.between(due, now()))
+                .orElse(Duration.ZERO);
+    }
+
+    /** The leader's latest tick, while that has given this job nothing to do. */
+    public Optional<Instant> waitsFor() {
+        return Optional.ofNullable(leader)
+                .map(Ledger::tick)
+                .filter(tick -> tick.isAfter(ledger().state().time(Fact.FOLLOWED))
+                        || keyCounts().orElse(KeyCounts.NONE).waiting() > 0);
+    }
+
+    /** As the latest round left them; empty while that is open. */
+    public Optional<KeyCounts> keyCounts() {
+        State state = ledger().state();
+        return hasKeys() && !own.isHeld() && state.time(Fact.KEYS_TICK).equals(ledger().tick())
+                ? Optional.of(KeyCounts.in(state))
+                : Optional.empty();
+    }
+
+    /** The keys or names that are troubled, paused or held back, as far as they were read. */
+    public List<LockSnapshot> partsAmiss() {
+        return parts.stream()
+                .filter(part -> Watchlist.counts(part, ledger()) && part.isAmiss())
+                .sorted(LockSnapshot.WORST_FIRST)
+                .toList();
+    }
+
+    /** Whether there are more of those than were read. */
+    public boolean hasMoreAmiss() {
+        return ledger().state().has(Fact.WATCHED_MORE);
+    }
+
+    /** How many keys or names have failed. One that has been paused since counts as paused. */
+    public int failedParts() {
+        int read = (int) partsAmiss().stream()
+                .filter(part -> part.trouble().isPresent() && !part.record().paused())
+                .count();
+        int counted = keyCounts().orElse(KeyCounts.NONE).failed();
+        return counted > parts.size() || hasMoreAmiss() ? Math.max(read, counted) : read;
+    }
+
+    public int pausedParts() {
+        return (int) parts.stream().filter(part -> part.record().paused()).count();
+    }
+
+    /** Whether the job, or one of its keys or names, has lost its holder and not succeeded since. */
+    public boolean hasLostItsHolder() {
+        return Stream.concat(Stream.of(own), partsAmiss().stream())
+                .flatMap(lock -> lock.trouble().stream())
+                .anyMatch(trouble -> trouble.outcome() == Outcome.LOST);
+    }
+
+    /** What holds back the job, or else the first of its keys or names that is held back, with the cure. */
+    public Optional<String> warning() {
+        return own.silence().map(Silence::description).or(() -> parts.stream()
+                .flatMap(part -> part.silence().stream().map(silence -> label(part) + ": " + silence.description()))
+                .findFirst());
+    }
+
+    public Verdict verdict() {
+        return new Diagnosis(this).verdict();
+    }
+
+    String label(LockSnapshot part) {
+        return (hasKeys() ? "Key \"" : "\"") + part.name() + "\"";
+    }
+
+    private Situation situation() {
+        Instant now = now();
+        return new Situation(ledger(), leader, now, now, now, now, null, now);
+    }
+}
