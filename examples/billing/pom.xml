@@ -11,7 +11,7 @@
 
   <artifactId>billing</artifactId>
   <name>billing</name>
-  <description>A job with one key for each tenant, and schedules that are read from a table.</description>
+  <description>Bills each tenant once for every night, sends the invoices, and reads schedules from a table.</description>
 
   <dependencies>
     <dependency>
@@ -47,6 +47,16 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.exclusiveschedule</groupId>
+      <artifactId>lock-spring-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

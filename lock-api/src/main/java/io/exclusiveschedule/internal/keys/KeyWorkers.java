@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +111,22 @@ final class KeyWorkers {
                     execute(key, begun, released);
                 }
             });
+        }
+
+        /** As {@link #start}, on this thread. If the key gets no run, nobody is told. */
+        void runHere(
+                KeyList.Key key, Supplier<@Nullable ActiveRun> begin, Consumer<RunObserver.@Nullable RunEnd> released) {
+            ActiveRun begun = null;
+            try {
+                begun = begin.get();
+            } finally {
+                if (begun == null) {
+                    cancel();
+                }
+            }
+            if (begun != null) {
+                execute(key, begun, released);
+            }
         }
 
         private void execute(KeyList.Key key, ActiveRun begun, Consumer<RunObserver.@Nullable RunEnd> released) {

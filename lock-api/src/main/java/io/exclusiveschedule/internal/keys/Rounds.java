@@ -5,6 +5,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Admitted;
+import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.schedule.Attempt;
@@ -12,8 +13,10 @@ import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +75,22 @@ public final class Rounds {
             begin(run.lease().ledger().orElseThrow(), run);
         }
         return Optional.ofNullable(admitted.skipped());
+    }
+
+    /**
+     * Runs one key on this thread, outside any round but within the limits of parallelism.
+     *
+     * @return false if there is no place for it just now
+     */
+    boolean runAside(KeyList.Key key, Attempt attempt, Consumer<RunObserver.@Nullable RunEnd> released) {
+        if (!job.conditionHolds()) {
+            attempt.decline();
+            return true;
+        }
+        List<KeyWorkers.KeyRun> places = workers.reserve(1);
+        places.forEach(place -> place.runHere(
+                key, () -> attempt.start(job.spec().withKey(key.text())).run(), released));
+        return !places.isEmpty();
     }
 
     /** The round's record was read. It does not block. */
