@@ -1,6 +1,7 @@
 <configuration>
   <appender name="errors" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
+    <filter class="io.exclusiveschedule.benchmarks.PlannedFailure$Unlogged"/>
     <encoder>
       <pattern>%level %logger{0}: %msg%n</pattern>
     </encoder>

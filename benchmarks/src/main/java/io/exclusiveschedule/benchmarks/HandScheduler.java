@@ -3,6 +3,7 @@ package io.exclusiveschedule.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.concurrent.ScheduledFuture;
@@ -15,8 +16,11 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
 @SuppressWarnings("serial")
 final class HandScheduler extends ThreadPoolTaskScheduler {
 
-    // Long ago, so that no tick is ever ahead of the store's clock.
-    private Instant tick = Instant.parse("2001-01-01T00:00:00Z");
+    /** The ticks outrun the store's clock, by up to this much. */
+    static final String CLOCK_SKEW = "36500d";
+
+    // Ahead of the clock, since a node that fires a tick of the past runs the latest one in its place.
+    private Instant tick = Instant.now().plus(Duration.ofDays(1));
     private @Nullable Runnable task;
     private @Nullable Trigger trigger;
 

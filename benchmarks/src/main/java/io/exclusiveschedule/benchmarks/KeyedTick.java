@@ -1,11 +1,11 @@
 package io.exclusiveschedule.benchmarks;
 
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordOperations;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.spring.ExclusiveScheduler;
+import io.exclusiveschedule.spring.StartResult;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,7 +27,8 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.scheduling.annotation.Scheduled;
 
 /**
- * One cron tick of a job with keys, on Spring nodes that are started for it in this JVM.
+ * One cron tick of a job with keys, on Spring nodes that are started for it in this JVM. For {@link FailingOnce} the
+ * figures are those of an operator's retry, from the moment that it is asked for.
  *
  * @param seconds from the tick's nominal time to the end of the last key's body
  * @param calls to the provider by all nodes, from the tick until its round has ended
@@ -35,7 +37,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 record KeyedTick(double seconds, int calls, String shares, long heap) {
 
     private static final Set<String> CALLS = Set.of(
-            "tryAcquire", "renew", "release", "read", "list", "claim", "releaseAll", "replace", "delete", "page");
+            "read", "claim", "renew", "release", "replace", "delete", "page");
     private static final DateTimeFormatter CRON =
             DateTimeFormatter.ofPattern("s m H '* * *'").withZone(ZoneOffset.UTC);
 
@@ -59,13 +61,15 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         Tally tally = new Tally(setting.keys, setting.nodes);
         AtomicInteger calls = new AtomicInteger();
         Annotated.Faults faults = new Annotated.Faults();
-        LockAdmin store = (LockAdmin) clients.provider(Contender.OURS);
+        AtomicBoolean failing = new AtomicBoolean(setting.kind == FailingOnce.class);
+        LockProvider store = clients.provider(Contender.OURS);
         List<AnnotationConfigApplicationContext> nodes = new ArrayList<>();
+        Instant start = tick;
         long heap = 0;
         int callsInRound;
         try {
             for (int i = 0; i < setting.nodes; i++) {
-                Work work = new Work(tally, i);
+                Work work = new Work(tally, i, failing);
                 var node = Annotated.context(Map.of("bench.name", name, "bench.cron", CRON.format(tick)));
                 nodes.add(node);
                 node.registerBean("work", Work.class, () -> work);
@@ -76,7 +80,16 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
             if (tally.hasBegun() || Duration.between(Instant.now(), tick).toMillis() < 50) {
                 return Optional.empty();
             }
-            calls.set(0);
+            if (failing.get()) {
+                Checks.await(() -> hasFailed(store.read(List.of(name)).records().get(name), tick), "the round did not fail");
+                failing.set(false);
+                calls.set(0);
+                start = Instant.now();
+                StartResult retry = nodes.get(0).getBean(ExclusiveScheduler.class).job(name).retry();
+                Checks.that(retry.started(), "the retry was answered with " + retry);
+            } else {
+                calls.set(0);
+            }
             if (setting.weigh) {
                 tally.awaitRuns(setting.keys / 2);
                 heap = Hold.liveHeap();
@@ -89,7 +102,7 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
             nodes.forEach(AnnotationConfigApplicationContext::close);
         }
         faults.check();
-        return Optional.of(new KeyedTick(tally.secondsSince(tick), callsInRound, tally.shares(), heap));
+        return Optional.of(new KeyedTick(tally.secondsSince(start), callsInRound, tally.shares(), heap));
     }
 
     private static boolean isOpen(@Nullable LockRecord round) {
@@ -102,13 +115,14 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         return lease != null && lease.outcome() == Outcome.SUCCEEDED;
     }
 
+    private static boolean hasFailed(@Nullable LockRecord round, Instant tick) {
+        LockRecord.SchedulePart last = round == null ? null : round.schedule();
+        return last != null && last.tick().equals(tick) && !isOpen(round) && !hasSucceeded(round);
+    }
+
     private static LockProvider counted(LockProvider provider, AtomicInteger calls) {
-        Class<?>[] sides = {LockProvider.class, LockAdmin.class, RecordOperations.class};
         return (LockProvider) Proxy.newProxyInstance(
-                KeyedTick.class.getClassLoader(), sides, (self, method, values) -> {
-                    if (method.getName().equals("asAdmin") || method.getName().equals("asRecordOperations")) {
-                        return Optional.of(self);
-                    }
+                KeyedTick.class.getClassLoader(), new Class<?>[] {LockProvider.class}, (self, method, values) -> {
                     if (method.getName().equals("equals")) {
                         return self == values[0];
                     }
@@ -124,7 +138,7 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
     }
 
     /** One node's view of the keys. */
-    public record Work(Tally tally, int node) {
+    public record Work(Tally tally, int node, AtomicBoolean failing) {
 
         public Stream<Integer> keys() {
             return IntStream.range(0, tally.keys).boxed();
@@ -146,6 +160,24 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         @Scheduled(cron = "${bench.cron}", zone = "UTC")
         @ExclusiveSchedule(name = Annotated.NAME, forEach = "@work.keys()", parallelism = THREADS)
         public void run(int key) {
+            work.tally.ran(key, work.node);
+        }
+    }
+
+    /** As {@link Empty}, except that every key fails at the tick. */
+    static class FailingOnce implements Job {
+        private final Work work;
+
+        FailingOnce(Work work) {
+            this.work = work;
+        }
+
+        @Scheduled(cron = "${bench.cron}", zone = "UTC")
+        @ExclusiveSchedule(name = Annotated.NAME, forEach = "@work.keys()", parallelism = Empty.THREADS)
+        public void run(int key) {
+            if (work.failing.get()) {
+                throw new PlannedFailure();
+            }
             work.tally.ran(key, work.node);
         }
     }

@@ -2,6 +2,7 @@ package io.exclusiveschedule.benchmarks;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.benchmarks.KeyedTick.Empty;
+import io.exclusiveschedule.benchmarks.KeyedTick.FailingOnce;
 import io.exclusiveschedule.benchmarks.KeyedTick.Setting;
 import io.exclusiveschedule.benchmarks.KeyedTick.Waiting;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Keys {
         double seconds = measurement.besideDbScheduler();
         measurement.callsPerKey();
         measurement.sharing();
-        measurement.tenTimesAsMany(seconds);
+        measurement.retryBeside(measurement.tenTimesAsMany(seconds));
         return measurement.findings;
     }
 
@@ -79,20 +80,38 @@ final class Keys {
                 shared.shares()));
     }
 
-    private void tenTimesAsMany(double seconds) throws InterruptedException {
+    private KeyedTick tenTimesAsMany(double seconds) throws InterruptedException {
         long heap = empty(keys, NODES, true).heap();
         long moreHeap = empty(10 * keys, NODES, true).heap();
-        double moreSeconds = empty(10 * keys, NODES, false).seconds();
+        KeyedTick more = empty(10 * keys, NODES, false);
+        double moreSeconds = more.seconds();
         String work = Figures.count(10L * keys) + " keys beside " + Figures.count(keys);
         findings.add(Finding.of(work + ": time", "at most 12x", "%.1f s, %.1fx", moreSeconds, moreSeconds / seconds));
         findings.add(Finding.of(
                 work + ": heap of a node", "under 50 MB more", "%.1f MB more", (moreHeap - heap) / 1e6 / NODES));
+        return more;
+    }
+
+    private void retryBeside(KeyedTick tick) throws InterruptedException {
+        KeyedTick retry = afterVacuum(new Setting(FailingOnce.class, 10 * keys, NODES, false));
+        findings.add(Finding.of(
+                "An operator's retry of " + Figures.count(10L * keys) + " failed keys, beside a tick",
+                "at most 2x in time and in calls",
+                "%.1f s, %.1fx; %,d store calls, %.1fx",
+                retry.seconds(),
+                retry.seconds() / tick.seconds(),
+                retry.calls(),
+                (double) retry.calls() / tick.calls()));
     }
 
     private KeyedTick empty(int count, int nodes, boolean weigh) throws InterruptedException {
+        return afterVacuum(new Setting(Empty.class, count, nodes, weigh));
+    }
+
+    private KeyedTick afterVacuum(Setting setting) throws InterruptedException {
         // What autovacuum does between real ticks.
         new JdbcTemplate(clients.pool()).execute("VACUUM ANALYZE " + clients.site.lockTable());
-        return KeyedTick.run(clients, new Setting(Empty.class, count, nodes, weigh));
+        return KeyedTick.run(clients, setting);
     }
 
     private static double medianAfterFirst(double[] seconds) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.LockAdmin;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
@@ -116,7 +115,7 @@ final class Leases implements AutoCloseable {
     }
 
     private StoreSnapshot read() {
-        return ((LockAdmin) provider)
+        return provider
                 .read(IntStream.range(0, asked).mapToObj(this::name).toList());
     }
 

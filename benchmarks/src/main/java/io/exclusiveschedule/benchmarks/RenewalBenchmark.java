@@ -1,7 +1,7 @@
 package io.exclusiveschedule.benchmarks;
 
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
@@ -54,13 +54,9 @@ public class RenewalBenchmark extends Turns<IntConsumer> {
     private IntConsumer ours(LockProvider provider, String job) {
         LockSpec spec = LockSpec.named(job).withLockAtMostFor(Guard.LEASE);
         List<LockRequest> held = Parallel.map(0, leases, index -> {
-            LockRequest request = new LockRequest(
-                    spec.withDynamicName(job + "-" + index),
-                    Firing.direct(),
-                    UUID.randomUUID().toString(),
-                    "bench",
-                    Duration.ZERO);
-            Checks.that(provider.tryAcquire(request) instanceof Acquisition.Granted, "a free lock was not won");
+            LockRequest request = LockRequest.of(spec.withDynamicName(job + "-" + index), UUID.randomUUID().toString(), "bench");
+            Acquisition answer = provider.claim(List.of(Claim.direct(request))).get(0);
+            Checks.that(answer instanceof Acquisition.Granted, "a free lock was not won");
             return request;
         });
         return count -> {

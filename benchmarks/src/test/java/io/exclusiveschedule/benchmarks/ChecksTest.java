@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.InMemoryLockProvider;
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -63,7 +63,7 @@ class ChecksTest {
         try (RedisServer redis = RedisServer.start();
                 Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
             String job = clients.site.lockName(Contender.OURS);
-            ((LockAdmin) clients.provider(Contender.OURS)).pause(job + "-19", job);
+            clients.provider(Contender.OURS).replace(null, LockRecord.blank(job + "-19", job).withPaused(true));
             Plan twenty = new Plan(
                     "twenty", false, Duration.ZERO, 0, 0, List.of(), 20, Duration.ofHours(1), Duration.ZERO, 0);
 
@@ -93,7 +93,7 @@ class ChecksTest {
         InMemoryLockProvider provider = new InMemoryLockProvider();
         try (Leases leases = new Leases(provider, "job", Duration.ofHours(1))) {
             leases.growTo(5);
-            provider.forceRelease("job-2");
+            provider.delete("job-2");
 
             assertThat(leases.heldInStore()).isEqualTo(4);
             assertThat(leases.unreleasedInStore()).isEqualTo(4);

@@ -42,7 +42,7 @@ class SmokeTest {
             assertThat(hold.lost()).isZero();
             assertThat(hold.unreleased()).isZero();
         });
-        assertThat(report.findings()).hasSize(11);
+        assertThat(report.findings()).hasSize(12);
         assertThat(report.limits())
                 .containsExactly(
                         new Limit(Contender.OURS_ON_REGISTRY, 40, null),

@@ -11,8 +11,8 @@ import io.exclusiveschedule.jdbc.JdbcLockProvider;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +86,8 @@ class RollingMigrationTest {
 
     private ApplicationContextRunner migrated(Class<?> job) {
         return application(job)
-                .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=always")
+                // The test fires the ticks of the coming days at once.
+                .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=always", "exclusive-schedule.max-clock-skew=30d")
                 .withConfiguration(AutoConfigurations.of(
                         ExclusiveScheduleAutoConfiguration.class, JdbcLockAutoConfiguration.class));
     }
@@ -106,6 +107,7 @@ class RollingMigrationTest {
                 withShedLock(application(Before.class), OldStores.JDBC_ON_DATABASE_TIME::provider);
         ApplicationContextRunner both = withShedLock(bridged(After.class), OldStores.JDBC_ON_DATABASE_TIME::provider);
         ApplicationContextRunner done = migrated(After.class);
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
         AtomicInteger day = new AtomicInteger();
         for (List<ApplicationContextRunner> stage :
                 List.of(List.of(old, both), List.of(both, both), List.of(both, done), List.of(done, done))) {
@@ -114,7 +116,7 @@ class RollingMigrationTest {
                         for (List<ApplicationContext> order :
                                 List.of(List.<ApplicationContext>of(a, b), List.<ApplicationContext>of(b, a))) {
                             Instant tick =
-                                    Instant.parse("2020-01-01T02:00:00Z").plus(Duration.ofDays(day.incrementAndGet()));
+                                    today.plusDays(1L + day.incrementAndGet()).atTime(2, 0).toInstant(ZoneOffset.UTC);
                             order.forEach(node -> fire(node, tick));
                             assertThat(runs).hasValue(day.get());
                             letADayPass();

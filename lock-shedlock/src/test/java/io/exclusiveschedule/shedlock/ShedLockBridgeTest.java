@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunResult;
 import io.exclusiveschedule.SkipReason;
 import java.time.Duration;
@@ -56,7 +58,11 @@ class ShedLockBridgeTest {
     }
 
     private LockRequest request(LockSpec lock) {
-        return new LockRequest(lock, Firing.direct(), UUID.randomUUID().toString(), "new", ofHours(1));
+        return LockRequest.of(lock, UUID.randomUUID().toString(), "new");
+    }
+
+    private Acquisition claim(LockRequest request) {
+        return bridge.claim(List.of(Claim.direct(request))).get(0);
     }
 
     private static void letPass(Duration time) {
@@ -106,7 +112,7 @@ class ShedLockBridgeTest {
     @Test
     void lockAtLeastForSurvivesRenewalsAndAShorterLease() {
         LockRequest request = request(spec.withLockAtMostFor(ofMillis(200)).withLockAtLeastFor(ofHours(1)));
-        bridge.tryAcquire(request);
+        claim(request);
         bridge.renew(List.of(request));
         letPass(ofMillis(300));
         assertThat(oldNodeLocks(ZERO)).isEmpty();
@@ -121,17 +127,17 @@ class ShedLockBridgeTest {
     @Test
     void aRunThatNeverStartedLeavesNoLockAtLeastFor() {
         LockRequest request = request(spec.withLockAtLeastFor(ofHours(1)));
-        assertThat(bridge.tryAcquire(request)).isEqualTo(bridge.tryAcquire(request));
-        bridge.release(request, Outcome.NOT_STARTED);
+        assertThat(claim(request)).isEqualTo(claim(request));
+        bridge.release(List.of(Release.of(request, Outcome.NOT_STARTED)));
         assertThat(oldNodeLocks(ZERO)).isPresent();
     }
 
     @Test
     void promise1_aLateReleaseLeavesAnOldNodesLockAlone() {
         LockRequest stale = request(spec.withLockAtMostFor(ofMillis(200)));
-        assertThat(bridge.tryAcquire(stale)).isInstanceOf(Acquisition.Granted.class);
+        assertThat(claim(stale)).isInstanceOf(Acquisition.Granted.class);
         await().atMost(PATIENCE).until(() -> oldNodeLocks(ZERO).isPresent());
-        bridge.release(stale, Outcome.LOST);
+        bridge.release(List.of(Release.of(stale, Outcome.LOST)));
         assertThat(oldNodeLocks(ZERO)).isEmpty();
     }
 

@@ -212,7 +212,7 @@ class KeyOrdersTest extends ScriptedTest {
         long stopped = tenants.bills.get(0).tenant();
         tenants.work = bill -> {};
 
-        endpoint.post("retry", "billing", "" + stopped);
+        endpoint.post("retry", "billing", "key", "" + stopped);
         runUntil(ofMinutes(10));
 
         assertThat(tenants.billed(TWO_AM)).containsExactly(stopped, stopped);
@@ -225,7 +225,7 @@ class KeyOrdersTest extends ScriptedTest {
         SimulatedEndpoint other = start(Billing.class, "cron", "-");
         haveKeys(2);
         List<String> answers = new ArrayList<>();
-        Runnable retryTheFirst = () -> answers.add(other.post("retry", "billing", "" + tenants.bills.get(0).tenant()));
+        Runnable retryTheFirst = () -> answers.add(other.post("retry", "billing", "key", "" + tenants.bills.get(0).tenant()));
         tenants.work = bill -> {
             if (tenants.bills.size() == 1) {
                 throw new Declined();

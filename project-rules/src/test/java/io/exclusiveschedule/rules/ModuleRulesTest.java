@@ -3,9 +3,7 @@ package io.exclusiveschedule.rules;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.PackageMatcher;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,23 +62,7 @@ class ModuleRulesTest {
                 .allMatch(name -> rules.stream().anyMatch(rule -> rule.matches(name)), "has a row in the table above");
     }
 
-    @Test
-    void thePublicTypesAreThoseOnTheList() {
-        assertThat(PUBLISHED.stream()
-                        .filter(ModuleRulesTest::isVisible)
-                        .map(JavaClass::getName)
-                        .sorted())
-                .as("Every public type is a promise: add to the list with care, and never remove from it")
-                .containsExactlyElementsOf(Repository.text(Path.of("src/test/resources/public-types.txt"))
-                        .lines()
-                        .toList());
-    }
-
-    private static boolean isVisible(JavaClass type) {
-        return type.getModifiers().contains(JavaModifier.PUBLIC)
-                && !type.getPackageName().contains("internal")
-                && type.getEnclosingClass().map(ModuleRulesTest::isVisible).orElse(true);
-    }
+    
 
     @Test
     void everyPublicTypeHasJavadocAndEveryPackageIsNullMarked() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
-import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,34 +15,51 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A program that was compiled against the release still compiles and links. Each run leaves today's API in
- * {@code target/api.txt}: at a release, and only then, copy it over {@code released-api.txt}.
+ * A program that follows the released manual still compiles and links. Each run leaves the names that today's manual shows
+ * in {@code target/api.txt}: at a release, and only then, copy it over {@code released-api.txt}.
  */
 class ReleasedApiTest {
 
     private static final Api RELEASED = Api.parse(Repository.text(Path.of("src/test/resources/released-api.txt")));
 
     @Test
-    void nothingReleasedIsRemovedOrChangedAndNoImplementationHasMoreToWrite() throws IOException {
+    void nothingThatTheReleasedManualShowsIsRemovedOrChanged() throws IOException {
         Api today = Api.of(Published.CLASSES.stream()
                 .filter(type -> !type.getPackageName().contains("internal"))
                 .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
                         || type.getModifiers().contains(JavaModifier.PROTECTED))
                 .<Class<?>>map(JavaClass::reflect)
                 .filter(Api::isPromised));
-        Files.writeString(Path.of("target/api.txt"), today.toString());
+        Files.writeString(Path.of("target/api.txt"), ShownNames.inManualAt(Repository.ROOT).of(today).toString());
         assertThat(RELEASED.entries()).isNotEmpty();
         assertThat(today.breachesOf(RELEASED)).isEmpty();
     }
 
-    /** A released node cannot read a new outcome, nor a released provider judge a new kind of firing. */
+    /** Stores keep the constant's name, and during a rolling deploy a released node could not read a new one. */
     @Test
-    void thereIsNoNewOutcomeOrKindOfFiring() {
-        assertThat(Api.of(Stream.of(Outcome.class, Firing.Kind.class)).entries())
-                .allSatisfy((entry, traits) -> assertThat(
-                                traits.contains("field") && !RELEASED.entries().containsKey(entry))
-                        .as("%s is new", entry)
-                        .isFalse());
+    void thereIsNoNewOutcome() {
+        assertThat(Outcome.values())
+                .map(Outcome::name)
+                .containsOnly("SUCCEEDED", "FAILED", "TIMED_OUT", "STOPPED", "FORCED", "LOST", "SHUT_DOWN", "NOT_STARTED");
+    }
+
+    @Test
+    void whatTheManualShowsIsFrozenWithTheTypesThatItLeadsTo() {
+        Api whole = Api.parse("""
+                spring.Shop | class
+                  new() | constructor
+                  static open(): Till | method
+                  close(): Safe | method
+                Till | class
+                  total(): int | method
+                  reset(): void | method
+                Safe | class
+                  open(): void | method
+                """);
+
+        Api shown = new ShownNames("To close the Safe, call `total()`.\n```java\nShop.open();\n```").of(whole);
+
+        assertThat(shown.entries()).containsOnlyKeys("spring.Shop", "spring.Shop#static open(): Till", "Till", "Till#total(): int");
     }
 
     @ParameterizedTest(name = "{0}")

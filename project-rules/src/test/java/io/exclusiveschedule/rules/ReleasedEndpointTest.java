@@ -1,23 +1,25 @@
 package io.exclusiveschedule.rules;
 
 import static io.exclusiveschedule.rules.Application.eventually;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.exclusiveschedule.Acquisition;
-import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.rules.Application.Answer;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.scheduling.annotation.Scheduled;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -32,10 +34,9 @@ class ReleasedEndpointTest {
     private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     private final InMemoryLockProvider records = new InMemoryLockProvider(() -> now);
 
-    @ParameterizedTest(name = "on a provider for the released SPI: {0}")
-    @ValueSource(booleans = {false, true})
-    void everyRouteAnswersAsReleased(boolean releasedSpi) {
-        try (Application node = start(releasedSpi ? new ReleasedSpiProvider.WithAdmin(records) : records)) {
+    @Test
+    void everyRouteAnswersAsReleased() {
+        try (Application node = start(records)) {
             readsAndStopsARun(node);
             pausesAndRuns(node);
             readsAndPausesADynamicName(node);
@@ -51,26 +52,26 @@ class ReleasedEndpointTest {
     }
 
     @Test
-    void aProviderWithoutLockAdminIsListedAndRunButNotOperated() {
-        ReleasedSpiProvider store = new ReleasedSpiProvider(records);
+    void aStoreThatIsDownIsListedAsUnknownAndRunsNothing() {
+        WatchedStore store = new WatchedStore();
         try (Application node = start(store)) {
-            assertHas(node.get("?job=billing"), "{'jobs': [{'job': 'billing', 'state': 'UNKNOWN'}]}");
-            assertThat(node.post("run", BILLING).result()).isEqualTo("200 STARTED");
-            assertRefused(501, node.post("pause", BILLING));
             store.down = true;
+
+            assertHas(node.get("?job=billing"), "{'jobs': [{'job': 'billing', 'state': 'UNKNOWN'}]}");
             assertThat(node.post("run", "{'job': 'export'}").status()).isEqualTo(503);
         }
     }
 
     private void readsAndStopsARun(Application node) {
+        eventually().until(() -> !records.read(List.of("billing")).records().isEmpty());
         LockSpec billing = LockSpec.named("billing");
-        LockRequest earlier = new LockRequest(billing, Firing.direct(), "first", "shop-1", HOUR);
-        records.tryAcquire(earlier);
-        records.release(earlier, Outcome.SUCCEEDED);
+        Claim earlier = Claim.direct(LockRequest.of(billing, "first", "shop-1"));
+        records.claim(List.of(earlier));
+        records.release(List.of(Release.of(earlier.request(), Outcome.SUCCEEDED)));
         Instant tick = now.minus(HOUR);
-        long token = ((Acquisition.Granted)
-                        records.tryAcquire(new LockRequest(billing, Firing.cron(tick), "second", "shop-2", HOUR)))
-                .token();
+        LockRecord seen = requireNonNull(records.read(List.of("billing")).records().get("billing"));
+        Claim running = Claim.of(LockRequest.of(billing, "second", "shop-2"), seen, tick, 1, requireNonNull(seen.state()));
+        long token = ((Acquisition.Granted) records.claim(List.of(running)).get(0)).token();
         assertHas(node.get("?job=billing"), """
                 {'jobs': [{
                   'job': 'billing', 'methods': ['jobs.bill'], 'schedules': ['cron 0 0 2 29 2 * (UTC)'],

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.micrometer.core.instrument.Meter;
@@ -20,7 +19,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 class ReleasedMetersTest {
 
     private final MeterRegistry registry = new SimpleMeterRegistry();
-    private final ReleasedSpiProvider store = new ReleasedSpiProvider.WithAdmin(new InMemoryLockProvider());
+    private final WatchedStore store = new WatchedStore();
 
     @Test
     void everyMeterKeepsItsNameTypeAndTags() {
@@ -67,12 +66,12 @@ class ReleasedMetersTest {
                 .isThrownBy(() -> jobs.call(() -> {
                     throw new IllegalStateException();
                 }));
-        jobs.call(() -> untilStopped(() -> store.records.requestStop("call")));
-        jobs.call(() -> untilStopped(() -> store.records.forceRelease("call")));
+        jobs.call(() -> untilStopped(() -> store.requestStop("call")));
+        jobs.call(() -> untilStopped(() -> store.forceRelease("call")));
         jobs.hurried();
         jobs.hurried();
         jobs.standby();
-        store.records.pause("call", "call");
+        store.pause("call");
         jobs.call(() -> {});
         store.down = true;
         jobs.call(() -> {});

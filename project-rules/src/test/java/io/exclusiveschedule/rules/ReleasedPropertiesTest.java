@@ -4,16 +4,19 @@ import static io.exclusiveschedule.rules.Application.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.jdbc.JdbcLockProvider;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.test.server.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -32,7 +35,7 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 /** Each released property is still read: it has its effect, or for a time limit, a bad value is refused by name. */
 class ReleasedPropertiesTest {
 
-    private final ReleasedSpiProvider.WithAdmin store = new ReleasedSpiProvider.WithAdmin(new InMemoryLockProvider());
+    private final WatchedStore store = new WatchedStore();
     private final DataSource database =
             new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
 
@@ -57,7 +60,8 @@ class ReleasedPropertiesTest {
             assertThat(request.spec().lockAtMostFor()).hasSeconds(3);
             assertThat(request.spec().lockAtLeastFor()).hasMillis(2);
             assertThat(request.spec().maxRunTime()).contains(Duration.ofMinutes(90));
-            assertThat(request.maxClockSkew()).hasMinutes(7);
+            assertThat(runsATickAhead(node, Duration.ofMinutes(8))).isFalse();
+            assertThat(runsATickAhead(node, Duration.ofMinutes(6))).isTrue();
             // At the default interval this many would take minutes.
             eventually().until(() -> store.reads.get() > 15);
         }
@@ -119,6 +123,11 @@ class ReleasedPropertiesTest {
     void aValueThatCannotWorkStopsStartUp(String setting, String named) {
         Application node = setting.startsWith("redis") ? onRedis("redis") : onJdbc();
         assertThatThrownBy(node.withSettings(setting)::start).hasStackTraceContaining(named);
+    }
+
+    private static boolean runsATickAhead(Application node, Duration lead) {
+        Firing early = Firing.cron(Instant.now().plus(lead));
+        return node.bean(ExclusiveRunner.class).call(LockSpec.named("early-" + lead), early, () -> true).ran();
     }
 
     private String loseTheLease() {

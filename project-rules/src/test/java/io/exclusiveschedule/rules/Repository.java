@@ -24,7 +24,7 @@ final class Repository {
     }
 
     // Build folders are never entered: another module's tests may be deleting files there.
-    private static Stream<Path> filesUnder(Path folder) {
+    static Stream<Path> filesUnder(Path folder) {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.toList().stream()
                     .filter(entry -> Stream.of("target", "node_modules", ".git").noneMatch(entry::endsWith))

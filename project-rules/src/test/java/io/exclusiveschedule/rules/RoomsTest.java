@@ -1,27 +1,28 @@
 package io.exclusiveschedule.rules;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the arrows of the architecture page: none runs back up. */
 class RoomsTest {
 
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("io.exclusiveschedule");
+    private static final String CORE = Published.ROOT_PACKAGE + ".internal.";
 
     @ParameterizedTest(name = "{0} does not use {1}")
     @CsvSource({
-        "~internal.record, ~internal.lease ~internal.schedule ~internal.keys",
-        "~internal.lease, ~internal.schedule ~internal.keys",
-        "io.exclusiveschedule, ~internal.schedule ~internal.keys",
-        "~internal.schedule, ~internal.keys",
+        "io.exclusiveschedule, ~internal..",
+        "~internal.record, ~internal.lease ~internal.schedule ~internal.keys ~internal.history ~internal.status",
+        "~internal.lease, ~internal.schedule ~internal.keys ~internal.history ~internal.status",
+        "~internal.schedule, ~internal.keys ~internal.history ~internal.status",
+        "~internal.keys, ~internal.history ~internal.status",
         "^scan, ^settings ^declare ^runtime ^check ^guard ^trigger ^observe ^operate",
         "^settings, ^scan ^declare ^runtime ^check ^guard ^trigger ^observe ^operate",
         "^declare, ^runtime ^check ^guard ^trigger ^observe ^operate",
@@ -37,13 +38,45 @@ class RoomsTest {
                 .resideInAPackage(packageOf(room))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(Arrays.stream(above.split(" "))
-                        .map(RoomsTest::packageOf)
-                        .toArray(String[]::new))
-                .check(CLASSES);
+                .resideInAnyPackage(packagesOf(above))
+                .check(Published.CLASSES);
+    }
+
+    @Test
+    void backendsAndTheirContractUseOnlyThePublicSpi() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf("~jdbc.. ~redis.. ~redisson.. ~mongo.. ~shedlock.. ~test.."))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packagesOf("~internal.. ~spring.internal.."))
+                .check(Published.CLASSES);
+    }
+
+    @Test
+    void noFilesOfTheCoreFormACircle() {
+        slices().assignedFrom(new ByFile()).should().beFreeOfCycles().check(Published.CLASSES);
+    }
+
+    private static String[] packagesOf(String rooms) {
+        return Arrays.stream(rooms.split(" ")).map(RoomsTest::packageOf).toArray(String[]::new);
     }
 
     private static String packageOf(String room) {
         return room.replace("^", "~spring.internal.").replace("~", "io.exclusiveschedule.");
+    }
+
+    private static final class ByFile implements SliceAssignment {
+        @Override
+        public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return type.getName().startsWith(CORE)
+                    ? SliceIdentifier.of(type.getName().substring(CORE.length()).replaceFirst("\\$.*", ""))
+                    : SliceIdentifier.ignore();
+        }
+
+        @Override
+        public String getDescription() {
+            return "the files of " + CORE + ".";
+        }
     }
 }

@@ -3,7 +3,7 @@ package io.exclusiveschedule.demo;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.awaitility.Awaitility.await;
 
-import io.exclusiveschedule.LockAdmin;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.demo.node.DemoApplication;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,12 +15,10 @@ class DemoApplicationTest {
     @Test
     void aNodeStartsAndItsShortJobReachesTheStore() {
         try (ConfigurableApplicationContext node = SpringApplication.run(DemoApplication.class)) {
-            LockAdmin store = node.getBean(LockAdmin.class);
+            LockProvider store = node.getBean(LockProvider.class);
 
             await().atMost(1, MINUTES)
-                    .until(() -> !store.read(List.of("exclusive-demo-tick"))
-                            .records()
-                            .isEmpty());
+                    .until(() -> store.read(List.of("exclusive-demo-tick")).records().values().stream().anyMatch(record -> record.lease() != null));
         }
     }
 }
