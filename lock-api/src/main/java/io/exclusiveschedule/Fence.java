@@ -1,8 +1,14 @@
 package io.exclusiveschedule;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Stops the transactions of a holder from committing once a newer holder has started. Independent of the backend. */
+/**
+ * Stops the transactions of a holder from committing once a newer holder has started, and keeps what they commit about
+ * the job: its receipt and its checkpoint. Independent of the backend. {@link CommitGuard} does most of the work.
+ */
 public interface Fence {
 
     /**
@@ -35,10 +41,10 @@ public interface Fence {
     /**
      * Records the token before the job starts.
      *
-     * @return false if a higher token stands
+     * @return the name's receipt, as it is once older holders are shut out; empty if a higher token stands
      * @throws LockStoreException if the answer is not known
      */
-    boolean raise(String name, long token);
+    Optional<Receipt> raise(String name, long token);
 
     /**
      * Checks each transaction that this thread commits until the scope is closed. Scopes nest, and all open ones apply.
@@ -47,8 +53,48 @@ public interface Fence {
      */
     Scope guard(String name, long token, Runnable superseded);
 
+    /** The text that was last committed to the slot, read outside any transaction. */
+    Optional<String> readCheckpoint(Slot slot);
+
+    /**
+     * Removes entries that are no longer needed. None is removed whose token has reached the limit.
+     *
+     * @param unwanted is given the name of each entry below the limit, and answers with those to remove
+     */
+    void sweep(long belowToken, Function<String, List<String>> unwanted);
+
+    /**
+     * Where a checkpoint is kept.
+     *
+     * @param entry a name of its own in the fence, since a chunk that wrote the lock's entry would conflict with the
+     *     receipt of the transaction around it
+     * @param work what the checkpoint belongs to. The entry holds one checkpoint, and that of other work reads as none
+     */
+    record Slot(String entry, long work) {}
+
+    /**
+     * The transaction of the job's method, which has ended.
+     *
+     * @param transaction as the transaction manager shows it to its listeners
+     * @param receipt to be committed with it; null if it must roll back
+     */
+    record OwnTransaction(Object transaction, @Nullable Receipt receipt) {}
+
     /** The stretch of a thread's work that a fence guards. */
     interface Scope extends AutoCloseable {
+
+        /** One run's scopes in several databases, as one. They are closed in reverse. */
+        static Scope all(List<Scope> scopes) {
+            return new Scopes(List.copyOf(scopes));
+        }
+
+        /** Says what is to become of a transaction that is about to commit. */
+        default void expect(OwnTransaction transaction) {}
+
+        /** Writes to the slot in the thread's current transaction. Returns false if this scope guards none. */
+        default boolean checkpoint(Slot slot, String text) {
+            return false;
+        }
         @Override
         void close();
     }

@@ -65,6 +65,20 @@ public interface Lease {
      */
     void progress(long done, long total);
 
+    /**
+     * Notes how far the work has come, in the current transaction, so that both commit or neither does.
+     *
+     * @param position up to 4,000 bytes of UTF-8
+     * @throws IllegalStateException unless the job is fenced, and a read-write transaction is open on its thread
+     */
+    void checkpoint(String position);
+
+    /**
+     * The latest checkpoint that was committed for this tick and key, by an earlier attempt or by this one. A direct
+     * call and a backfill see only their own. It reads the database.
+     */
+    Optional<String> lastCheckpoint();
+
     /** The stretch of a thread's work in which a lease is {@linkplain #current() current}. Scopes nest. */
     final class Scope implements AutoCloseable {
 

@@ -16,7 +16,8 @@ public abstract class Run {
 
     /**
      * Runs part of the work on this thread: {@link Lease#current()}, the logging context and the fence apply, and the
-     * thread is interrupted if the job must stop. One thread at a time. It does not finish the run.
+     * thread is interrupted if the job must stop. One thread at a time. It does not finish the run. If the fence
+     * has a {@link Receipt} for the tick, the job is not called, and the answer is null.
      */
     public abstract <T extends @Nullable Object, X extends Throwable> @Nullable T execute(Job<T, X> job) throws X;
 

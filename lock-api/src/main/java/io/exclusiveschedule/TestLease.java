@@ -16,6 +16,7 @@ public final class TestLease implements Lease, AutoCloseable {
     private volatile long total;
     private volatile @Nullable Instant tick;
     private volatile @Nullable String key;
+    private volatile @Nullable String checkpoint;
     private volatile int attempt = 1;
     private volatile boolean held = true;
     private volatile boolean stopRequested;
@@ -100,6 +101,24 @@ public final class TestLease implements Lease, AutoCloseable {
     /** What the job last reported as its total; 0 if it has reported nothing. */
     public long progressTotal() {
         return total;
+    }
+
+    /** Sets {@link #lastCheckpoint()}, as an earlier attempt would have. */
+    public TestLease lastCheckpoint(String position) {
+        checkpoint(position);
+        return this;
+    }
+
+    /** The one that was set, until the job writes another. */
+    @Override
+    public Optional<String> lastCheckpoint() {
+        return Optional.ofNullable(checkpoint);
+    }
+
+    /** Needs no transaction, but refuses the same texts as a real lease. */
+    @Override
+    public void checkpoint(String position) {
+        checkpoint = Checkpoints.checked(name, position);
     }
 
     /** Makes {@link #isHeld()} false and {@link #shouldStop()} true. No thread is interrupted. */

@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -173,10 +175,18 @@ class ExclusiveRunnerTest extends RunnerFixture {
         public void checkCaller(String name) {}
 
         @Override
-        public boolean raise(String name, long raised) {
+        public Optional<Receipt> raise(String name, long raised) {
             token = Math.max(token, raised);
-            return token == raised;
+            return token == raised ? Optional.of(Receipt.NONE) : Optional.empty();
         }
+
+        @Override
+        public Optional<String> readCheckpoint(Slot slot) {
+            return Optional.empty();
+        }
+
+        @Override
+        public void sweep(long belowToken, Function<String, List<String>> unwanted) {}
 
         @Override
         public Scope guard(String name, long guarded, Runnable superseded) {

@@ -21,7 +21,7 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class JdbcFence implements Fence {
 
-    private record Parts(List<FencedManager> managers, FenceTable table, CommitGuard guard) {}
+    private record Parts(List<FencedManager> managers, FenceTable table, JdbcGuard guard) {}
 
     private final SingletonSupplier<Parts> parts;
     private final BooleanSupplier applicable;
@@ -43,7 +43,7 @@ public final class JdbcFence implements Fence {
             DataSource dataSource = managers.get(0).dataSource();
             FenceTable table = new FenceTable(dataSource, initialization, dialect, timeLimit);
             table.beforeFirstContact(beforeFirstContact);
-            return new Parts(managers, table, new CommitGuard(dataSource, table));
+            return new Parts(managers, table, new JdbcGuard(dataSource, table));
         });
     }
 
@@ -86,29 +86,31 @@ public final class JdbcFence implements Fence {
 
     @Override
     public void checkCaller(String name) {
-        if (isInTransaction()) {
+        if (parts.obtain().guard().isInTransaction()) {
             throw new IllegalStateException(
                     "The fenced job \"" + name + "\" was called inside a transaction, which would"
                             + " commit unchecked after the lock is released: call it outside, and begin transactions within it");
         }
     }
 
-    // A manager whose synchronization is switched off binds the connection and does nothing else.
-    private boolean isInTransaction() {
-        return TransactionSynchronizationManager.isActualTransactionActive()
-                || (!TransactionSynchronizationManager.isSynchronizationActive()
-                        && TransactionSynchronizationManager.hasResource(
-                                parts.obtain().managers().get(0).dataSource()));
-    }
-
     @Override
-    public boolean raise(String name, long token) {
+    public Optional<Receipt> raise(String name, long token) {
         return parts.obtain().table().raise(name, token);
     }
 
     @Override
     public Scope guard(String name, long token, Runnable superseded) {
         return listening().guard().guard(name, token, superseded);
+    }
+
+    @Override
+    public Optional<String> readCheckpoint(Slot slot) {
+        return parts.obtain().table().readCheckpoint(slot);
+    }
+
+    @Override
+    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
+        parts.obtain().table().sweep(belowToken, unwanted);
     }
 
     void beforeFirstContact(Runnable action) {

@@ -124,18 +124,18 @@ final class MySql extends Vendor {
 
     // A refused statement leaves the transaction as it was.
     @Override
-    <T> T queryInTransaction(
-            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+    <T> T inTransaction(
+            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
         try {
-            return super.queryInTransaction(connection, home, query, limit, reader);
+            return super.inTransaction(connection, home, sql, limit, reader);
         } catch (SQLException e) {
             if (!SqlStates.isDenied(e)) {
                 throw e;
             }
             Session.Undo undo = takeRole(connection, home).orElseThrow(() -> e);
             try {
-                return super.queryInTransaction(connection, home, query, limit, reader);
+                return super.inTransaction(connection, home, sql, limit, reader);
             } finally {
                 undo.run();
             }

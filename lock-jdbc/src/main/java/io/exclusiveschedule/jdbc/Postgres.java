@@ -90,6 +90,11 @@ final class Postgres extends Vendor {
                                 .collect(Collectors.joining(", ", "UPDATE SET ", "")));
     }
 
+    @Override
+    String returning(String columns) {
+        return " RETURNING " + columns;
+    }
+
     // With the database's name, a connection that was routed to another one fails instead of using its table.
     @Override
     Home locate(Session session, Table table) throws SQLException {
@@ -111,15 +116,19 @@ final class Postgres extends Vendor {
                 ResultSet::next);
     }
 
-    // The transaction's role is put back, because deferred triggers and JPA's flush are still to come.
+    // Under SERIALIZABLE, transactions that each scan a small table and write a row of it would fail each other. The
+    // settings are put back, because deferred triggers and JPA's flush are still to come.
     @Override
-    <T> T queryInTransaction(
-            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+    <T> T inTransaction(
+            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
-        Sql underOurRole = query.between(
-                "SELECT set_config('exclusive_schedule.role', current_setting('role'), true), " + setRole(home) + "; ",
-                "; SELECT set_config('role', current_setting('exclusive_schedule.role'), true)");
-        return queryInTransaction(connection, underOurRole, 1, limit, reader);
+        Sql onOurTerms = sql.between(
+                "SELECT set_config('exclusive_schedule.role', current_setting('role'), true), " + setRole(home)
+                        + ", set_config('exclusive_schedule.seqscan', current_setting('enable_seqscan'), true),"
+                        + " set_config('enable_seqscan', 'off', true); ",
+                "; SELECT set_config('role', current_setting('exclusive_schedule.role'), true),"
+                        + " set_config('enable_seqscan', current_setting('exclusive_schedule.seqscan'), true)");
+        return inTransaction(connection, onOurTerms, 1, limit, reader);
     }
 
     private static String setRole(Home home) {

@@ -134,6 +134,11 @@ class Vendor {
         return "";
     }
 
+    /** The ending by which an {@code UPDATE} selects these columns of the rows that it changed, or nothing. */
+    String returning(String columns) {
+        return "";
+    }
+
     /** A statement with a {@code VALUES} list of names in its middle. */
     final Sql values(String before, List<List<String>> rows, String after) {
         String row = Batches.placeholders(asName("?"), rows.get(0));
@@ -171,26 +176,24 @@ class Vendor {
         return Optional.empty();
     }
 
-    /** Runs a query in the application's own transaction, under the role that found the table. */
-    <T> T queryInTransaction(
-            Connection connection, Home home, Sql query, Duration limit, Session.Reader<ResultSet, T> reader)
+    /** Runs a statement in the application's own transaction, under the role that found the table. */
+    <T> T inTransaction(
+            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
-        return queryInTransaction(connection, query, 0, limit, reader);
+        return inTransaction(connection, sql, 0, limit, reader);
     }
 
-    final <T> T queryInTransaction(
-            Connection connection, Sql query, int resultsAhead, Duration limit, Session.Reader<ResultSet, T> reader)
+    final <T> T inTransaction(
+            Connection connection, Sql sql, int resultsAhead, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(query.text())) {
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
             limit(statement, limit);
-            query.bind(statement);
+            sql.bind(statement);
             statement.execute();
             for (int i = 0; i < resultsAhead; i++) {
                 statement.getMoreResults();
             }
-            try (ResultSet rows = statement.getResultSet()) {
-                return reader.read(rows);
-            }
+            return reader.read(statement);
         }
     }
 

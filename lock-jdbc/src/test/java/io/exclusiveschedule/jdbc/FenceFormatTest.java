@@ -41,13 +41,13 @@ class FenceFormatTest {
             Runnable commit = () -> new TransactionTemplate(manager).executeWithoutResult(transaction -> {});
 
             assertThat(fence.checkSetUp()).isEmpty();
-            assertThat(fence.raise(NAME, STORED_TOKEN - 1)).isFalse();
+            assertThat(fence.raise(NAME, STORED_TOKEN - 1)).isEmpty();
             try (Fence.Scope oldNode = fence.guard(NAME, STORED_TOKEN, () -> {})) {
                 commit.run();
-                assertThat(fence.raise(NAME, STORED_TOKEN + 1)).isTrue();
+                assertThat(fence.raise(NAME, STORED_TOKEN + 1)).isPresent();
                 assertThatThrownBy(commit::run).isInstanceOf(FencedOutException.class);
             }
-            assertThat(fence.raise("new", 7)).isTrue();
+            assertThat(fence.raise("new", 7)).isPresent();
 
             assertThat(new JdbcTemplate(administrator)
                             .queryForList("SELECT token FROM exclusive_fence ORDER BY token", Long.class))

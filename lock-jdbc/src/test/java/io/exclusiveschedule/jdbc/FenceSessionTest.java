@@ -209,7 +209,7 @@ class FenceSessionTest {
 
         long token = 100;
         for (String key : names) {
-            assertThat(fence.raise(key, --token)).isTrue();
+            assertThat(fence.raise(key, --token)).isPresent();
             try (Fence.Scope scope = fence.guard(key, token, () -> {})) {
                 transactions.executeWithoutResult(transaction -> write(1));
             }

@@ -37,7 +37,7 @@ class FenceStandbyTest {
 
             jdbc.execute("ALTER SYSTEM RESET synchronous_standby_names");
             jdbc.execute("SELECT pg_reload_conf()");
-            assertThat(TestDatabase.eventually(() -> fence.raise("job", 3))).isTrue();
+            assertThat(TestDatabase.eventually(() -> fence.raise("job", 3))).isPresent();
         }
     }
 }

@@ -106,7 +106,7 @@ final class FencedApplication implements AutoCloseable {
     /** Starts a fenced run as the runner does. */
     Fence.Scope start(String name, long token, Runnable superseded) {
         fence.checkCaller(name);
-        assertThat(fence.raise(name, token)).isTrue();
+        assertThat(fence.raise(name, token)).isPresent();
         return fence.guard(name, token, superseded);
     }
 

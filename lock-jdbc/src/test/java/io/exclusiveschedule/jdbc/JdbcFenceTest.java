@@ -85,7 +85,7 @@ class JdbcFenceTest {
     }
 
     private void newerHolderStarts() {
-        assertThat(app.fence.raise(name, 99)).isTrue();
+        assertThat(app.fence.raise(name, 99)).isPresent();
     }
 
     @ParameterizedTest
@@ -118,9 +118,9 @@ class JdbcFenceTest {
                 app.has(id);
                 app.write(id);
                 assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
-                assertThat(app.fence.raise(name, 9)).as("a stale holder").isFalse();
-                assertThat(app.fence.raise(name, 10)).as("the same holder").isTrue();
-                assertThat(app.fence.raise(newName(), 50)).as("another job").isTrue();
+                assertThat(app.fence.raise(name, 9)).as("a stale holder").isEmpty();
+                assertThat(app.fence.raise(name, 10)).as("the same holder").isPresent();
+                assertThat(app.fence.raise(newName(), 50)).as("another job").isPresent();
             });
         }
 

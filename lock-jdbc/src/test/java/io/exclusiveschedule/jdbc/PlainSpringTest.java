@@ -46,7 +46,7 @@ class PlainSpringTest {
             Requests.held(context.getBean(LockProvider.class), "job");
             assertThat(TestDatabase.eventually(
                             () -> context.getBean(Fence.class).raise("job", 1)))
-                    .isTrue();
+                    .isPresent();
             assertThat(new JdbcTemplate(dataSource).queryForList("SELECT token FROM job_locks"))
                     .hasSize(1);
         }

@@ -233,7 +233,7 @@ class SetUpTest {
                         .timeLimit(TestDatabase.AMPLE_LIMIT)
                         .build()
                         .raise("job", 1))
-                .isTrue();
+                .isPresent();
     }
 
     @Test

@@ -142,8 +142,8 @@ class UpgradeTest {
 
         long token = recordOf(provider, "paused").lease().token();
         assertThat(fence.checkSetUp()).isEmpty();
-        assertThat(fence.raise("paused", token - 1)).isFalse();
-        assertThat(fence.raise("paused", token)).isTrue();
+        assertThat(fence.raise("paused", token - 1)).isEmpty();
+        assertThat(fence.raise("paused", token)).isPresent();
     }
 
     @Test

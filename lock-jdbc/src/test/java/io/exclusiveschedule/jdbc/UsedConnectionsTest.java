@@ -123,8 +123,8 @@ class UsedConnectionsTest {
                 .hasSize(1)
                 .isEqualTo(node.history().read(HistoryQuery.newest(name, 5)));
 
-        assertThat(node.fence().raise(name, 10)).isTrue();
-        assertThat(otherNode.fence().raise(name, 9)).isFalse();
+        assertThat(node.fence().raise(name, 10)).isPresent();
+        assertThat(otherNode.fence().raise(name, 9)).isEmpty();
         try (Fence.Scope scope = node.fence().guard(name, 10, () -> {})) {
             node.transactions().executeWithoutResult(transaction -> {});
             otherNode.fence().raise(name, 11);
@@ -292,7 +292,7 @@ class UsedConnectionsTest {
         leave("SET default_transaction_read_only = on; SET synchronous_commit = off");
 
         held(node.locks(), "job");
-        assertThat(node.fence().raise(newName(), 1)).isTrue();
+        assertThat(node.fence().raise(newName(), 1)).isPresent();
     }
 
     private HikariDataSource newDatabase() {

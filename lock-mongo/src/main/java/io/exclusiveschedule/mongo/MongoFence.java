@@ -24,7 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class MongoFence implements Fence {
 
-    private final SingletonSupplier<Map<MongoTransactionManager, CommitGuard>> guards;
+    private final SingletonSupplier<Map<MongoTransactionManager, MongoGuard>> guards;
 
     /** A fence whose own commands may take 5 seconds. It does not touch the server yet. */
     public MongoFence(MongoTransactionManager manager, MongoTransactionManager... others) {
@@ -45,8 +45,8 @@ public final class MongoFence implements Fence {
      */
     MongoFence(Supplier<Collection<?>> candidates, String database, Duration timeLimit) {
         guards = SingletonSupplier.of(() -> {
-            Map<MongoDatabaseFactory, CommitGuard> byFactory = new LinkedHashMap<>();
-            Map<MongoTransactionManager, CommitGuard> byManager = new LinkedHashMap<>();
+            Map<MongoDatabaseFactory, MongoGuard> byFactory = new LinkedHashMap<>();
+            Map<MongoTransactionManager, MongoGuard> byManager = new LinkedHashMap<>();
             for (Object candidate : candidates.get()) {
                 if (unwrapped(candidate) instanceof MongoTransactionManager manager) {
                     byManager.put(
@@ -59,8 +59,8 @@ public final class MongoFence implements Fence {
         });
     }
 
-    private static CommitGuard guardOf(MongoDatabaseFactory factory, String database, Duration timeLimit) {
-        return new CommitGuard(
+    private static MongoGuard guardOf(MongoDatabaseFactory factory, String database, Duration timeLimit) {
+        return new MongoGuard(
                 factory,
                 new FenceCollection(new Database(
                         database.isEmpty() ? factory.getMongoDatabase() : factory.getMongoDatabase(database),
@@ -106,21 +106,32 @@ public final class MongoFence implements Fence {
     }
 
     @Override
-    public boolean raise(String name, long token) {
-        return distinctGuards().allMatch(guard -> guard.fence().raise(name, token));
+    public Optional<Receipt> raise(String name, long token) {
+        Optional<Receipt> all = Optional.of(Receipt.NONE);
+        for (MongoGuard guard : distinctGuards().toList()) {
+            all = all.flatMap(others -> guard.fence().raise(name, token).map(others::and));
+        }
+        return all;
     }
 
     @Override
     public Scope guard(String name, long token, Runnable superseded) {
         // Before every run, in case something has replaced a manager's listeners since.
         guards.obtain().forEach((manager, guard) -> guard.listenTo(manager));
-        List<Scope> scopes = distinctGuards()
-                .map(guard -> guard.guard(name, token, superseded))
-                .toList();
-        return () -> scopes.forEach(Scope::close);
+        return Scope.all(distinctGuards().map(guard -> guard.guard(name, token, superseded)).toList());
     }
 
-    private Stream<CommitGuard> distinctGuards() {
+    @Override
+    public Optional<String> readCheckpoint(Slot slot) {
+        return distinctGuards().flatMap(guard -> guard.fence().readCheckpoint(slot).stream()).findFirst();
+    }
+
+    @Override
+    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
+        distinctGuards().forEach(guard -> guard.fence().sweep(belowToken, unwanted));
+    }
+
+    private Stream<MongoGuard> distinctGuards() {
         return guards.obtain().values().stream().distinct();
     }
 }

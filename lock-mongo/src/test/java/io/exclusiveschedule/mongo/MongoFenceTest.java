@@ -183,7 +183,7 @@ class MongoFenceTest {
     }
 
     private Fence.Scope holding(long token) {
-        assertThat(fence.raise(name, token)).isTrue();
+        assertThat(fence.raise(name, token)).isPresent();
         return fence.guard(name, token, superseded::incrementAndGet);
     }
 

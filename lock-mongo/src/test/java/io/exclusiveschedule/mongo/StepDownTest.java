@@ -101,10 +101,10 @@ class StepDownTest {
     void theFenceIsRaisedAndStillRefusesALowerToken() {
         FenceCollection fence = new FenceCollection(new Database(client.getDatabase("shared"), PATIENT));
 
-        assertThat(despiteStepDown(() -> fence.raise(name, 5))).isTrue();
-        assertThat(despiteStepDown(() -> fence.raise(name, 6))).isTrue();
+        assertThat(despiteStepDown(() -> fence.raise(name, 5))).isPresent();
+        assertThat(despiteStepDown(() -> fence.raise(name, 6))).isPresent();
         try (FailPoint stepDown = FailPoint.once("update", BEFORE_A_MAJORITY_HAS_IT)) {
-            assertThat(fence.raise(name, 5)).isFalse();
+            assertThat(fence.raise(name, 5)).isEmpty();
         }
     }
 

@@ -132,8 +132,8 @@ class UpgradeTest {
         load("exclusive_fence");
         FenceCollection fence = new FenceCollection(new Database(database, PATIENT));
 
-        assertThat(fence.raise("fenced", FENCE_TOKEN - 1)).isFalse();
-        assertThat(fence.raise("fenced", FENCE_TOKEN + 1)).isTrue();
+        assertThat(fence.raise("fenced", FENCE_TOKEN - 1)).isEmpty();
+        assertThat(fence.raise("fenced", FENCE_TOKEN + 1)).isPresent();
     }
 
     @Test

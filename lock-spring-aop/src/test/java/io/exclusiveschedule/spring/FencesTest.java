@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Receipt;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** How an application's fence beans act together. */
@@ -63,9 +66,18 @@ class FencesTest extends ClusterTest {
         public void checkCaller(String name) {}
 
         @Override
-        public boolean raise(String name, long token) {
-            return steps.add("raise " + number);
+        public Optional<Receipt> raise(String name, long token) {
+            steps.add("raise " + number);
+            return Optional.of(Receipt.NONE);
         }
+
+        @Override
+        public Optional<String> readCheckpoint(Slot slot) {
+            return Optional.empty();
+        }
+
+        @Override
+        public void sweep(long belowToken, Function<String, List<String>> unwanted) {}
 
         @Override
         public Scope guard(String name, long token, Runnable superseded) {

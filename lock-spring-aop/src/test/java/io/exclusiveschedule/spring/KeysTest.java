@@ -14,6 +14,7 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.micrometer.observation.Observation;
@@ -333,7 +334,7 @@ awaitRound(1, 2, Outcome.FAILED);
     void promise5_eachKeyHasItsOwnFenceAndOneThatCannotBeRaisedHoldsUpNoOther() {
         Fence fence = Mockito.mock(Fence.class, Mockito.CALLS_REAL_METHODS);
         Mockito.when(fence.raise(ArgumentMatchers.anyString(), ArgumentMatchers.anyLong()))
-                .thenAnswer(call -> !call.getArgument(0).equals(" key:billing/1"));
+                .thenAnswer(call -> Optional.of(Receipt.NONE).filter(none -> !call.getArgument(0).equals(" key:billing/1")));
         Mockito.when(fence.guard(ArgumentMatchers.anyString(), ArgumentMatchers.anyLong(), ArgumentMatchers.any()))
                 .thenReturn(() -> {});
         TestCluster.Node node = prepare(Fenced.class);

@@ -147,16 +147,22 @@ public final class KeyRules {
 
     /** A key that was up to date when a round left it out owes nothing from before that round. */
     private Instant settledThrough(Ledger ledger) {
-        Instant settled = Stream.of(Fact.SETTLED, Fact.SCHEDULE_SINCE, Fact.EVERY_TICK_SINCE)
-                .map(orders::time)
+        Instant settled = Stream.of(orders.time(Fact.SETTLED), ledger.unlessResumed(deployed()))
                 .reduce(ledger.settledThrough(), Times::later);
         Instant listed = ledger.state().time(Fact.LISTED);
         boolean leftOut = listed.isBefore(orders.time(Fact.LAST_LIST)) && !listed.isAfter(settled);
         return leftOut ? Times.later(settled, orders.get(Fact.LAST_LIST)) : settled;
     }
 
+    private Instant deployed() {
+        return Times.later(orders.time(Fact.SCHEDULE_SINCE), orders.get(Fact.EVERY_TICK_SINCE));
+    }
+
+    // The deployment stays out of a key's facts, because the key's receipt may yet show that it is an earlier one.
     private State listed(Ledger ledger, State state) {
-        return state.withAtLeast(Fact.SETTLED, settledThrough(ledger)).withAtLeast(Fact.LISTED, tick);
+        Instant settled = settledThrough(ledger);
+        return state.withAtLeast(Fact.SETTLED, settled.equals(deployed()) ? null : settled)
+                .withAtLeast(Fact.LISTED, tick);
     }
 
     /**

@@ -60,6 +60,12 @@ public final class ActiveLease implements Lease {
 
     volatile Runnable onLoss = () -> {};
 
+    /** Set before the work begins, if the job is fenced. */
+    volatile @Nullable FencedRun fenced;
+
+    /** Whether the job's thread is in a call that has joined this lease. */
+    volatile boolean inNestedCall;
+
     private final Workers workers;
     private final ReentrantLock mutex = new ReentrantLock();
 
@@ -123,7 +129,41 @@ public final class ActiveLease implements Lease {
 
     @Override
     public Window window() {
-        return terms.window();
+        FencedRun run = fenced;
+        return run == null ? terms.window() : run.window();
+    }
+
+    /** Whether the fence has a receipt for the tick, so that there is nothing to do but to record the success. */
+    public boolean isDoneAlready() {
+        FencedRun run = fenced;
+        return run != null && run.isDoneAlready();
+    }
+
+    /**
+     * Called within the transaction of a job's method, as that method ends.
+     *
+     * @param returned false if it threw
+     */
+    public void methodEnded(Object transaction, boolean returned) {
+        FencedRun run = fenced;
+        if (run != null && !inNestedCall) {
+            run.methodEnded(transaction, returned);
+        }
+    }
+
+    @Override
+    public void checkpoint(String position) {
+        FencedRun run = fenced;
+        if (run == null || !run.checkpoint(position)) {
+            throw new IllegalStateException("\"" + job() + "\" cannot write a checkpoint outside a fenced transaction: "
+                    + (run == null ? "set fenced = true, and " : "")
+                    + "call checkpoint on the job's thread, in the read-write transaction that does the chunk's work");
+        }
+    }
+
+    @Override
+    public Optional<String> lastCheckpoint() {
+        return Optional.ofNullable(fenced).flatMap(FencedRun::lastCheckpoint);
     }
 
     @Override

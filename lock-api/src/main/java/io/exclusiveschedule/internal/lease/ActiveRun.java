@@ -24,14 +24,14 @@ public final class ActiveRun extends Run {
 
     private final RunEnds ends;
     private final ActiveLease lease;
-    private final @Nullable Fence fence;
+    private final @Nullable FencedRun fence;
     private final boolean nested;
     private final long timeLimit;
     private final AtomicBoolean finished = new AtomicBoolean();
     private volatile @Nullable Consumer<RunObserver.RunEnd> background;
     private volatile Runnable afterWork = () -> {};
 
-    ActiveRun(RunEnds ends, ActiveLease lease, LockSpec spec, @Nullable Fence fence, boolean nested) {
+    ActiveRun(RunEnds ends, ActiveLease lease, LockSpec spec, @Nullable FencedRun fence, boolean nested) {
         this.ends = ends;
         this.lease = lease;
         this.fence = fence;
@@ -49,14 +49,20 @@ public final class ActiveRun extends Run {
         if (finished.get()) {
             throw new IllegalStateException("The run of \"" + lease.name() + "\" has finished: start another");
         }
+        if (lease.isDoneAlready()) {
+            return null;
+        }
         boolean outermost = lease.thread.bind();
+        boolean wasNested = lease.inNestedCall;
+        lease.inNestedCall = nested;
         Runnable restoreMdc = enterMdc();
         try (Lease.Scope current = Lease.Scope.open(lease);
                 Fence.Scope guarded = fence == null
                         ? null
-                        : fence.guard(lease.name(), lease.token(), () -> ends.keeper.superseded(lease))) {
+                        : fence.guard(() -> ends.keeper.superseded(lease))) {
             return job.run();
         } finally {
+            lease.inNestedCall = wasNested;
             restoreMdc.run();
             // The thread has one flag, which an enclosing job may have been given too.
             if (outermost && lease.thread.unbind() && isInsideSignalledJob()) {

@@ -86,6 +86,10 @@ public final class Leases extends ExclusiveRunner {
         return workers;
     }
 
+    public Optional<Fence> fence() {
+        return Optional.ofNullable(settings.fence);
+    }
+
     public JobPauses pauses() {
         return pauses;
     }
@@ -266,6 +270,7 @@ public final class Leases extends ExclusiveRunner {
             return skipped(spec, SkipReason.HELD);
         }
         RunEvent.Step step = RunEvent.Step.ACQUIRE;
+        FencedRun fenced;
         try {
             Duration gap = spec.lockAtLeastFor();
             if (gap.compareTo(outer.spec().lockAtLeastFor()) > 0) {
@@ -276,11 +281,11 @@ public final class Leases extends ExclusiveRunner {
                                 Orders.holdAtLeast(ledger, outer.request.owner(), now.plusMillis(gap.toMillis())));
             }
             step = RunEvent.Step.FENCE;
-            RunStarts.raise(needed, outer.name(), outer.token());
+            fenced = needed == null ? null : FencedRun.raise(needed, outer);
         } catch (RuntimeException failure) {
             return starts.failed(spec, step, failure);
         }
-        ActiveRun nested = new ActiveRun(ends, outer, spec, needed, true);
+        ActiveRun nested = new ActiveRun(ends, outer, spec, fenced, true);
         ends.keeper.watch(outer);
         return Admitted.of(nested);
     }

@@ -2,6 +2,7 @@ package io.exclusiveschedule.internal.lease;
 
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockProvider;
@@ -10,10 +11,13 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.Ending;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Instant;
@@ -22,11 +26,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes a run from its claim to the beginning of its work: grant, fence, renewal, events. */
 public final class RunStarts {
+
+    private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
 
     private final LockProvider provider;
     private final @Nullable Fence fence;
@@ -104,13 +113,6 @@ public final class RunStarts {
         return fence;
     }
 
-    static void raise(@Nullable Fence needed, String name, long token) {
-        if (needed != null && !needed.raise(name, token)) {
-            throw new LockStoreException("The fence of \"" + name + "\" holds a token above " + token
-                    + ": a newer holder has started, or the lock store lost its record and its clock is behind");
-        }
-    }
-
     Admitted failed(LockSpec spec, RunEvent.Step step, RuntimeException failure) {
         listeners.publish(new RunEvent.StoreFailed(spec.job(), step, failure));
         skipped(spec, SkipReason.STORE_FAILURE);
@@ -170,17 +172,13 @@ public final class RunStarts {
             LockSpec spec = request.spec();
             RunEvent.Step step = RunEvent.Step.ACQUIRE;
             ActiveLease lease;
-            Fence needed;
+            
             try {
                 lease = new ActiveLease(
                         request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers, ends.signals);
                 step = RunEvent.Step.FENCE;
-                needed = fenceFor(spec);
-                Fence toRaise = needed;
-                uninterrupted(() -> {
-                    raise(toRaise, lease.name(), lease.token());
-                    return true;
-                });
+                Fence needed = fenceFor(spec);
+                lease.fenced = needed == null ? null : FencedRun.raise(needed, lease);
             } catch (RuntimeException failure) {
                 giveBack();
                 return failed(spec, step, failure);
@@ -192,8 +190,12 @@ public final class RunStarts {
                 giveBack();
                 return failed(spec, RunEvent.Step.ACQUIRE, tooLate(request));
             }
+            Instant forgotten = Optional.ofNullable(lease.fenced).flatMap(FencedRun::forgottenTick).orElse(null);
+            if (forgotten != null) {
+                return resumeFrom(forgotten, lease);
+            }
             lease.timetable = ends.timetables.apply(spec);
-            ActiveRun run = new ActiveRun(ends, lease, spec, needed, false);
+            ActiveRun run = new ActiveRun(ends, lease, spec, lease.fenced, false);
             ends.keeper.watch(lease);
             // Checked after adding, so that either close() sees the lease or this sees close().
             if (closed) {
@@ -205,7 +207,28 @@ public final class RunStarts {
             return Admitted.of(run);
         }
 
+        /** The claim may have passed over ticks that are owed, so the next one is worked out from the receipt. */
+        private Admitted resumeFrom(Instant receipt, ActiveLease lease) {
+            log.warn(
+                    "The store has no record of a success of \"{}\", so its ticks are owed from its receipt for {}",
+                    lease.name().strip(),
+                    receipt);
+            Releaser.Handover unused = undo(wish.claim);
+            UnaryOperator<State> facts =
+                    state -> Ledger.resumed(unused.facts().apply(state), receipt, lease.storeTime());
+            Release release = unused.release()
+                    .withState(wish.claim.state(), facts.apply(lease.terms.state()).text());
+            giveBack(new Releaser.Handover(release, facts, () -> {}));
+            return Admitted.not(SkipReason.HELD);
+        }
+
         private void announce(ActiveLease lease) {
+            if (lease.isDoneAlready()) {
+                log.info(
+                        "\"{}\" has a receipt for tick {}, so its method is not called again",
+                        lease.name().strip(),
+                        lease.tick().orElseThrow());
+            }
             Step.Start start = wish.start;
             if (start != null) {
                 Optional.ofNullable(start.gaveUp()).ifPresent(listeners::publish);
@@ -220,8 +243,12 @@ public final class RunStarts {
         }
 
         private void giveBack() {
+            giveBack(undo(wish.claim));
+        }
+
+        private void giveBack(Releaser.Handover unused) {
             try {
-                ends.releaser.now(undo(wish.claim));
+                ends.releaser.now(unused);
             } finally {
                 ends.admission.leave();
             }

@@ -76,9 +76,9 @@ record Terms(
                 Purpose.SLOT, grant.token(), now, null, Window.of(now, now), null, State.parse("", null), null);
     }
 
-    /** Null if the window has no length. */
+    /** Null for a call that covers no time. */
     @Nullable
     Instant windowEnd() {
-        return window.start().equals(Optional.of(window.end())) ? null : window.end();
+        return purpose == Purpose.CALL && window.start().equals(Optional.of(window.end())) ? null : window.end();
     }
 }

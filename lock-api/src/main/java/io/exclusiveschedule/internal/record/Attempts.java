@@ -94,7 +94,8 @@ public final class Attempts {
         return spec.key().map(List::of).orElse(requireNonNullElse(undone, List.of()));
     }
 
-    private static boolean reruns(LockSpec spec) {
+    /** Whether a tick that is cut off may run again by itself. */
+    public static boolean reruns(LockSpec spec) {
         return spec.rerunAbandoned() || spec.everyTick() || !spec.retryAfter().isEmpty();
     }
 }

@@ -80,6 +80,9 @@ public final class Fact<T> {
     /** Absent unless {@code everyTick} is deployed. */
     public static final Fact<Instant> EVERY_TICK_SINCE = time("every-tick-since", Life.RECORD);
 
+    /** When a record that the store had lost was given its receipt's tick, from which {@code everyTick} owes again. */
+    static final Fact<Instant> RESUMED_AT = time("resumed-at", Life.RECORD);
+
     // What operators asked for. The time of an order is also its number, so each is later than the one before.
 
     public static final Fact<Instant> PAUSED_AT = time("paused-at", Life.RECORD);

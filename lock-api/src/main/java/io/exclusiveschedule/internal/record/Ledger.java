@@ -86,6 +86,17 @@ public final class Ledger {
         return Times.later(state.time(Fact.SETTLED), state.get(Fact.SUCCEEDED));
     }
 
+    /** The facts of a record that the store had lost, once the fence has told of its last success. */
+    public static State resumed(State state, Instant succeeded, Instant now) {
+        return state.withAtLeast(Fact.SUCCEEDED, succeeded)
+                .with(Fact.RESUMED_AT, Times.later(now, state.get(Fact.EVERY_TICK_SINCE)));
+    }
+
+    /** A time of deployment, or the epoch if that only says when a lost record was written anew. */
+    public Instant unlessResumed(Instant deployed) {
+        return deployed.isAfter(state.time(Fact.RESUMED_AT)) ? deployed : Instant.EPOCH;
+    }
+
     /** The lease of the latest attempt; null once a direct call has taken its place. */
     public LockRecord.@Nullable LeasePart leaseOfTick() {
         return FormatOne.leaseOfTick(record);

@@ -143,7 +143,7 @@ public final class ClusterScheduler {
         public void started(ActiveLease lease) {
             LockSpec spec = lease.spec();
             if (!spec.name().equals(spec.job()) && spec.key().isEmpty()) {
-                sweeper.watchDynamicNames(spec.job());
+                sweeper.watchDynamicNames(spec);
             }
             driving(spec).forEach(dispatcher -> dispatcher.started(lease));
         }

@@ -58,7 +58,7 @@ public final class OwedTicks {
                 ? state.time(Fact.SCHEDULE_SINCE)
                 : Times.later(situation.deployedAt(), state.get(Fact.SCHEDULE_SINCE));
         if (plan.spec().everyTick()) {
-            deployed = Times.later(deployed, state.get(Fact.EVERY_TICK_SINCE));
+            deployed = situation.ledger().unlessResumed(Times.later(deployed, state.get(Fact.EVERY_TICK_SINCE)));
         }
         // A tick that has fired here is one of this schedule's, whatever the store's clock says.
         Instant fired = situation.fired();

@@ -1,9 +1,12 @@
 package io.exclusiveschedule.internal.schedule;
 
+import static java.time.temporal.ChronoUnit.MICROS;
+
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.internal.lease.FencedRun;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
@@ -43,27 +46,27 @@ public final class RecordSweeper {
         this.thread = workers.newPool("sweeper", 1);
     }
 
-    /** From now on removes the job's idle dynamic names that never served a tick, unless the store does so itself. */
-    public void watchDynamicNames(String job) {
-        if (!leases.provider().expiresIdleRecords()
-                && !dynamicJobs.contains(job)
+    /** From now on removes the job's idle dynamic names that never served a tick, with their entries in the fence. */
+    public void watchDynamicNames(LockSpec spec) {
+        if ((spec.fenced() || !leases.provider().expiresIdleRecords())
+                && !dynamicJobs.contains(spec.job())
                 && dynamicJobs.size() < MOST_WATCHED_JOBS
-                && dynamicJobs.add(job)) {
-            sweepDynamicNames(job);
+                && dynamicJobs.add(spec.job())) {
+            sweepDynamicNames(spec);
         }
     }
 
-    private void sweepDynamicNames(String job) {
+    private void sweepDynamicNames(LockSpec spec) {
+        String job = spec.job();
         // The text before a template's first expression begins every name, and spares SQL a look at other rows.
         String prefix = job.substring(0, Math.max(0, job.indexOf("#{")));
         thread.execute(() -> {
-            sweep(
-                    job,
-                    prefix,
-                    IDLE_TIME,
-                    record -> record.schedule() == null && !RecordNames.isReserved(record.name()));
+            if (!leases.provider().expiresIdleRecords()) {
+                sweep(job, prefix, IDLE_TIME, record -> record.schedule() == null && !RecordNames.isReserved(record.name()));
+            }
+            sweepFence(spec, prefix, IDLE_TIME);
             if (!leases.isShuttingDown()) {
-                var unused = workers.schedule(() -> sweepDynamicNames(job), SWEEP_INTERVAL);
+                var unused = workers.schedule(() -> sweepDynamicNames(spec), SWEEP_INTERVAL);
             }
         });
     }
@@ -80,31 +83,56 @@ public final class RecordSweeper {
         Duration owedFor = job.catchUpWithin().filter(window -> job.everyTick()).orElse(IDLE_TIME);
         thread.execute(() -> {
             Set<String> listed = listedNames.get();
-            sweep(job.job(), RecordNames.keyPrefix(job.job()), Collections.max(List.of(IDLE_TIME, owedFor)), record -> {
+            String prefix = RecordNames.keyPrefix(job.job());
+            Duration idleTime = Collections.max(List.of(IDLE_TIME, owedFor));
+            sweep(job.job(), prefix, idleTime, record -> {
                 LockRecord.SchedulePart served = record.schedule();
                 return !listed.contains(record.name())
                         && (served == null || served.tick().isBefore(tick));
             });
+            sweepFence(job, prefix, idleTime);
         });
     }
 
     private void sweep(String job, String prefix, Duration idleTime, Predicate<LockRecord> unwanted) {
+        attempt(job, leases.provider(), () -> leases.records().visit(job, prefix, (record, now) -> {
+            if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record)) {
+                leases.provider().delete(record);
+            }
+            return !leases.isShuttingDown();
+        }));
+    }
+
+    /** The fence does not know a name's job, so only a prefix tells its entries from those of other stores' jobs. */
+    private void sweepFence(LockSpec job, String prefix, Duration idleTime) {
+        if (!job.fenced() || prefix.isEmpty()) {
+            return;
+        }
+        attempt(job.job(), "exclusive_fence", () -> {
+            // A token is no lower than the store's time of its grant, in microseconds.
+            Instant longAgo = leases.provider().read(List.of(job.job())).time().minus(idleTime);
+            leases.fence().ifPresent(fence -> fence.sweep(
+                    MICROS.between(Instant.EPOCH, longAgo),
+                    name -> name.startsWith(prefix) && hasNoRecord(name) ? FencedRun.entriesOf(name) : List.of()));
+        });
+    }
+
+    private boolean hasNoRecord(String name) {
+        return !leases.isShuttingDown() && leases.provider().read(List.of(name)).records().isEmpty();
+    }
+
+    private void attempt(String job, Object place, Runnable sweep) {
         if (leases.isShuttingDown()) {
             return;
         }
         try {
-            leases.records().visit(job, prefix, (record, now) -> {
-                if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record)) {
-                    leases.provider().delete(record);
-                }
-                return !leases.isShuttingDown();
-            });
+            sweep.run();
         } catch (RuntimeException failure) {
             if (!leases.isShuttingDown() && !warned.getAndSet(true)) {
                 log.warn(
                         "Cannot remove unused records of \"{}\" from {}. They do no harm, but pile up: {}",
                         job,
-                        leases.provider(),
+                        place,
                         failure.getMessage());
             }
         }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -215,13 +216,16 @@ public final class StartUpChecks implements SmartInitializingSingleton {
         Map<Store, List<String>> byStore = jobs.stream()
                 .collect(Collectors.groupingBy(
                         stores::of, LinkedHashMap::new, Collectors.mapping(JobDeclaration::name, Collectors.toList())));
+        Set<String> exactlyOnce = jobs.stream().map(JobDeclaration::name).collect(Collectors.toCollection(TreeSet::new));
+        jobs.stream().filter(job -> !job.isExactlyOnce()).forEach(job -> exactlyOnce.remove(job.name()));
         log.info(
-                "Guarding {}",
+                "Guarding {}{}",
                 byStore.entrySet().stream()
                         .map(entry -> new TreeSet<>(entry.getValue()) + " on "
                                 + entry.getKey().provider() + " as node "
                                 + entry.getKey().leases().node())
-                        .collect(Collectors.joining("; ")));
+                        .collect(Collectors.joining("; ")),
+                exactlyOnce.isEmpty() ? "" : "; exactly once: " + exactlyOnce);
     }
 
     private void warnIfNotScheduling() {

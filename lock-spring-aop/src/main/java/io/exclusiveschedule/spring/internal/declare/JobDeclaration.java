@@ -20,6 +20,7 @@ public final class JobDeclaration {
     private final Attributes declared;
     private final List<String> problems;
     private final boolean woven;
+    private volatile boolean hasReceipts;
 
     JobDeclaration(Class<?> beanClass, Method method, Attributes declared, List<String> faults) {
         this.beanClass = beanClass;
@@ -74,6 +75,15 @@ public final class JobDeclaration {
     /** Whether it has {@code @Scheduled} or a leader, even if its schedule is switched off or its bean not yet made. */
     public boolean isScheduled() {
         return declared.scheduled;
+    }
+
+    /** Whether the method's own transaction commits at most once for each tick. Known once its bean has been made. */
+    public boolean isExactlyOnce() {
+        return hasReceipts && oncePerTick();
+    }
+
+    public void setHasReceipts(boolean hasReceipts) {
+        this.hasReceipts = hasReceipts;
     }
 
     /** Whether the aspect locks it, however it is called. */

@@ -21,6 +21,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
 
 /**
  * Moves the guard inside {@code @Async} and outside all other advice, and checks what only the finished proxy shows.
@@ -60,11 +61,20 @@ public final class AdvicePlacement implements BeanPostProcessor {
                 if (!advised && job.problems().isEmpty()) {
                     checkUnadvised(job, guarded);
                 }
+                if (advised && Guard.isOn(guarded) && mayHaveReceipts(job)) {
+                    job.setHasReceipts(ReceiptAdvice.placeOn((Advised) guarded, job, guarding.advice()));
+                }
                 checkLifecycle(job, beanName);
                 checkAsync(job, advised && asyncOutside, asyncOnAnotherLayer || beans.containsBean(WOVEN_ASYNC));
             }
         }
         return bean;
+    }
+
+    private boolean mayHaveReceipts(JobDeclaration job) {
+        return job.spec().fenced()
+                && job.shape() == ReturnShape.VALUE
+                && ClassUtils.isPresent("org.springframework.transaction.TransactionManager", beans.getBeanClassLoader());
     }
 
     /** Returns whether the proxy has async advice. */

@@ -6,6 +6,7 @@ import io.exclusiveschedule.Job;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.TestLease;
+import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
@@ -59,6 +60,10 @@ public final class JobInvoker {
         }
         Run run = start(job, arguments, tick);
         if (run == null) {
+            return job.shape().whenSkipped(job.method());
+        }
+        if (run.lease() instanceof ActiveLease lease && lease.isDoneAlready()) {
+            run.finish(null);
             return job.shape().whenSkipped(job.method());
         }
         Object result = execute(run, body);

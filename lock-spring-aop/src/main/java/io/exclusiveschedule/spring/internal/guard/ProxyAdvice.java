@@ -63,7 +63,7 @@ final class ProxyAdvice {
         return invoker.jobOf(call.getMethod(), requireNonNull(call.getThis()));
     }
 
-    private Advisor advisor(Predicate<JobDeclaration> which, MethodInterceptor advice) {
+    Advisor advisor(Predicate<JobDeclaration> which, MethodInterceptor advice) {
         Pointcut jobs = new StaticMethodMatcherPointcut() {
             @Override
             public boolean matches(Method method, Class<?> targetClass) {

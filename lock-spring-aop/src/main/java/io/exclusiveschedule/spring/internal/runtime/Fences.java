@@ -1,10 +1,13 @@
 package io.exclusiveschedule.spring.internal.runtime;
 
 import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -57,20 +60,35 @@ final class Fences implements Fence {
     }
 
     @Override
-    public boolean raise(String name, long token) {
-        return inForce.obtain().stream().allMatch(fence -> fence.raise(name, token));
+    public Optional<Receipt> raise(String name, long token) {
+        Optional<Receipt> all = Optional.of(Receipt.NONE);
+        for (Fence fence : inForce.obtain()) {
+            all = all.flatMap(others -> fence.raise(name, token).map(others::and));
+        }
+        return all;
     }
 
     @Override
     public Scope guard(String name, long token, Runnable superseded) {
-        Deque<Scope> open = new ArrayDeque<>();
-        Scope all = () -> open.forEach(Scope::close);
+        List<Scope> open = new ArrayList<>();
         try {
-            inForce.obtain().forEach(fence -> open.push(fence.guard(name, token, superseded)));
+            inForce.obtain().forEach(fence -> open.add(fence.guard(name, token, superseded)));
         } catch (RuntimeException e) {
-            all.close();
+            Scope.all(open).close();
             throw e;
         }
-        return all;
+        return Scope.all(open);
     }
+
+    @Override
+    public Optional<String> readCheckpoint(Slot slot) {
+        return inForce.obtain().stream().flatMap(fence -> fence.readCheckpoint(slot).stream()).findFirst();
+    }
+
+    @Override
+    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
+        inForce.obtain().forEach(fence -> fence.sweep(belowToken, unwanted));
+    }
+
+    
 }

@@ -136,7 +136,7 @@ public final class KnownJobs implements SmartLifecycle {
                 declareAll();
                 all().stream()
                         .filter(KnownJob::hasDynamicName)
-                        .forEach(job -> job.store().scheduler().sweeper().watchDynamicNames(job.name()));
+                        .forEach(job -> job.store().scheduler().sweeper().watchDynamicNames(job.spec()));
             });
         }
     }
