@@ -17,8 +17,9 @@ final class Checkpoints {
                     + " bytes, and may have " + MOST_BYTES + ": keep only a position in it, such as the last id");
         }
         if (text.indexOf(0) >= 0 || !new String(bytes, UTF_8).equals(text)) {
-            throw new IllegalArgumentException("The checkpoint of \"" + name.strip()
-                    + "\" has a NUL or half a surrogate pair, which not every database keeps: encode it, in Base64 for instance");
+            throw new IllegalArgumentException(
+                    "The checkpoint of \"" + name.strip()
+                            + "\" has a NUL or half a surrogate pair, which not every database keeps: encode it, in Base64 for instance");
         }
         return text;
     }

@@ -133,7 +133,9 @@ public abstract class CommitGuard {
         @Override
         public boolean checkpoint(Fence.Slot slot, String text) {
             List<Begun> all = thread.equals(open.get()) ? thread.transactions() : List.of();
-            return !all.isEmpty() && !all.get(all.size() - 1).ending && writeCheckpoint(slot, token, Checkpoints.checked(name, text));
+            return !all.isEmpty()
+                    && !all.get(all.size() - 1).ending
+                    && writeCheckpoint(slot, token, Checkpoints.checked(name, text));
         }
 
         void check(Object transaction, int depth, boolean readOnly) {

@@ -95,6 +95,7 @@ public interface Fence {
         default boolean checkpoint(Slot slot, String text) {
             return false;
         }
+
         @Override
         void close();
     }

@@ -36,7 +36,11 @@ final class Annotated {
         Faults faults = new Faults();
         clients.onClose(faults::check);
         HandScheduler scheduler = new HandScheduler();
-        AnnotationConfigApplicationContext context = context(Map.of("bench.name", clients.site.lockName(Contender.OURS_SCHEDULED), "exclusive-schedule.max-clock-skew", HandScheduler.CLOCK_SKEW));
+        AnnotationConfigApplicationContext context = context(Map.of(
+                "bench.name",
+                clients.site.lockName(Contender.OURS_SCHEDULED),
+                "exclusive-schedule.max-clock-skew",
+                HandScheduler.CLOCK_SKEW));
         clients.onClose(context::close);
         context.registerBean("taskScheduler", HandScheduler.class, () -> scheduler);
         OurCronJob bean = start(context, clients.provider(Contender.OURS_SCHEDULED), faults, OurCronJob.class);

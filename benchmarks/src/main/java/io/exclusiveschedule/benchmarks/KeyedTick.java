@@ -36,8 +36,7 @@ import org.springframework.scheduling.annotation.Scheduled;
  */
 record KeyedTick(double seconds, int calls, String shares, long heap) {
 
-    private static final Set<String> CALLS = Set.of(
-            "read", "claim", "renew", "release", "replace", "delete", "page");
+    private static final Set<String> CALLS = Set.of("read", "claim", "renew", "release", "replace", "delete", "page");
     private static final DateTimeFormatter CRON =
             DateTimeFormatter.ofPattern("s m H '* * *'").withZone(ZoneOffset.UTC);
 
@@ -81,11 +80,13 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
                 return Optional.empty();
             }
             if (failing.get()) {
-                Checks.await(() -> hasFailed(store.read(List.of(name)).records().get(name), tick), "the round did not fail");
+                Checks.await(
+                        () -> hasFailed(store.read(List.of(name)).records().get(name), tick), "the round did not fail");
                 failing.set(false);
                 calls.set(0);
                 start = Instant.now();
-                StartResult retry = nodes.get(0).getBean(ExclusiveScheduler.class).job(name).retry();
+                StartResult retry =
+                        nodes.get(0).getBean(ExclusiveScheduler.class).job(name).retry();
                 Checks.that(retry.started(), "the retry was answered with " + retry);
             } else {
                 calls.set(0);

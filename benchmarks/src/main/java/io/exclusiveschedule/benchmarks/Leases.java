@@ -115,8 +115,7 @@ final class Leases implements AutoCloseable {
     }
 
     private StoreSnapshot read() {
-        return provider
-                .read(IntStream.range(0, asked).mapToObj(this::name).toList());
+        return provider.read(IntStream.range(0, asked).mapToObj(this::name).toList());
     }
 
     private String name(int index) {

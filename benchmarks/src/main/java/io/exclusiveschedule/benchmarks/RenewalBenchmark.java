@@ -54,7 +54,8 @@ public class RenewalBenchmark extends Turns<IntConsumer> {
     private IntConsumer ours(LockProvider provider, String job) {
         LockSpec spec = LockSpec.named(job).withLockAtMostFor(Guard.LEASE);
         List<LockRequest> held = Parallel.map(0, leases, index -> {
-            LockRequest request = LockRequest.of(spec.withDynamicName(job + "-" + index), UUID.randomUUID().toString(), "bench");
+            LockRequest request = LockRequest.of(
+                    spec.withDynamicName(job + "-" + index), UUID.randomUUID().toString(), "bench");
             Acquisition answer = provider.claim(List.of(Claim.direct(request))).get(0);
             Checks.that(answer instanceof Acquisition.Granted, "a free lock was not won");
             return request;

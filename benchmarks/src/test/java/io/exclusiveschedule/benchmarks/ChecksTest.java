@@ -63,7 +63,8 @@ class ChecksTest {
         try (RedisServer redis = RedisServer.start();
                 Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
             String job = clients.site.lockName(Contender.OURS);
-            clients.provider(Contender.OURS).replace(null, LockRecord.blank(job + "-19", job).withPaused(true));
+            clients.provider(Contender.OURS)
+                    .replace(null, LockRecord.blank(job + "-19", job).withPaused(true));
             Plan twenty = new Plan(
                     "twenty", false, Duration.ZERO, 0, 0, List.of(), 20, Duration.ofHours(1), Duration.ZERO, 0);
 

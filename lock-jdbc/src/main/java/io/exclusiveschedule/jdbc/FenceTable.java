@@ -48,7 +48,10 @@ final class FenceTable {
     Optional<Receipt> raise(String name, long token) {
         return database.callOften("raise the fence", (session, vendor) -> {
             Sql raise = Sql.of(
-                    "UPDATE " + session.table() + " SET token = ? WHERE token < ? AND " + isNamed(vendor), token, token, name);
+                    "UPDATE " + session.table() + " SET token = ? WHERE token < ? AND " + isNamed(vendor),
+                    token,
+                    token,
+                    name);
             String returning = vendor.returning(STANDING);
             // Ends at the latest with the call's time limit.
             while (true) {
@@ -71,14 +74,19 @@ final class FenceTable {
 
     /** The committed token, read on another connection. */
     long read(String name) {
-        return database.call("read the fence", (session, vendor) -> session.query(select(session.home(), name), Standing::in)).token;
+        return database.call(
+                        "read the fence",
+                        (session, vendor) -> session.query(select(session.home(), name), Standing::in))
+                .token;
     }
 
     /** The token, which then cannot be raised until this connection's transaction ends. */
     long lock(Connection connection, String name) throws SQLException {
         Home home = database.home();
         Sql locking = select(home, name).between("", " " + home.vendor().shareLock());
-        return home.vendor().inTransaction(connection, home, locking, timeLimit, found -> Standing.in(found.getResultSet())).token;
+        return home.vendor()
+                .inTransaction(connection, home, locking, timeLimit, found -> Standing.in(found.getResultSet()))
+                .token;
     }
 
     boolean writeReceipt(Connection connection, String name, long token, Receipt receipt) throws SQLException {
@@ -94,7 +102,8 @@ final class FenceTable {
     boolean writeCheckpoint(Connection connection, Fence.Slot slot, long token, String text) throws SQLException {
         Home home = database.home();
         String orUpdate = home.vendor().onDuplicate(List.of("name"), List.of("token", "tick", "checkpoint"));
-        String update = "UPDATE " + home.table() + " SET token = ?, tick = ?, checkpoint = ? WHERE " + isNamed(home.vendor());
+        String update =
+                "UPDATE " + home.table() + " SET token = ?, tick = ?, checkpoint = ? WHERE " + isNamed(home.vendor());
         String insert = "INSERT INTO " + home.table() + " (token, tick, checkpoint, name) VALUES (?, ?, ?, "
                 + home.vendor().asName("?") + ")" + orUpdate;
         List<?> values = List.of(token, slot.work(), text, slot.entry());
@@ -106,9 +115,14 @@ final class FenceTable {
 
     // The caller may be in a transaction, and such transactions may hold all of the pool's connections.
     Optional<String> readCheckpoint(Fence.Slot slot) {
-        return database.callForLease("read a checkpoint", (session, vendor) -> session.query(
-                Sql.of("SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND " + isNamed(vendor), slot.work(), slot.entry()),
-                row -> row.next() ? Optional.ofNullable(row.getString(1)) : Optional.empty()));
+        return database.callForLease(
+                "read a checkpoint",
+                (session, vendor) -> session.query(
+                        Sql.of(
+                                "SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND " + isNamed(vendor),
+                                slot.work(),
+                                slot.entry()),
+                        row -> row.next() ? Optional.ofNullable(row.getString(1)) : Optional.empty()));
     }
 
     void sweep(long belowToken, Function<String, List<String>> unwanted) {
@@ -121,8 +135,11 @@ final class FenceTable {
 
     private List<String> namesAfter(String last, long belowToken) {
         return database.call("list the fence", (session, vendor) -> {
-            Sql idle = Sql.of("SELECT name FROM " + session.table() + " WHERE token < ? AND name > "
-                    + vendor.asName("?") + " ORDER BY name", belowToken, last);
+            Sql idle = Sql.of(
+                    "SELECT name FROM " + session.table() + " WHERE token < ? AND name > " + vendor.asName("?")
+                            + " ORDER BY name",
+                    belowToken,
+                    last);
             return session.query(idle, PAGE_SIZE, rows -> {
                 List<String> names = new ArrayList<>();
                 while (rows.next()) {
@@ -134,8 +151,12 @@ final class FenceTable {
     }
 
     private void delete(String name, long belowToken) {
-        database.call("sweep the fence", (session, vendor) -> session.update(
-                Sql.of("DELETE FROM " + session.table() + " WHERE token < ? AND " + isNamed(vendor), belowToken, name)));
+        database.call(
+                "sweep the fence",
+                (session, vendor) -> session.update(Sql.of(
+                        "DELETE FROM " + session.table() + " WHERE token < ? AND " + isNamed(vendor),
+                        belowToken,
+                        name)));
     }
 
     /** See {@link Vendor#mayHaveWritten}. */

@@ -84,7 +84,8 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
         return isInTransaction()
                 && hasConnection()
                 && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-                && onConnection("Writing a checkpoint", connection -> table.writeCheckpoint(connection, slot, token, text));
+                && onConnection(
+                        "Writing a checkpoint", connection -> table.writeCheckpoint(connection, slot, token, text));
     }
 
     @Override
@@ -108,7 +109,8 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     }
 
     private <T> T onConnection(String task, Session.Reader<Connection, T> statement) {
-        ConnectionHolder holder = (ConnectionHolder) requireNonNull(TransactionSynchronizationManager.getResource(dataSource));
+        ConnectionHolder holder =
+                (ConnectionHolder) requireNonNull(TransactionSynchronizationManager.getResource(dataSource));
         try {
             return statement.read(holder.getConnection());
         } catch (SQLException failure) {

@@ -124,8 +124,7 @@ final class MySql extends Vendor {
 
     // A refused statement leaves the transaction as it was.
     @Override
-    <T> T inTransaction(
-            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
+    <T> T inTransaction(Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
         try {
             return super.inTransaction(connection, home, sql, limit, reader);

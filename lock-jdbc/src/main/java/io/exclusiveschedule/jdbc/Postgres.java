@@ -119,8 +119,7 @@ final class Postgres extends Vendor {
     // Under SERIALIZABLE, transactions that each scan a small table and write a row of it would fail each other. The
     // settings are put back, because deferred triggers and JPA's flush are still to come.
     @Override
-    <T> T inTransaction(
-            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
+    <T> T inTransaction(Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
         Sql onOurTerms = sql.between(
                 "SELECT set_config('exclusive_schedule.role', current_setting('role'), true), " + setRole(home)

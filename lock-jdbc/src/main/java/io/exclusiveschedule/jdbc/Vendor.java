@@ -177,8 +177,7 @@ class Vendor {
     }
 
     /** Runs a statement in the application's own transaction, under the role that found the table. */
-    <T> T inTransaction(
-            Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
+    <T> T inTransaction(Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
         return inTransaction(connection, sql, 0, limit, reader);
     }

@@ -95,7 +95,8 @@ final class FenceCollection {
         BsonValue windowEnd = Bsons.date(receipt.windowEnd());
         Bson isNew = Filters.nor(Filters.and(Filters.gte(TICK, tick), Filters.gte(WINDOW_END, windowEnd)));
         Bson write = Updates.combine(Updates.set(TICK, tick), Updates.set(WINDOW_END, windowEnd));
-        return update(inTransaction, Filters.and(idOf(name, depth), Filters.eq(TOKEN, token), isNew), write, false) != null;
+        return update(inTransaction, Filters.and(idOf(name, depth), Filters.eq(TOKEN, token), isNew), write, false)
+                != null;
     }
 
     boolean writeCheckpoint(MongoDatabase inTransaction, Fence.Slot slot, long token, String text) {
@@ -107,7 +108,12 @@ final class FenceCollection {
     // The run's own last chunk may not have reached a majority yet.
     Optional<String> readCheckpoint(Fence.Slot slot) {
         Bson ofWork = Filters.and(idOf(slot.entry(), 0), Filters.eq("work", slot.work()));
-        return database.call("read a checkpoint", () -> Optional.ofNullable(collection.withReadConcern(ReadConcern.LOCAL).find(ofWork).first()))
+        return database.call(
+                        "read a checkpoint",
+                        () -> Optional.ofNullable(collection
+                                .withReadConcern(ReadConcern.LOCAL)
+                                .find(ofWork)
+                                .first()))
                 .map(found -> Bsons.textIn(found, CHECKPOINT));
     }
 
@@ -116,11 +122,18 @@ final class FenceCollection {
         List<String> ids = List.of("0:");
         while (!ids.isEmpty()) {
             Bson next = Filters.and(idle, Filters.gt(Bsons.ID, ids.get(ids.size() - 1)), Filters.lt(Bsons.ID, "1:"));
-            ids = database.call("list the fence", () -> collection.find(next).sort(Sorts.ascending(Bsons.ID)).limit(PAGE_SIZE)
-                    .map(document -> Bsons.textIn(document, Bsons.ID)).into(new ArrayList<>()));
+            ids = database.call(
+                    "list the fence",
+                    () -> collection
+                            .find(next)
+                            .sort(Sorts.ascending(Bsons.ID))
+                            .limit(PAGE_SIZE)
+                            .map(document -> Bsons.textIn(document, Bsons.ID))
+                            .into(new ArrayList<>()));
             ids.stream()
                     .flatMap(id -> unwanted.apply(id.substring("0:".length())).stream())
-                    .forEach(name -> database.call("sweep the fence", () -> collection.deleteMany(Filters.and(idle, allOf(name)))));
+                    .forEach(name -> database.call(
+                            "sweep the fence", () -> collection.deleteMany(Filters.and(idle, allOf(name)))));
         }
     }
 
@@ -134,11 +147,14 @@ final class FenceCollection {
     }
 
     private List<BsonDocument> documentsOf(String name) {
-        return database.call("read the fence", () -> collection.find(allOf(name)).into(new ArrayList<>()));
+        return database.call(
+                "read the fence", () -> collection.find(allOf(name)).into(new ArrayList<>()));
     }
 
     private static Bson allOf(String name) {
-        return Filters.or(IntStream.range(0, DEPTHS).<Bson>mapToObj(depth -> idOf(name, depth)).toList());
+        return Filters.or(IntStream.range(0, DEPTHS)
+                .<Bson>mapToObj(depth -> idOf(name, depth))
+                .toList());
     }
 
     private static long highestToken(List<BsonDocument> documents) {

@@ -118,12 +118,16 @@ public final class MongoFence implements Fence {
     public Scope guard(String name, long token, Runnable superseded) {
         // Before every run, in case something has replaced a manager's listeners since.
         guards.obtain().forEach((manager, guard) -> guard.listenTo(manager));
-        return Scope.all(distinctGuards().map(guard -> guard.guard(name, token, superseded)).toList());
+        return Scope.all(distinctGuards()
+                .map(guard -> guard.guard(name, token, superseded))
+                .toList());
     }
 
     @Override
     public Optional<String> readCheckpoint(Slot slot) {
-        return distinctGuards().flatMap(guard -> guard.fence().readCheckpoint(slot).stream()).findFirst();
+        return distinctGuards()
+                .flatMap(guard -> guard.fence().readCheckpoint(slot).stream())
+                .findFirst();
     }
 
     @Override

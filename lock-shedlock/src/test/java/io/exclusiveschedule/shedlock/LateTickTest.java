@@ -42,7 +42,8 @@ class LateTickTest {
 
     private static final Instant TICK = Instant.parse("2030-01-01T02:00:00Z");
     private static final Instant NEXT_TICK = TICK.plus(1, HOURS);
-    private static final Schedule HOURLY = Schedule.cron("hourly", time -> time.truncatedTo(HOURS).plus(1, HOURS));
+    private static final Schedule HOURLY =
+            Schedule.cron("hourly", time -> time.truncatedTo(HOURS).plus(1, HOURS));
 
     enum Recovery {
         NONE,
@@ -167,7 +168,8 @@ class LateTickTest {
     }
 
     private SimpleLock oldNodeLocks() {
-        return shedLock.lock(new LockConfiguration(Instant.now(), spec.name(), ofHours(1), ZERO)).orElseThrow();
+        return shedLock.lock(new LockConfiguration(Instant.now(), spec.name(), ofHours(1), ZERO))
+                .orElseThrow();
     }
 
     private LockProvider store() {

@@ -87,7 +87,8 @@ class RollingMigrationTest {
     private ApplicationContextRunner migrated(Class<?> job) {
         return application(job)
                 // The test fires the ticks of the coming days at once.
-                .withPropertyValues("exclusive-schedule.jdbc.initialize-schema=always", "exclusive-schedule.max-clock-skew=30d")
+                .withPropertyValues(
+                        "exclusive-schedule.jdbc.initialize-schema=always", "exclusive-schedule.max-clock-skew=30d")
                 .withConfiguration(AutoConfigurations.of(
                         ExclusiveScheduleAutoConfiguration.class, JdbcLockAutoConfiguration.class));
     }
@@ -115,8 +116,9 @@ class RollingMigrationTest {
                     .run(a -> stage.get(1).run(b -> {
                         for (List<ApplicationContext> order :
                                 List.of(List.<ApplicationContext>of(a, b), List.<ApplicationContext>of(b, a))) {
-                            Instant tick =
-                                    today.plusDays(1L + day.incrementAndGet()).atTime(2, 0).toInstant(ZoneOffset.UTC);
+                            Instant tick = today.plusDays(1L + day.incrementAndGet())
+                                    .atTime(2, 0)
+                                    .toInstant(ZoneOffset.UTC);
                             order.forEach(node -> fire(node, tick));
                             assertThat(runs).hasValue(day.get());
                             letADayPass();

@@ -155,7 +155,8 @@ final class ExclusiveScheduleConfiguration {
     }
 
     @Bean
-    static JobOperations exclusiveScheduleOperations(ConfigurableListableBeanFactory beans, KnownJobs jobs, JobWatch watch) {
+    static JobOperations exclusiveScheduleOperations(
+            ConfigurableListableBeanFactory beans, KnownJobs jobs, JobWatch watch) {
         return JobOperations.of(jobs, watch, beans.getBeanClassLoader());
     }
 

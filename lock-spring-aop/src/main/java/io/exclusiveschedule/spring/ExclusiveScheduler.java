@@ -46,7 +46,10 @@ public final class ExclusiveScheduler {
     public JobHandle job(String name) {
         requireNonNull(name, "The name is null: give a job's declared name");
         try {
-            return new JobHandle(KnownJobs.Entry.of(Target.find(operations.jobs(), name, null).job()), operations);
+            return new JobHandle(
+                    KnownJobs.Entry.of(
+                            Target.find(operations.jobs(), name, null).job()),
+                    operations);
         } catch (Refusal refusal) {
             throw new IllegalArgumentException(refusal.getMessage());
         }

@@ -1,11 +1,10 @@
 package io.exclusiveschedule.spring;
 
-import org.springframework.util.Assert;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Lease;
@@ -16,6 +15,7 @@ import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.Assert;
 
 /** Nothing but a newer tick ends a tick's attempts, and nothing but a retry undoes a stop. */
 class AttemptsTest extends ScriptedTest {

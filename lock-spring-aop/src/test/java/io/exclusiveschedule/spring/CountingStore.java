@@ -22,9 +22,9 @@ final class CountingStore implements LockProvider {
 
     final AtomicInteger calls = new AtomicInteger();
     final AtomicInteger recordsRead = new AtomicInteger();
-volatile Consumer<String> before = operation -> {};
+    volatile Consumer<String> before = operation -> {};
     volatile Consumer<String> beforeWrite = name -> {};
-volatile Consumer<LockRequest> beforeClaim = request -> {};
+    volatile Consumer<LockRequest> beforeClaim = request -> {};
 
     private final InMemoryLockProvider store;
 
@@ -40,13 +40,17 @@ volatile Consumer<LockRequest> beforeClaim = request -> {};
     }
 
     /** To the store and to all other nodes, this is the node's death. */
-void cut() {
-before = operation -> { throw new LockStoreException("Connection refused"); };
-}
+    void cut() {
+        before = operation -> {
+            throw new LockStoreException("Connection refused");
+        };
+    }
 
-void mend() { before = operation -> {}; }
+    void mend() {
+        before = operation -> {};
+    }
 
-private <T> T call(String operation, Supplier<T> step) {
+    private <T> T call(String operation, Supplier<T> step) {
         calls.incrementAndGet();
         before.accept(operation);
         return step.get();
@@ -55,7 +59,7 @@ private <T> T call(String operation, Supplier<T> step) {
     @Override
     public List<Acquisition> claim(List<Claim> claims) {
         claims.forEach(claim -> beforeWrite.accept(claim.request().name()));
-claims.forEach(claim -> beforeClaim.accept(claim.request()));
+        claims.forEach(claim -> beforeClaim.accept(claim.request()));
         return call("claim", () -> store.claim(claims));
     }
 
@@ -67,19 +71,19 @@ claims.forEach(claim -> beforeClaim.accept(claim.request()));
     @Override
     public List<Boolean> release(List<Release> releases) {
         releases.forEach(release -> beforeWrite.accept(release.request().name()));
-return call("release", () -> store.release(releases));
+        return call("release", () -> store.release(releases));
     }
 
     @Override
     public StoreSnapshot read(Collection<String> names) {
         recordsRead.addAndGet(names.size());
-return call("read", () -> store.read(names));
+        return call("read", () -> store.read(names));
     }
 
     @Override
     public boolean replace(LockRecord expected, LockRecord replacement) {
         beforeWrite.accept(replacement.name());
-return call("replace", () -> store.replace(expected, replacement));
+        return call("replace", () -> store.replace(expected, replacement));
     }
 
     @Override

@@ -169,7 +169,6 @@ class ExclusiveSchedulerTest extends ClusterTest {
                         cluster.prepare(Jobs.class).withProvider(store.provider).start())
                 .job("billing");
 
-        
         store.down = true;
         assertThatThrownBy(billing::pause)
                 .isInstanceOf(LockStoreException.class)

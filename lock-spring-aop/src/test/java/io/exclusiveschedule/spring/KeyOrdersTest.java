@@ -1,10 +1,5 @@
 package io.exclusiveschedule.spring;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.util.Assert;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -24,6 +19,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.util.Assert;
 
 /** Keys under crashes and operators' orders, in simulated time. A node runs its keys one by one on the test's thread. */
 class KeyOrdersTest extends ScriptedTest {
@@ -40,7 +40,8 @@ class KeyOrdersTest extends ScriptedTest {
         @ExclusiveSchedule(name = "billing", forEach = "@tenants.ids()", retryAfter = "${delays:}")
         void bill(long tenant) {
             Lease lease = Lease.current();
-            tenants.bill(new KeysTest.Bill(tenant, lease.tick().orElse(Instant.EPOCH), lease.attempt(), this, lease, Map.of()));
+            tenants.bill(new KeysTest.Bill(
+                    tenant, lease.tick().orElse(Instant.EPOCH), lease.attempt(), this, lease, Map.of()));
         }
     }
 
@@ -225,7 +226,8 @@ class KeyOrdersTest extends ScriptedTest {
         SimulatedEndpoint other = start(Billing.class, "cron", "-");
         haveKeys(2);
         List<String> answers = new ArrayList<>();
-        Runnable retryTheFirst = () -> answers.add(other.post("retry", "billing", "key", "" + tenants.bills.get(0).tenant()));
+        Runnable retryTheFirst = () -> answers.add(
+                other.post("retry", "billing", "key", "" + tenants.bills.get(0).tenant()));
         tenants.work = bill -> {
             if (tenants.bills.size() == 1) {
                 throw new Declined();
@@ -268,7 +270,8 @@ class KeyOrdersTest extends ScriptedTest {
     void promise7_aKeyWhoseStateCannotBeReadFailsAlone() {
         start(Billing.class);
         haveKeys(3);
-        LockRecord damaged = LockRecord.blank(RecordNames.ofKey("billing", "2"), "billing").withState("damaged");
+        LockRecord damaged =
+                LockRecord.blank(RecordNames.ofKey("billing", "2"), "billing").withState("damaged");
         cluster.store.replace(null, damaged);
 
         runUntil(ofMinutes(1));

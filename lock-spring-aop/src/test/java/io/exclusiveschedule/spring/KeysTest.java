@@ -59,7 +59,8 @@ class KeysTest extends ClusterTest {
 
     private static final String CRON = "1/1 10 * * * *";
 
-private final InMemoryLockProvider store = new InMemoryLockProvider(Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), TestCluster.START)));
+    private final InMemoryLockProvider store = new InMemoryLockProvider(
+            Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), TestCluster.START)));
     private final BareNode bare = new BareNode(store);
     private final Tenants tenants = new Tenants();
     private final List<CountingStore> links = new ArrayList<>();
@@ -77,11 +78,11 @@ private final InMemoryLockProvider store = new InMemoryLockProvider(Clock.offset
         }
 
         void bill(Bill bill) {
-bills.add(bill);
-work.accept(bill);
-}
+            bills.add(bill);
+            work.accept(bill);
+        }
 
-List<Long> billed(Instant tick) {
+        List<Long> billed(Instant tick) {
             return bills.stream()
                     .filter(bill -> bill.tick.equals(tick))
                     .map(Bill::tenant)
@@ -167,10 +168,11 @@ List<Long> billed(Instant tick) {
     }
 
     private static Instant tick(int n) {
-return second(600 + n);
-}
+        return second(600 + n);
+    }
 
-private void fire(int tick) { cluster.time.set(tick(tick));
+    private void fire(int tick) {
+        cluster.time.set(tick(tick));
         schedulers.forEach(scheduler -> scheduler.cron.next().ifPresent(ManualScheduler.Entry::fire));
     }
 
@@ -270,7 +272,7 @@ private void fire(int tick) { cluster.time.set(tick(tick));
         node();
 
         // Without rerunAbandoned the two that were cut off run at most once.
-awaitRound(1, 2, Outcome.FAILED);
+        awaitRound(1, 2, Outcome.FAILED);
         assertThat(tenants.billed(tick(1))).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
     }
 
@@ -287,7 +289,8 @@ awaitRound(1, 2, Outcome.FAILED);
 
         prepare(Rerunning.class).start();
 
-        awaitRound(1, 2, Outcome.SUCCEEDED); assertThat(tenants.bills).extracting(Bill::attempt).containsExactlyInAnyOrder(1, 1, 1, 1, 1, 1, 2, 2);
+        awaitRound(1, 2, Outcome.SUCCEEDED);
+        assertThat(tenants.bills).extracting(Bill::attempt).containsExactlyInAnyOrder(1, 1, 1, 1, 1, 1, 2, 2);
     }
 
     @Test
@@ -334,7 +337,8 @@ awaitRound(1, 2, Outcome.FAILED);
     void promise5_eachKeyHasItsOwnFenceAndOneThatCannotBeRaisedHoldsUpNoOther() {
         Fence fence = Mockito.mock(Fence.class, Mockito.CALLS_REAL_METHODS);
         Mockito.when(fence.raise(ArgumentMatchers.anyString(), ArgumentMatchers.anyLong()))
-                .thenAnswer(call -> Optional.of(Receipt.NONE).filter(none -> !call.getArgument(0).equals(" key:billing/1")));
+                .thenAnswer(call -> Optional.of(Receipt.NONE)
+                        .filter(none -> !call.getArgument(0).equals(" key:billing/1")));
         Mockito.when(fence.guard(ArgumentMatchers.anyString(), ArgumentMatchers.anyLong(), ArgumentMatchers.any()))
                 .thenReturn(() -> {});
         TestCluster.Node node = prepare(Fenced.class);
@@ -437,33 +441,34 @@ awaitRound(1, 2, Outcome.FAILED);
     }
 
     @ParameterizedTest
-@ValueSource(booleans = {true, false})
-void aStopOrAReleaseReachesKeysOfAnEarlierTickOnEveryNode(boolean forced) {
-    TestCluster.Node first = node("lease", "3s");
-    tenants.ids = () -> List.of(1, 2, 3, 4);
-    tenants.work = bill -> block(testOver);
-    node("lease", "3s");
-    fire(1);
-    await().until(() -> tenants.bills.size() == 4);
-    fire(2);
-    awaitRound(2, 1, null);
+    @ValueSource(booleans = {true, false})
+    void aStopOrAReleaseReachesKeysOfAnEarlierTickOnEveryNode(boolean forced) {
+        TestCluster.Node first = node("lease", "3s");
+        tenants.ids = () -> List.of(1, 2, 3, 4);
+        tenants.work = bill -> block(testOver);
+        node("lease", "3s");
+        fire(1);
+        await().until(() -> tenants.bills.size() == 4);
+        fire(2);
+        awaitRound(2, 1, null);
 
-    if (forced) {
-        first.bean(Stores.class).named("").leases().forceRelease(LockSpec.named("billing"));
-    } else {
-        bare.stop("billing");
+        if (forced) {
+            first.bean(Stores.class).named("").leases().forceRelease(LockSpec.named("billing"));
+        } else {
+            bare.stop("billing");
+        }
+
+        await().untilAsserted(() -> assertThat(cluster.events(RunEvent.Finished.class))
+                .filteredOn(run -> run.key().isPresent())
+                .extracting(RunEvent.Finished::outcome)
+                .hasSize(4)
+                .containsOnly(Outcome.STOPPED));
+        assertThat(tenants.bills).extracting(Bill::tick).containsOnly(tick(1));
     }
 
-    await().untilAsserted(() -> assertThat(cluster.events(RunEvent.Finished.class))
-            .filteredOn(run -> run.key().isPresent())
-            .extracting(RunEvent.Finished::outcome)
-            .hasSize(4)
-            .containsOnly(Outcome.STOPPED));
-    assertThat(tenants.bills).extracting(Bill::tick).containsOnly(tick(1));
-}
+    @Test
+    void promise2_aResetInAnOpenRoundRepeatsNoKey() {
 
-@Test void promise2_aResetInAnOpenRoundRepeatsNoKey() {
-        
         TestCluster.Node node = node();
         tenants.work = bill -> block(testOver);
         fire(1);

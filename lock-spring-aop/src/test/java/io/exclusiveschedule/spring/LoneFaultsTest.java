@@ -1,10 +1,5 @@
 package io.exclusiveschedule.spring;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.scheduling.annotation.Async;
-import org.springframework.scheduling.annotation.EnableAsync;
-import org.springframework.scheduling.annotation.Scheduled;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,6 +16,11 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /** A fault of one job, or of one record, stays there. */
 class LoneFaultsTest extends ScriptedTest {
@@ -34,7 +34,10 @@ class LoneFaultsTest extends ScriptedTest {
     }
 
     private List<Instant> ticksOf(String job) {
-        return runs.all.stream().filter(run -> run.name().equals(job)).map(Runs.Entry::tick).toList();
+        return runs.all.stream()
+                .filter(run -> run.name().equals(job))
+                .map(Runs.Entry::tick)
+                .toList();
     }
 
     @ParameterizedTest
@@ -63,7 +66,9 @@ class LoneFaultsTest extends ScriptedTest {
                 .filteredOn(run -> run.name().equals("other"))
                 .extracting(Runs.Entry::at)
                 .containsExactly(second(60), second(120), second(180));
-        assertThat(cluster.events(RunEvent.StoreFailed.class)).extracting(RunEvent::job).containsOnly("job");
+        assertThat(cluster.events(RunEvent.StoreFailed.class))
+                .extracting(RunEvent::job)
+                .containsOnly("job");
     }
 
     @Test
@@ -95,7 +100,9 @@ class LoneFaultsTest extends ScriptedTest {
         cluster.runFor(ofSeconds(1));
 
         assertThat(attempts()).containsExactly(1, 2, 1, 2);
-        assertThat(cluster.record("job").state()).contains("tick=" + second(120).toEpochMilli()).endsWith(later);
+        assertThat(cluster.record("job").state())
+                .contains("tick=" + second(120).toEpochMilli())
+                .endsWith(later);
     }
 
     @Test

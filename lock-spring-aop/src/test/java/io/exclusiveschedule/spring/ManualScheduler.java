@@ -23,7 +23,7 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
 final class ManualScheduler implements TaskScheduler {
 
     volatile Duration offset = Duration.ZERO;
-volatile ZoneId zone = ZoneOffset.UTC;
+    volatile ZoneId zone = ZoneOffset.UTC;
     volatile UnaryOperator<Runnable> decorator = task -> task;
 
     private final InstantSource trueTime;
@@ -39,9 +39,9 @@ volatile ZoneId zone = ZoneOffset.UTC;
     }
 
     /** Never a task that is running, which may itself let time pass. */
-Optional<Entry> next() {
-entries.removeIf(Entry::isCancelled);
-return entries.stream().filter(entry -> !entry.running).min(Comparator.comparing(Entry::due));
+    Optional<Entry> next() {
+        entries.removeIf(Entry::isCancelled);
+        return entries.stream().filter(entry -> !entry.running).min(Comparator.comparing(Entry::due));
     }
 
     /** Fires the next task now, whether or not it is due. */
@@ -98,7 +98,7 @@ return entries.stream().filter(entry -> !entry.running).min(Comparator.comparing
         private final Runnable task;
         private final UnaryOperator<Instant> following;
         private Instant onOwnClock;
-private volatile boolean running;
+        private volatile boolean running;
 
         Entry(Runnable task, Instant first, UnaryOperator<Instant> following) {
             this.task = task;
@@ -112,8 +112,10 @@ private volatile boolean running;
 
         void fire() {
             running = true;
-try { decorator.apply(task).run(); } finally {
-running = false;
+            try {
+                decorator.apply(task).run();
+            } finally {
+                running = false;
                 Instant next = following.apply(onOwnClock);
                 if (next == null) {
                     entries.remove(this);

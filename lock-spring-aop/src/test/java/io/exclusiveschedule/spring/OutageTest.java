@@ -111,7 +111,8 @@ class OutageTest extends ClusterTest {
     void promise7_oneJobsLockedRowHoldsTheSchedulerOnceAndStopsNoOther() {
         start();
         AtomicInteger onScheduler = new AtomicInteger();
-        store.beforeWrite = name -> { if (name.equals("cron")) {
+        store.beforeWrite = name -> {
+            if (name.equals("cron")) {
                 onScheduler.addAndGet(Thread.currentThread().getName().startsWith(SCHEDULER) ? 1 : 0);
                 timeOut();
             }

@@ -1,16 +1,13 @@
 package io.exclusiveschedule.spring;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.scheduling.annotation.Scheduled;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockSpec;
@@ -25,6 +22,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /** A tick that is owed runs, once, with no setting. */
 class OwedTicksTest extends ScriptedTest {
@@ -108,7 +108,8 @@ class OwedTicksTest extends ScriptedTest {
     @Test
     void promise2_givingSchedulesAgainJustAfterTheirTickLosesNone() {
         TestCluster.Node node = node();
-        List<LockSpec> jobs = IntStream.range(0, 200).mapToObj(i -> LockSpec.named("r" + i)).toList();
+        List<LockSpec> jobs =
+                IntStream.range(0, 200).mapToObj(i -> LockSpec.named("r" + i)).toList();
         jobs.forEach(job -> schedule(node, job, NIGHTLY, runs::note));
         cluster.time.set(TWO_AM.plusMillis(500));
         IntStream.range(0, 44).forEach(unused -> node.scheduler.fireNext());
@@ -205,7 +206,9 @@ class OwedTicksTest extends ScriptedTest {
         for (TestCluster.Node node : nodes) {
             schedule(node, JOB, "0 * * * * *", () -> {
                 runs.note();
-                if (rivalsFindItRunning) { cluster.runFor(ofSeconds(1)); }
+                if (rivalsFindItRunning) {
+                    cluster.runFor(ofSeconds(1));
+                }
             });
         }
         runUntil(ofSeconds(30));

@@ -167,29 +167,31 @@ class RecoveryTest extends ClusterTest {
     }
 
     static class Slow extends Worker {
-    @Scheduled(cron = "${cron}", zone = "UTC")
-    @ExclusiveSchedule(name = "nightly", rerunAbandoned = true, catchUpWithin = "6h", lockAtMostFor = "1d")
-    void run() {
-        runs.work(ofHours(3).toMillis());
-    }
-}
-
-@ParameterizedTest
-@ValueSource(booleans = {true, false})
-void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
-    String cron = scheduled ? "0 0 1,2 * * *" : "0 0 2 * * *";
-    TestCluster.Node node = cluster.prepare(Slow.class).with("cron", cron).start();
-    if (scheduled) {
-        cluster.runFor(ofHours(1));
-    } else {
-        node.bean(Slow.class).run();
+        @Scheduled(cron = "${cron}", zone = "UTC")
+        @ExclusiveSchedule(name = "nightly", rerunAbandoned = true, catchUpWithin = "6h", lockAtMostFor = "1d")
+        void run() {
+            runs.work(ofHours(3).toMillis());
+        }
     }
 
-    lookAndRun(node, cluster.prepare(Slow.class).with("cron", cron).start());
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
+        String cron = scheduled ? "0 0 1,2 * * *" : "0 0 2 * * *";
+        TestCluster.Node node = cluster.prepare(Slow.class).with("cron", cron).start();
+        if (scheduled) {
+            cluster.runFor(ofHours(1));
+        } else {
+            node.bean(Slow.class).run();
+        }
 
-    assertThat(runs.ticks()).hasSize(1).doesNotContain(TWO_AM);
-    assertThat(cluster.events(RunEvent.Overran.class)).extracting(RunEvent.Overran::skippedTick).containsExactly(TWO_AM);
-}
+        lookAndRun(node, cluster.prepare(Slow.class).with("cron", cron).start());
+
+        assertThat(runs.ticks()).hasSize(1).doesNotContain(TWO_AM);
+        assertThat(cluster.events(RunEvent.Overran.class))
+                .extracting(RunEvent.Overran::skippedTick)
+                .containsExactly(TWO_AM);
+    }
 
     @Test
     void promise6_anAbandonedTickAndALaterMissedOneBothRunInOrder() {
@@ -254,7 +256,9 @@ void promise6_aTickSkippedBehindALongRunIsLeft(boolean scheduled) {
         LockRequest slow = cluster.bare.take(LockSpec.named("nightly"), Firing.direct());
         cluster.pass(ofSeconds(20));
         cluster.store.renew(List.of(slow));
-        cluster.pass(ofMinutes(1)); lookAndRun(cluster.node(Nightly.class)); assertThat(runs.ticks()).containsExactly(TWO_AM);
+        cluster.pass(ofMinutes(1));
+        lookAndRun(cluster.node(Nightly.class));
+        assertThat(runs.ticks()).containsExactly(TWO_AM);
     }
 
     @Test

@@ -148,7 +148,17 @@ class RetriesTest extends ClusterTest {
 
     @Test
     void promise6_aTickThatFellInARetryRunsWhenThatEnds() {
-        node("cron", "0 0/2 2 * * *", "takes", "90000", "succeedsAt", "2", "delays", "1m", "exclusive-schedule.defaults.lock-at-most-for", "5m");
+        node(
+                "cron",
+                "0 0/2 2 * * *",
+                "takes",
+                "90000",
+                "succeedsAt",
+                "2",
+                "delays",
+                "1m",
+                "exclusive-schedule.defaults.lock-at-most-for",
+                "5m");
 
         runUntil(ofMinutes(3));
 

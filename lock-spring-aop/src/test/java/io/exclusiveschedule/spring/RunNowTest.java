@@ -79,6 +79,7 @@ class RunNowTest {
 
     private static Optional<SkipReason> start(TestCluster.Node node, String job, Duration patience) {
         KnownJob known = node.bean(KnownJobs.class).named(job).get(0);
-        return new RunNow(node.context.getClassLoader(), patience).start(known.callable().get(0), Attempt.of(known.store().leases(), Firing.direct()));
+        return new RunNow(node.context.getClassLoader(), patience)
+                .start(known.callable().get(0), Attempt.of(known.store().leases(), Firing.direct()));
     }
 }

@@ -321,7 +321,8 @@ class ScheduleChangesTest extends ClusterTest {
         assertThat(links).allSatisfy(link -> assertThat(link.calls.get()).isLessThanOrEqualTo(3 * runs.all.size()));
     }
 
-    @Test void promise2_afterDroppedRunsAnEarlyOneStillGetsItsOwnTick() {
+    @Test
+    void promise2_afterDroppedRunsAnEarlyOneStillGetsItsOwnTick() {
         CronTicks ticks = new CronTicks(new CronTrigger("* * * * * *"));
         SimpleTriggerContext context = new SimpleTriggerContext(new ManualScheduler(cluster.time::get).getClock());
         for (int i = 1; i <= 4; i++) {

@@ -1,14 +1,14 @@
 package io.exclusiveschedule.spring;
 
-import org.springframework.scheduling.support.CronTrigger;
-import org.springframework.scheduling.support.TaskUtils;
-import org.springframework.util.Assert;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.scheduling.support.TaskUtils;
+import org.springframework.util.Assert;
 
 /** For tests that give each node its schedule in code, and break its way to the store. */
 abstract class ScriptedTest extends ClusterTest {

@@ -51,7 +51,13 @@ record SimulatedEndpoint(TestCluster.Node node) {
     }
 
     JsonNode history(String job, String outcome, String limit, String cursor) {
-        return call("view", new String[] {"outcome", outcome, "limit", limit, "cursor", cursor}, "viewInPath", "history", "job", job);
+        return call(
+                "view",
+                new String[] {"outcome", outcome, "limit", limit, "cursor", cursor},
+                "viewInPath",
+                "history",
+                "job",
+                job);
     }
 
     JsonNode act(String action, String job, String... parameters) {
@@ -63,7 +69,8 @@ record SimulatedEndpoint(TestCluster.Node node) {
     }
 
     private JsonNode call(String operation, String[] parameters, String... more) {
-        List<String> all = Stream.concat(Arrays.stream(parameters), Arrays.stream(more)).toList();
+        List<String> all =
+                Stream.concat(Arrays.stream(parameters), Arrays.stream(more)).toList();
         Map<String, Object> values = new HashMap<>(Map.of("caller", ALICE));
         for (int i = 0; i < all.size(); i += 2) {
             values.put(all.get(i), all.get(i + 1));
@@ -72,7 +79,9 @@ record SimulatedEndpoint(TestCluster.Node node) {
                 .filter(candidate -> candidate.getName().equals(operation))
                 .findFirst()
                 .orElseThrow();
-        Object[] arguments = Arrays.stream(method.getParameters()).map(parameter -> values.get(parameter.getName())).toArray();
+        Object[] arguments = Arrays.stream(method.getParameters())
+                .map(parameter -> values.get(parameter.getName()))
+                .toArray();
         Object response = ReflectionUtils.invokeMethod(method, node.bean(ExclusiveSchedulesEndpoint.class), arguments);
         return JSON.valueToTree(((WebEndpointResponse<?>) response).getBody());
     }

@@ -31,7 +31,7 @@ final class TestCluster implements AutoCloseable {
     static final Instant START = Instant.parse("2026-01-05T00:00:00.500Z");
 
     private final ManualWorkers timers = new ManualWorkers(START, 1);
-final Time time = new Time();
+    final Time time = new Time();
     final InMemoryLockProvider store = new InMemoryLockProvider(time::get);
     final BareNode bare = new BareNode(store);
     final Runs runs = new Runs(this);
@@ -54,24 +54,24 @@ final Time time = new Time();
 
     /** Runs every node's tasks in the order in which they fall due. */
     void runFor(Duration duration) {
-    runUntil(time.get().plus(duration));
-}
-
-void runUntil(Instant end) {
-    while (true) {
-        Optional<ManualScheduler.Entry> next = nodes.stream()
-                .flatMap(node -> node.scheduler.next().stream())
-                .min(Comparator.comparing(ManualScheduler.Entry::due))
-                .filter(entry -> !entry.due().isAfter(end));
-        if (timers.runNext(next.map(ManualScheduler.Entry::due).orElse(end))) {
-            continue;
-        }
-        if (next.isEmpty()) {
-            return;
-        }
-        next.get().fire();
+        runUntil(time.get().plus(duration));
     }
-}
+
+    void runUntil(Instant end) {
+        while (true) {
+            Optional<ManualScheduler.Entry> next = nodes.stream()
+                    .flatMap(node -> node.scheduler.next().stream())
+                    .min(Comparator.comparing(ManualScheduler.Entry::due))
+                    .filter(entry -> !entry.due().isAfter(end));
+            if (timers.runNext(next.map(ManualScheduler.Entry::due).orElse(end))) {
+                continue;
+            }
+            if (next.isEmpty()) {
+                return;
+            }
+            next.get().fire();
+        }
+    }
 
     LockRecord record(String name) {
         return store.read(List.of(name)).records().get(name);
@@ -95,20 +95,24 @@ void runUntil(Instant end) {
     }
 
     /** The true time, which is also the store's. Setting it runs nothing. */
-final class Time {
+    final class Time {
 
-Instant get() { return timers.instant(); }
+        Instant get() {
+            return timers.instant();
+        }
 
-void set(Instant instant) { timers.freeze(Duration.between(get(), instant)); }
-}
+        void set(Instant instant) {
+            timers.freeze(Duration.between(get(), instant));
+        }
+    }
 
-final class Node {
+    final class Node {
 
         final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
         /** In use only if it is given as the provider. */
-final CountingStore link = new CountingStore(store);
+        final CountingStore link = new CountingStore(store);
 
-final ManualScheduler scheduler = new ManualScheduler(time::get);
+        final ManualScheduler scheduler = new ManualScheduler(time::get);
         private final ManualWorkers workers = new ManualWorkers(timers);
         private final Map<String, Object> properties =
                 new HashMap<>(Map.of("exclusive-schedule.shutdown-timeout", "0"));

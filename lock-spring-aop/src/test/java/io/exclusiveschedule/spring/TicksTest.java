@@ -147,9 +147,9 @@ class TicksTest extends ClusterTest {
         cluster.runFor(ofSeconds(2));
         wrong.stop();
         // What it does run is owed by the store's clock.
-assertThat(runs.ticks()).isSubsetOf(second(1), second(2));
-runs.all.clear();
-assertThat(cluster.events(RunEvent.StoreFailed.class).get(0).cause())
+        assertThat(runs.ticks()).isSubsetOf(second(1), second(2));
+        runs.all.clear();
+        assertThat(cluster.events(RunEvent.StoreFailed.class).get(0).cause())
                 .hasMessageContainingAll("2027-01-05", "2026-01-05");
 
         cluster.node(Cron.class);
@@ -158,33 +158,43 @@ assertThat(cluster.events(RunEvent.StoreFailed.class).get(0).cause())
     }
 
     @Test
-void theLimitOnAClockThatIsAheadIsAProperty() {
-    cluster.prepare(Cron.class).with("cron", "5 0 0 * * *").with("exclusive-schedule.max-clock-skew", "3s").start().scheduler.fireNext();
+    void theLimitOnAClockThatIsAheadIsAProperty() {
+        cluster.prepare(Cron.class)
+                .with("cron", "5 0 0 * * *")
+                .with("exclusive-schedule.max-clock-skew", "3s")
+                .start()
+                .scheduler
+                .fireNext();
 
-    assertThat(runs.all).isEmpty();
-    assertThat(cluster.events(RunEvent.StoreFailed.class).get(0).cause()).isInstanceOf(ClockSkewException.class);
-}
-
-@ParameterizedTest
-@CsvSource({
-    "2026-03-28T00:00:10Z, 2026-03-28T01:30:00Z, 2026-03-29T01:00:00Z, 2026-03-30T00:30:00Z",
-    "2026-10-24T00:00:10Z, 2026-10-24T00:30:00Z, 2026-10-25T00:30:00Z, 2026-10-26T01:30:00Z"
-})
-void promise2_aTimeThatTheClocksSkipOrRepeatRunsOnce(Instant start, Instant before, Instant onTheNight, Instant after) {
-    cluster.time.set(start);
-    for (long offset : new long[] {0, 400, -700}) {
-        cluster.prepare(Cron.class).with("cron", "0 30 2 * * *").with("zone", "Europe/Berlin").withClockOff(ofMillis(offset)).start();
+        assertThat(runs.all).isEmpty();
+        assertThat(cluster.events(RunEvent.StoreFailed.class).get(0).cause()).isInstanceOf(ClockSkewException.class);
     }
 
-    cluster.runFor(Duration.ofDays(3));
+    @ParameterizedTest
+    @CsvSource({
+        "2026-03-28T00:00:10Z, 2026-03-28T01:30:00Z, 2026-03-29T01:00:00Z, 2026-03-30T00:30:00Z",
+        "2026-10-24T00:00:10Z, 2026-10-24T00:30:00Z, 2026-10-25T00:30:00Z, 2026-10-26T01:30:00Z"
+    })
+    void promise2_aTimeThatTheClocksSkipOrRepeatRunsOnce(
+            Instant start, Instant before, Instant onTheNight, Instant after) {
+        cluster.time.set(start);
+        for (long offset : new long[] {0, 400, -700}) {
+            cluster.prepare(Cron.class)
+                    .with("cron", "0 30 2 * * *")
+                    .with("zone", "Europe/Berlin")
+                    .withClockOff(ofMillis(offset))
+                    .start();
+        }
 
-    assertThat(runs.ticks()).containsExactly(before, onTheNight, after);
-}
+        cluster.runFor(Duration.ofDays(3));
 
-@ParameterizedTest
-@CsvSource({"2026-03-28T00:00:10Z", "2026-10-24T00:00:10Z"})
-void promise2_overAChangeOfTheClocksAnHourlyJobFiresAsInPlainSpring(Instant start) {
-String cron = "0 0 * * * *";
+        assertThat(runs.ticks()).containsExactly(before, onTheNight, after);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2026-03-28T00:00:10Z", "2026-10-24T00:00:10Z"})
+    void promise2_overAChangeOfTheClocksAnHourlyJobFiresAsInPlainSpring(Instant start) {
+        String cron = "0 0 * * * *";
         cluster.time.set(start);
         List<Instant> plain = new ArrayList<>();
         for (long offset : new long[] {0, 400, -700}) {

@@ -62,8 +62,6 @@ class ModuleRulesTest {
                 .allMatch(name -> rules.stream().anyMatch(rule -> rule.matches(name)), "has a row in the table above");
     }
 
-    
-
     @Test
     void everyPublicTypeHasJavadocAndEveryPackageIsNullMarked() {
         List<Path> sources = Repository.files(".java").stream()

@@ -30,7 +30,9 @@ class ReleasedApiTest {
                         || type.getModifiers().contains(JavaModifier.PROTECTED))
                 .<Class<?>>map(JavaClass::reflect)
                 .filter(Api::isPromised));
-        Files.writeString(Path.of("target/api.txt"), ShownNames.inManualAt(Repository.ROOT).of(today).toString());
+        Files.writeString(
+                Path.of("target/api.txt"),
+                ShownNames.inManualAt(Repository.ROOT).of(today).toString());
         assertThat(RELEASED.entries()).isNotEmpty();
         assertThat(today.breachesOf(RELEASED)).isEmpty();
     }
@@ -40,7 +42,8 @@ class ReleasedApiTest {
     void thereIsNoNewOutcome() {
         assertThat(Outcome.values())
                 .map(Outcome::name)
-                .containsOnly("SUCCEEDED", "FAILED", "TIMED_OUT", "STOPPED", "FORCED", "LOST", "SHUT_DOWN", "NOT_STARTED");
+                .containsOnly(
+                        "SUCCEEDED", "FAILED", "TIMED_OUT", "STOPPED", "FORCED", "LOST", "SHUT_DOWN", "NOT_STARTED");
     }
 
     @Test
@@ -59,7 +62,8 @@ class ReleasedApiTest {
 
         Api shown = new ShownNames("To close the Safe, call `total()`.\n```java\nShop.open();\n```").of(whole);
 
-        assertThat(shown.entries()).containsOnlyKeys("spring.Shop", "spring.Shop#static open(): Till", "Till", "Till#total(): int");
+        assertThat(shown.entries())
+                .containsOnlyKeys("spring.Shop", "spring.Shop#static open(): Till", "Till", "Till#total(): int");
     }
 
     @ParameterizedTest(name = "{0}")

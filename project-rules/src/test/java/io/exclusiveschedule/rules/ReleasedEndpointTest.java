@@ -69,8 +69,10 @@ class ReleasedEndpointTest {
         records.claim(List.of(earlier));
         records.release(List.of(Release.of(earlier.request(), Outcome.SUCCEEDED)));
         Instant tick = now.minus(HOUR);
-        LockRecord seen = requireNonNull(records.read(List.of("billing")).records().get("billing"));
-        Claim running = Claim.of(LockRequest.of(billing, "second", "shop-2"), seen, tick, 1, requireNonNull(seen.state()));
+        LockRecord seen =
+                requireNonNull(records.read(List.of("billing")).records().get("billing"));
+        Claim running =
+                Claim.of(LockRequest.of(billing, "second", "shop-2"), seen, tick, 1, requireNonNull(seen.state()));
         long token = ((Acquisition.Granted) records.claim(List.of(running)).get(0)).token();
         assertHas(node.get("?job=billing"), """
                 {'jobs': [{

@@ -127,7 +127,9 @@ class ReleasedPropertiesTest {
 
     private static boolean runsATickAhead(Application node, Duration lead) {
         Firing early = Firing.cron(Instant.now().plus(lead));
-        return node.bean(ExclusiveRunner.class).call(LockSpec.named("early-" + lead), early, () -> true).ran();
+        return node.bean(ExclusiveRunner.class)
+                .call(LockSpec.named("early-" + lead), early, () -> true)
+                .ran();
     }
 
     private String loseTheLease() {

@@ -27,11 +27,12 @@ final class ShownNames {
     }
 
     static ShownNames inManualAt(Path root) {
-        return new ShownNames(Stream.concat(Stream.of(root.resolve("README.md")), Repository.filesUnder(root.resolve("docs")))
-                .filter(page -> page.toString().endsWith(".md"))
-                .filter(page -> NOT_THE_MANUAL.stream().noneMatch(page::endsWith))
-                .map(Repository::text)
-                .collect(joining("\n")));
+        return new ShownNames(
+                Stream.concat(Stream.of(root.resolve("README.md")), Repository.filesUnder(root.resolve("docs")))
+                        .filter(page -> page.toString().endsWith(".md"))
+                        .filter(page -> NOT_THE_MANUAL.stream().noneMatch(page::endsWith))
+                        .map(Repository::text)
+                        .collect(joining("\n")));
     }
 
     /** The part of the API that a program which follows the manual can rely on. */

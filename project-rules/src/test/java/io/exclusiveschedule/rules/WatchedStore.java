@@ -41,7 +41,8 @@ final class WatchedStore extends RecordLockProvider {
 
     void forceRelease(String name) {
         LockRecord.LeasePart lease = requireNonNull(record(name).lease());
-        records.release(List.of(Release.of(LockRequest.of(LockSpec.named(name), lease.owner(), lease.node()), Outcome.FORCED)));
+        records.release(
+                List.of(Release.of(LockRequest.of(LockSpec.named(name), lease.owner(), lease.node()), Outcome.FORCED)));
     }
 
     @Override

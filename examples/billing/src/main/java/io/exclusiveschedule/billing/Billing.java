@@ -44,7 +44,8 @@ class Billing {
     // Mail is outside any transaction, so a node that dies between the two lines of the loop sends one invoice twice.
     @ExclusiveSchedule(name = "send-invoices", after = "billing", forEach = "@tenants.ids()")
     public void sendUnsent(long tenant) {
-        for (Long tick : jdbc.queryForList("SELECT tick FROM invoice WHERE tenant = ? AND NOT sent", Long.class, tenant)) {
+        for (Long tick :
+                jdbc.queryForList("SELECT tick FROM invoice WHERE tenant = ? AND NOT sent", Long.class, tenant)) {
             mail(tenant, tick);
             jdbc.update("UPDATE invoice SET sent = TRUE WHERE tenant = ? AND tick = ?", tenant, tick);
         }

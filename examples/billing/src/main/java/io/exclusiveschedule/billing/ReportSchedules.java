@@ -18,7 +18,8 @@ class ReportSchedules {
 
     ReportSchedules(JdbcTemplate jdbc, ExclusiveScheduler scheduler) {
         this.jdbc = jdbc;
-        scheduler.scheduleAll(LockSpec.named("reports").withCatchUpWithin(Duration.ofHours(6)), this::read, this::write);
+        scheduler.scheduleAll(
+                LockSpec.named("reports").withCatchUpWithin(Duration.ofHours(6)), this::read, this::write);
     }
 
     private Map<String, Trigger> read() {

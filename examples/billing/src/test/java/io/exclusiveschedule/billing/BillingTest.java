@@ -80,7 +80,9 @@ class BillingTest {
     @Test
     void eachPaymentIsExportedOnceThroughAnOutageAndACrash() {
         for (int hour = 0; hour < 6 * 24; hour++) {
-            jdbc.update("INSERT INTO payment VALUES (?, 1)", schedule.clock().millis() + ofHours(hour).toMillis());
+            jdbc.update(
+                    "INSERT INTO payment VALUES (?, 1)",
+                    schedule.clock().millis() + ofHours(hour).toMillis());
         }
 
         schedule.advance(ofDays(1));
@@ -102,7 +104,8 @@ class BillingTest {
         schedule.advance(ofDays(1));
 
         assertThat(schedule.runs("raise-fees")).hasSize(2);
-        assertThat(jdbc.queryForList("SELECT monthly_fee FROM tenant", Integer.class)).containsOnly(3060);
+        assertThat(jdbc.queryForList("SELECT monthly_fee FROM tenant", Integer.class))
+                .containsOnly(3060);
     }
 
     @Test

@@ -18,7 +18,8 @@ class DemoApplicationTest {
             LockProvider store = node.getBean(LockProvider.class);
 
             await().atMost(1, MINUTES)
-                    .until(() -> store.read(List.of("exclusive-demo-tick")).records().values().stream().anyMatch(record -> record.lease() != null));
+                    .until(() -> store.read(List.of("exclusive-demo-tick")).records().values().stream()
+                            .anyMatch(record -> record.lease() != null));
         }
     }
 }

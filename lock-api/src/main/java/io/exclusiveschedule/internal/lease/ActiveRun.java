@@ -57,9 +57,7 @@ public final class ActiveRun extends Run {
         lease.inNestedCall = nested;
         Runnable restoreMdc = enterMdc();
         try (Lease.Scope current = Lease.Scope.open(lease);
-                Fence.Scope guarded = fence == null
-                        ? null
-                        : fence.guard(() -> ends.keeper.superseded(lease))) {
+                Fence.Scope guarded = fence == null ? null : fence.guard(() -> ends.keeper.superseded(lease))) {
             return job.run();
         } finally {
             lease.inNestedCall = wasNested;
@@ -93,9 +91,17 @@ public final class ActiveRun extends Run {
                 .map(key -> "\"" + lease.job() + "\" failed for key \"" + key + "\"")
                 .orElse("\"" + lease.name() + "\" failed");
         if (lease.tick().isPresent()) {
-            log.error("{} at attempt {} of tick {}", subject, lease.attempt(), lease.tick().get(), failure);
+            log.error(
+                    "{} at attempt {} of tick {}",
+                    subject,
+                    lease.attempt(),
+                    lease.tick().get(),
+                    failure);
         } else {
-            log.warn("{} with {}, which its caller gets", subject, failure.getClass().getName());
+            log.warn(
+                    "{} with {}, which its caller gets",
+                    subject,
+                    failure.getClass().getName());
         }
         restoreMdc.run();
     }

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** A run behind a raised fence: what its receipt makes of it, which receipt it leaves, and its checkpoints. */
 public final class FencedRun {
 
-    
-
     private final Fence fence;
     private final ActiveLease lease;
     private final Receipt found;
@@ -60,7 +58,8 @@ public final class FencedRun {
     /** The run's window, without what has been committed before. */
     Window window() {
         Window granted = lease.terms.window();
-        boolean movesStart = !lease.isBackfill() && found.windowEnd().isAfter(granted.start().orElse(Instant.EPOCH));
+        boolean movesStart =
+                !lease.isBackfill() && found.windowEnd().isAfter(granted.start().orElse(Instant.EPOCH));
         return movesStart ? Window.of(found.windowEnd(), granted.end()) : granted;
     }
 
@@ -69,7 +68,8 @@ public final class FencedRun {
      * and with it the ticks that were owed.
      */
     Optional<Instant> forgottenTick() {
-        boolean forgotten = lease.spec().everyTick() && isOfTick() && !lease.terms.state().has(Fact.SUCCEEDED);
+        boolean forgotten =
+                lease.spec().everyTick() && isOfTick() && !lease.terms.state().has(Fact.SUCCEEDED);
         return Optional.of(found.tick()).filter(tick -> forgotten && tick.isAfter(Instant.EPOCH) && !isDoneAlready());
     }
 

@@ -172,7 +172,7 @@ public final class RunStarts {
             LockSpec spec = request.spec();
             RunEvent.Step step = RunEvent.Step.ACQUIRE;
             ActiveLease lease;
-            
+
             try {
                 lease = new ActiveLease(
                         request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers, ends.signals);
@@ -190,7 +190,9 @@ public final class RunStarts {
                 giveBack();
                 return failed(spec, RunEvent.Step.ACQUIRE, tooLate(request));
             }
-            Instant forgotten = Optional.ofNullable(lease.fenced).flatMap(FencedRun::forgottenTick).orElse(null);
+            Instant forgotten = Optional.ofNullable(lease.fenced)
+                    .flatMap(FencedRun::forgottenTick)
+                    .orElse(null);
             if (forgotten != null) {
                 return resumeFrom(forgotten, lease);
             }
@@ -217,7 +219,8 @@ public final class RunStarts {
             UnaryOperator<State> facts =
                     state -> Ledger.resumed(unused.facts().apply(state), receipt, lease.storeTime());
             Release release = unused.release()
-                    .withState(wish.claim.state(), facts.apply(lease.terms.state()).text());
+                    .withState(
+                            wish.claim.state(), facts.apply(lease.terms.state()).text());
             giveBack(new Releaser.Handover(release, facts, () -> {}));
             return Admitted.not(SkipReason.HELD);
         }

@@ -63,8 +63,11 @@ public final class Orders {
     /** Stops the holder's tick, and notes that its lease is about to be taken away. */
     public static State release(Ledger held, Instant now) {
         Stream<Long> earlier = requireNonNullElse(held.state().get(Fact.RELEASED), List.<Long>of()).stream();
-        Stream<Long> tokens = Stream.concat(Stream.of(requireNonNull(held.record().lease()).token()), earlier);
-        return stop(held, now).state().with(Fact.RELEASED, tokens.limit(MOST_RELEASES_KEPT).toList());
+        Stream<Long> tokens =
+                Stream.concat(Stream.of(requireNonNull(held.record().lease()).token()), earlier);
+        return stop(held, now)
+                .state()
+                .with(Fact.RELEASED, tokens.limit(MOST_RELEASES_KEPT).toList());
     }
 
     /** The number of the next order on this round: the time, or more if that would not be the highest. */

@@ -27,7 +27,7 @@ public final class ClusterScheduler {
     private final RecordSweeper sweeper;
     private final Map<String, List<Dispatcher>> byLock = new ConcurrentHashMap<>();
     private final Set<Dispatcher> followers = Collections.synchronizedSet(new LinkedHashSet<>());
-    
+
     private final List<BiConsumer<Ledger, Instant>> recordListeners = new CopyOnWriteArrayList<>();
 
     public ClusterScheduler(Leases leases) {
@@ -83,8 +83,6 @@ public final class ClusterScheduler {
                 driving(lock).flatMap(job -> job.schedules().stream()).toList());
     }
 
-    
-
     /** Shows the listener each record that a dispatcher gets from the store, with the store's time. It must not block. */
     public void onRecord(BiConsumer<Ledger, Instant> listener) {
         recordListeners.add(listener);
@@ -114,19 +112,17 @@ public final class ClusterScheduler {
 
     /** Cancels every job. Runs in progress go on. */
     public void close() {
-        
+
         dispatchers().forEach(Dispatcher::cancel);
     }
 
     private void forget(LockSpec spec, Dispatcher dispatcher) {
-            followers.remove(dispatcher);
-            byLock.computeIfPresent(spec.name(), (name, known) -> {
-                List<Dispatcher> others = known.stream()
-                        .filter(other -> !other.equals(dispatcher))
-                        .toList();
-                return others.isEmpty() ? null : others;
+        followers.remove(dispatcher);
+        byLock.computeIfPresent(spec.name(), (name, known) -> {
+            List<Dispatcher> others =
+                    known.stream().filter(other -> !other.equals(dispatcher)).toList();
+            return others.isEmpty() ? null : others;
         });
-        
     }
 
     // A dispatcher whose name is dynamic is listed under its job.

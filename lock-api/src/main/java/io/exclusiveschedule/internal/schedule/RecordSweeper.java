@@ -62,7 +62,11 @@ public final class RecordSweeper {
         String prefix = job.substring(0, Math.max(0, job.indexOf("#{")));
         thread.execute(() -> {
             if (!leases.provider().expiresIdleRecords()) {
-                sweep(job, prefix, IDLE_TIME, record -> record.schedule() == null && !RecordNames.isReserved(record.name()));
+                sweep(
+                        job,
+                        prefix,
+                        IDLE_TIME,
+                        record -> record.schedule() == null && !RecordNames.isReserved(record.name()));
             }
             sweepFence(spec, prefix, IDLE_TIME);
             if (!leases.isShuttingDown()) {
@@ -95,12 +99,15 @@ public final class RecordSweeper {
     }
 
     private void sweep(String job, String prefix, Duration idleTime, Predicate<LockRecord> unwanted) {
-        attempt(job, leases.provider(), () -> leases.records().visit(job, prefix, (record, now) -> {
-            if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record)) {
-                leases.provider().delete(record);
-            }
-            return !leases.isShuttingDown();
-        }));
+        attempt(
+                job,
+                leases.provider(),
+                () -> leases.records().visit(job, prefix, (record, now) -> {
+                    if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record)) {
+                        leases.provider().delete(record);
+                    }
+                    return !leases.isShuttingDown();
+                }));
     }
 
     /** The fence does not know a name's job, so only a prefix tells its entries from those of other stores' jobs. */
@@ -111,14 +118,18 @@ public final class RecordSweeper {
         attempt(job.job(), "exclusive_fence", () -> {
             // A token is no lower than the store's time of its grant, in microseconds.
             Instant longAgo = leases.provider().read(List.of(job.job())).time().minus(idleTime);
-            leases.fence().ifPresent(fence -> fence.sweep(
-                    MICROS.between(Instant.EPOCH, longAgo),
-                    name -> name.startsWith(prefix) && hasNoRecord(name) ? FencedRun.entriesOf(name) : List.of()));
+            leases.fence()
+                    .ifPresent(fence -> fence.sweep(
+                            MICROS.between(Instant.EPOCH, longAgo),
+                            name -> name.startsWith(prefix) && hasNoRecord(name)
+                                    ? FencedRun.entriesOf(name)
+                                    : List.of()));
         });
     }
 
     private boolean hasNoRecord(String name) {
-        return !leases.isShuttingDown() && leases.provider().read(List.of(name)).records().isEmpty();
+        return !leases.isShuttingDown()
+                && leases.provider().read(List.of(name)).records().isEmpty();
     }
 
     private void attempt(String job, Object place, Runnable sweep) {

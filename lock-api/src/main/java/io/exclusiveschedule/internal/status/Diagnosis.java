@@ -44,8 +44,8 @@ final class Diagnosis {
         overrun();
         job.backlog().ifPresentOrElse(this::backlog, this::overdue);
         job.waitsFor()
-                .ifPresent(tick ->
-                        find(Health.WAITING, "It waits for \"" + job.plan().leader() + "\" to succeed at " + tick + "."));
+                .ifPresent(tick -> find(
+                        Health.WAITING, "It waits for \"" + job.plan().leader() + "\" to succeed at " + tick + "."));
         return Verdict.worstOf(findings);
     }
 
@@ -58,10 +58,18 @@ final class Diagnosis {
                 && trouble.ofTick()
                 && (own.isHeld()
                         ? job.ledger().leaseOfTick() != null && job.ledger().attempts() > 1
-                        : job.next().filter(due -> due.cause() == Due.Cause.RETRY).isPresent());
+                        : job.next()
+                                .filter(due -> due.cause() == Due.Cause.RETRY)
+                                .isPresent());
         Health health = retrying ? Health.RETRYING : Health.FAILING;
         if (!failed.isEmpty()) {
-            find(health, sentences(failed, job.failedParts(), "failed", part -> Words.ending(part.trouble().orElseThrow())));
+            find(
+                    health,
+                    sentences(
+                            failed,
+                            job.failedParts(),
+                            "failed",
+                            part -> Words.ending(part.trouble().orElseThrow())));
         }
         if (trouble == null) {
             return;
@@ -72,7 +80,9 @@ final class Diagnosis {
         } else if (!trouble.exception().equals(KeysFailedException.class.getName())) {
             findings.add(own.failing(trouble, retrying));
         } else if (failed.isEmpty()) {
-            find(health, "A round ended with keys that did not succeed" + (undone.isEmpty() ? "." : ": " + undone + "."));
+            find(
+                    health,
+                    "A round ended with keys that did not succeed" + (undone.isEmpty() ? "." : ": " + undone + "."));
         }
     }
 
@@ -82,15 +92,20 @@ final class Diagnosis {
         if (!paused.isEmpty()) {
             find(
                     Health.PARTLY_PAUSED,
-                    sentences(paused, paused.size(), "paused", part -> part.trouble()
-                                    .map(trouble -> Words.ending(trouble) + ", and ")
-                                    .orElse("")
-                            + "was paused" + Words.pause(part.ledger().state())));
+                    sentences(
+                            paused,
+                            paused.size(),
+                            "paused",
+                            part -> part.trouble()
+                                            .map(trouble -> Words.ending(trouble) + ", and ")
+                                            .orElse("")
+                                    + "was paused" + Words.pause(part.ledger().state())));
         }
     }
 
     /** A sentence on each of the first few, and a count if there are more. */
-    private String sentences(List<LockSnapshot> parts, int count, String what, Function<LockSnapshot, String> predicate) {
+    private String sentences(
+            List<LockSnapshot> parts, int count, String what, Function<LockSnapshot, String> predicate) {
         String named = parts.stream()
                 .limit(MOST_NAMED)
                 .map(part -> job.label(part) + " " + predicate.apply(part) + ".")
@@ -105,7 +120,9 @@ final class Diagnosis {
     private void overrun() {
         LockRecord.LeasePart lease = own.record().lease();
         if (lease != null && own.isHeld()) {
-            Lateness.firstAfter(job.plan(), Times.later(lease.startedAt(), job.ledger().tick()))
+            Lateness.firstAfter(
+                            job.plan(),
+                            Times.later(lease.startedAt(), job.ledger().tick()))
                     .filter(this::isLongPast)
                     .ifPresent(due -> find(
                             Health.OVERRUNNING,
@@ -120,15 +137,19 @@ final class Diagnosis {
             return;
         }
         List<String> keys = job.hasKeys() ? job.ledger().state().get(Fact.FAILED_KEYS) : null;
-        find(Health.BEHIND, backlog.verdict().reason() + (keys == null ? "" : " Among the keys that are behind: " + keys + "."));
+        find(
+                Health.BEHIND,
+                backlog.verdict().reason() + (keys == null ? "" : " Among the keys that are behind: " + keys + "."));
     }
 
     /** A job that has failed, or is paused, is overdue for a reason that has been given. */
     private void overdue() {
-        boolean explained = findings.stream().anyMatch(finding -> finding.health().compareTo(Health.BEHIND) < 0);
+        boolean explained =
+                findings.stream().anyMatch(finding -> finding.health().compareTo(Health.BEHIND) < 0);
         job.dueAt()
                 .filter(due -> !explained && !own.isHeld() && isLongPast(due))
-                .ifPresent(due -> find(Health.OVERDUE, "A run has been due for " + since(due) + ", and none has succeeded."));
+                .ifPresent(due ->
+                        find(Health.OVERDUE, "A run has been due for " + since(due) + ", and none has succeeded."));
     }
 
     private boolean isLongPast(Instant time) {

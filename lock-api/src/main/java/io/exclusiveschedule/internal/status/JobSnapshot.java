@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param parts the keys or dynamic names that were read with it, among them all on its {@link Watchlist}
  * @param since its last success; without one, the earliest time at which this node knows it to have existed
  */
-public record JobSnapshot(Plan plan, LockSnapshot own, @Nullable Ledger leader, List<LockSnapshot> parts, Instant since) {
+public record JobSnapshot(
+        Plan plan, LockSnapshot own, @Nullable Ledger leader, List<LockSnapshot> parts, Instant since) {
 
     /** The keys and names that a job's own record points to, and that a snapshot therefore needs. */
     public static Set<String> partsOf(Ledger own) {
@@ -81,7 +82,8 @@ public record JobSnapshot(Plan plan, LockSnapshot own, @Nullable Ledger leader, 
 
     /** For a job with keys, that of the key which is furthest behind. */
     public Optional<Backlog> backlog() {
-        return Backlog.of(plan.timetable(), plan.spec().everyTick() ? OwedTicks.oldest(plan, situation()) : null, now());
+        return Backlog.of(
+                plan.timetable(), plan.spec().everyTick() ? OwedTicks.oldest(plan, situation()) : null, now());
     }
 
     public long owedTicks() {
@@ -151,9 +153,12 @@ public record JobSnapshot(Plan plan, LockSnapshot own, @Nullable Ledger leader, 
 
     /** What holds back the job, or else the first of its keys or names that is held back, with the cure. */
     public Optional<String> warning() {
-        return own.silence().map(Silence::description).or(() -> parts.stream()
-                .flatMap(part -> part.silence().stream().map(silence -> label(part) + ": " + silence.description()))
-                .findFirst());
+        return own.silence()
+                .map(Silence::description)
+                .or(() -> parts.stream()
+                        .flatMap(part ->
+                                part.silence().stream().map(silence -> label(part) + ": " + silence.description()))
+                        .findFirst());
     }
 
     public Verdict verdict() {

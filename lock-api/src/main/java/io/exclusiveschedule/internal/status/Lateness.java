@@ -72,14 +72,16 @@ public final class Lateness {
     public static Stream<Instant> missedTicks(JobSnapshot job, Instant after, Instant through) {
         Plan plan = job.plan();
         State state = job.ledger().state();
-        if (!Objects.equals(plan.fingerprint(), state.get(Fact.SCHEDULE)) || job.ledger().tick() == null) {
+        if (!Objects.equals(plan.fingerprint(), state.get(Fact.SCHEDULE))
+                || job.ledger().tick() == null) {
             return Stream.empty();
         }
         List<Gap> gaps = new ArrayList<>(Gap.in(state));
         if (!plan.spec().everyTick()) {
             // The latest tick may yet run: after a round, a rerun or an outage.
             Instant latest = plan.timetable().latestBetween(job.ledger().servedThrough(), job.now());
-            boolean mayRun = job.own().isHeld() || job.next().filter(due -> due.tick().equals(latest)).isPresent();
+            boolean mayRun = job.own().isHeld()
+                    || job.next().filter(due -> due.tick().equals(latest)).isPresent();
             gaps.add(new Gap(
                     job.ledger().servedThrough(),
                     Times.earlier(job.now().minus(TIME_TO_START), mayRun ? latest : null)));
@@ -88,6 +90,8 @@ public final class Lateness {
         return gaps.stream()
                 .sorted(Comparator.comparing(Gap::after))
                 .flatMap(gap -> plan.timetable()
-                        .between(Times.later(from, gap.after()), Times.earlier(through, gap.before().minusMillis(1))));
+                        .between(
+                                Times.later(from, gap.after()),
+                                Times.earlier(through, gap.before().minusMillis(1))));
     }
 }

@@ -89,8 +89,10 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
             return Optional.empty();
         }
         // The progress is as old as the renewal that wrote it.
-        Instant written = Times.later(lease.startedAt(), Times.earlier(now, lease.lockedUntil().minus(spec.lockAtMostFor())));
-        double whole = (double) Duration.between(lease.startedAt(), written).toMillis() * progress.total() / progress.done();
+        Instant written = Times.later(
+                lease.startedAt(), Times.earlier(now, lease.lockedUntil().minus(spec.lockAtMostFor())));
+        double whole =
+                (double) Duration.between(lease.startedAt(), written).toMillis() * progress.total() / progress.done();
         long left = (long) whole - Duration.between(lease.startedAt(), now).toMillis();
         return Optional.of(Duration.ofMillis(Math.max(0, left)));
     }

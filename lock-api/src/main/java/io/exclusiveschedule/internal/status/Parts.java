@@ -24,7 +24,9 @@ public record Parts(List<LockSnapshot> locks, @Nullable String nextCursor) {
     /** What the records of all the job's keys or dynamic names begin with. */
     public static String prefixOf(Plan plan) {
         String job = plan.spec().job();
-        return plan.kind() == Plan.Kind.KEYED ? RecordNames.keyPrefix(job) : job.substring(0, Math.max(0, job.indexOf("#{")));
+        return plan.kind() == Plan.Kind.KEYED
+                ? RecordNames.keyPrefix(job)
+                : job.substring(0, Math.max(0, job.indexOf("#{")));
     }
 
     /**

@@ -82,8 +82,12 @@ public final class Watchlist implements RunObserver {
         return !RecordNames.isReserved(part.record().name())
                 || part.record().paused()
                 || part.silence().isPresent()
-                || !Times.later(part.ledger().state().time(Fact.TRIED_AT), part.ledger().tick()).isBefore(job.state().time(Fact.TICK))
-                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of()).contains(part.name());
+                || !Times.later(
+                                part.ledger().state().time(Fact.TRIED_AT),
+                                part.ledger().tick())
+                        .isBefore(job.state().time(Fact.TICK))
+                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of())
+                        .contains(part.name());
     }
 
     @Override
@@ -103,7 +107,9 @@ public final class Watchlist implements RunObserver {
         // A round passes over a key that is held back, with no event, and may still succeed.
         KeyCounts keys = end.keys();
         Long last = keys == null ? null : surveyedAt.get(lease.name());
-        if (keys != null && keys.skipped() > 0 && (last == null || leases.workers().nanoTime() - last > SURVEY_PAUSE)) {
+        if (keys != null
+                && keys.skipped() > 0
+                && (last == null || leases.workers().nanoTime() - last > SURVEY_PAUSE)) {
             survey(lease.name());
         }
     }
@@ -147,7 +153,9 @@ public final class Watchlist implements RunObserver {
                 notice(lease.spec().job(), lease.name());
             }
         });
-        for (String name : Stream.concat(noticed.keySet().stream(), toSurvey.stream()).distinct().toList()) {
+        for (String name : Stream.concat(noticed.keySet().stream(), toSurvey.stream())
+                .distinct()
+                .toList()) {
             Set<String> locks = requireNonNullElse(noticed.remove(name), Set.of());
             boolean survey = toSurvey.remove(name);
             try {
@@ -188,7 +196,8 @@ public final class Watchlist implements RunObserver {
         Records.Change change = leases.records().apply(job.job(), job.job(), (own, now) -> {
             Set<String> names = new HashSet<>(listed(own));
             names.addAll(locks);
-            List<LockSnapshot> wanted = worthListing(LockSnapshot.allIn(leases.records().read(names), job, names), own);
+            List<LockSnapshot> wanted =
+                    worthListing(LockSnapshot.allIn(leases.records().read(names), job, names), own);
             List<String> kept = firstOf(wanted);
             boolean more = wanted.stream().skip(kept.size()).anyMatch(LockSnapshot::isAmiss);
             boolean hadMore = !surveyed && own.state().has(Fact.WATCHED_MORE);
@@ -209,7 +218,9 @@ public final class Watchlist implements RunObserver {
     private static List<LockSnapshot> worthListing(List<LockSnapshot> parts, Ledger own) {
         return parts.stream()
                 .filter(part -> counts(part, own))
-                .filter(part -> part.isAmiss() || (part.isHeld() && !RecordNames.isReserved(part.record().name())))
+                .filter(part -> part.isAmiss()
+                        || (part.isHeld()
+                                && !RecordNames.isReserved(part.record().name())))
                 .sorted(LockSnapshot.WORST_FIRST)
                 .toList();
     }

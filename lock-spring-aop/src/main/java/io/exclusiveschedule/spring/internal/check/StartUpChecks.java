@@ -216,7 +216,8 @@ public final class StartUpChecks implements SmartInitializingSingleton {
         Map<Store, List<String>> byStore = jobs.stream()
                 .collect(Collectors.groupingBy(
                         stores::of, LinkedHashMap::new, Collectors.mapping(JobDeclaration::name, Collectors.toList())));
-        Set<String> exactlyOnce = jobs.stream().map(JobDeclaration::name).collect(Collectors.toCollection(TreeSet::new));
+        Set<String> exactlyOnce =
+                jobs.stream().map(JobDeclaration::name).collect(Collectors.toCollection(TreeSet::new));
         jobs.stream().filter(job -> !job.isExactlyOnce()).forEach(job -> exactlyOnce.remove(job.name()));
         log.info(
                 "Guarding {}{}",

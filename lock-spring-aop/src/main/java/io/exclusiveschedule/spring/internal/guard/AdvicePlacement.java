@@ -74,7 +74,8 @@ public final class AdvicePlacement implements BeanPostProcessor {
     private boolean mayHaveReceipts(JobDeclaration job) {
         return job.spec().fenced()
                 && job.shape() == ReturnShape.VALUE
-                && ClassUtils.isPresent("org.springframework.transaction.TransactionManager", beans.getBeanClassLoader());
+                && ClassUtils.isPresent(
+                        "org.springframework.transaction.TransactionManager", beans.getBeanClassLoader());
     }
 
     /** Returns whether the proxy has async advice. */

@@ -27,11 +27,23 @@ final class JobGauges {
     JobGauges(KnownJob job, MeterRegistry registry) {
         this.job = job;
         this.registry = registry;
-        flag("paused", "1 while the whole job is paused", seen -> seen.own().record().paused());
-        flag("attention", "1 while the job's health needs attention", seen -> seen.verdict().health().needsAttention());
-        flag("holder.lost", "1 from when a holder died or lost the store until a success", JobSnapshot::hasLostItsHolder);
+        flag(
+                "paused",
+                "1 while the whole job is paused",
+                seen -> seen.own().record().paused());
+        flag(
+                "attention",
+                "1 while the job's health needs attention",
+                seen -> seen.verdict().health().needsAttention());
+        flag(
+                "holder.lost",
+                "1 from when a holder died or lost the store until a success",
+                JobSnapshot::hasLostItsHolder);
         if (job.hasDynamicName() || job.forEach().isPresent()) {
-            count("keys.failed", "Keys or dynamic names that have failed and not succeeded since", JobSnapshot::failedParts);
+            count(
+                    "keys.failed",
+                    "Keys or dynamic names that have failed and not succeeded since",
+                    JobSnapshot::failedParts);
             count("keys.paused", "Keys or dynamic names that are paused", JobSnapshot::pausedParts);
         }
         if (!job.hasDynamicName()) {
@@ -39,7 +51,10 @@ final class JobGauges {
             age("overdue", "Time since the first tick that no success has followed", JobSnapshot::dueAt);
         }
         if (job.spec().everyTick()) {
-            count("ticks.owed", "Ticks that the job, or its key that is furthest behind, has yet to do", JobSnapshot::owedTicks);
+            count(
+                    "ticks.owed",
+                    "Ticks that the job, or its key that is furthest behind, has yet to do",
+                    JobSnapshot::owedTicks);
         }
     }
 

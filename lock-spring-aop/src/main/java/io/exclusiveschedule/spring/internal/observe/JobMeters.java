@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** One job's timers and counters. Each is registered when the job is declared, or else at its first event. */
 final class JobMeters {
     // A node sees a forced release as a lost lease, and a job that did not start as a skip. Few jobs can time out.
-    private static final Set<Outcome> ENDINGS = EnumSet.complementOf(EnumSet.of(Outcome.FORCED, Outcome.NOT_STARTED, Outcome.TIMED_OUT));
+    private static final Set<Outcome> ENDINGS =
+            EnumSet.complementOf(EnumSet.of(Outcome.FORCED, Outcome.NOT_STARTED, Outcome.TIMED_OUT));
 
     private final MeterRegistry registry;
     private final Tags job;
@@ -68,7 +69,8 @@ final class JobMeters {
         if (spec.fenced()) {
             storeFailures(RunEvent.Step.FENCE);
         }
-        boolean scheduled = known.methodNames().isEmpty() || known.declarations().anyMatch(JobDeclaration::isScheduled);
+        boolean scheduled =
+                known.methodNames().isEmpty() || known.declarations().anyMatch(JobDeclaration::isScheduled);
         if (scheduled) {
             skips(SkipReason.TICK_SERVED);
             tickDelay();
@@ -109,8 +111,6 @@ final class JobMeters {
     void remove() {
         meters.values().forEach(registry::remove);
     }
-
-    
 
     private Timer runs(Outcome outcome) {
         return timer(new Series("runs", outcome), "Runs that ended on this node");

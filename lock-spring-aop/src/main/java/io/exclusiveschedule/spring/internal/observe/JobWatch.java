@@ -83,7 +83,8 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         if (!job.hasDynamicName()) {
             return snapshot;
         }
-        List<LockSnapshot> first = Parts.read(job.store().leases(), snapshot.plan(), null, null, FIRST_NAMES).locks();
+        List<LockSnapshot> first = Parts.read(job.store().leases(), snapshot.plan(), null, null, FIRST_NAMES)
+                .locks();
         Set<String> listed = JobSnapshot.partsOf(snapshot.ledger());
         first.stream()
                 .filter(name -> name.isAmiss() && !listed.contains(name.name()) && !snapshot.hasMoreAmiss())
@@ -106,10 +107,16 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         OfStore watch = new OfStore(store);
         byStore.put(store, watch);
         store.leases().observe(watch.watchlist);
-        store.scheduler().onRecord((ledger, now) -> jobs.find(store, ledger.record().name()).ifPresent(job -> {
-            JobSnapshot last = job.lastSeen();
-            job.seen(new LockSnapshot(job.spec(), ledger, now), last.leader(), last.parts(), JobWatch::logSilences);
-        }));
+        store.scheduler()
+                .onRecord((ledger, now) -> jobs.find(store, ledger.record().name())
+                        .ifPresent(job -> {
+                            JobSnapshot last = job.lastSeen();
+                            job.seen(
+                                    new LockSnapshot(job.spec(), ledger, now),
+                                    last.leader(),
+                                    last.parts(),
+                                    JobWatch::logSilences);
+                        }));
         watch.startReading();
     }
 
@@ -186,7 +193,10 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         silences(later).forEach((lock, silence) -> {
             Silence known = before.remove(lock);
             if (known == null || known.cause() != silence.cause()) {
-                log.warn("\"{}\" is held back. {} (POST exclusiveschedules/reset, or JobHandle.reset)", lock, silence.description());
+                log.warn(
+                        "\"{}\" is held back. {} (POST exclusiveschedules/reset, or JobHandle.reset)",
+                        lock,
+                        silence.description());
             }
         });
         before.keySet().forEach(lock -> log.info("\"{}\" is no longer held back", lock));
@@ -195,7 +205,8 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
     private static Map<String, Silence> silences(JobSnapshot job) {
         Map<String, Silence> silences = new HashMap<>();
         Stream.concat(Stream.of(job.own()), job.parts().stream())
-                .forEach(lock -> lock.silence().ifPresent(silence -> silences.put(lock.record().name().strip(), silence)));
+                .forEach(lock -> lock.silence()
+                        .ifPresent(silence -> silences.put(lock.record().name().strip(), silence)));
         return silences;
     }
 
@@ -231,7 +242,8 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         void startReading() {
             if (running) {
                 slowly.every(READ_INTERVAL).refresh();
-                Optional.ofNullable(forGauges).ifPresent(interval -> often.every(interval).refresh());
+                Optional.ofNullable(forGauges)
+                        .ifPresent(interval -> often.every(interval).refresh());
             }
         }
 

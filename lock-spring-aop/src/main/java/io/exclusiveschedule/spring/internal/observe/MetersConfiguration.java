@@ -15,7 +15,11 @@ public final class MetersConfiguration {
 
     @Bean
     static RunMeters exclusiveScheduleRunMeters(
-            KnownJobs jobs, JobWatch watch, HistoryService history, ObjectProvider<MeterRegistry> registries, Settings settings) {
+            KnownJobs jobs,
+            JobWatch watch,
+            HistoryService history,
+            ObjectProvider<MeterRegistry> registries,
+            Settings settings) {
         return new RunMeters(jobs, watch, history, registries, settings.metricsRefreshInterval());
     }
 }

@@ -77,11 +77,13 @@ public final class ExclusiveSchedulesEndpoint {
             }
             Target target = Target.find(jobs, job, null).part(name, null);
             if (ofNames && !(target.isWholeJob() && target.job().hasDynamicName())) {
-                throw Refusal.badRequest("Here cursor, search and attention choose among a job's dynamic names. Leave it out");
+                throw Refusal.badRequest(
+                        "Here cursor, search and attention choose among a job's dynamic names. Leave it out");
             }
             return jobReport.of(
                     List.of(target.job()),
-                    new JobReport.Detail(runs, true, target.isWholeJob() ? names::read : (known, seen) -> only(target)));
+                    new JobReport.Detail(
+                            runs, true, target.isWholeJob() ? names::read : (known, seen) -> only(target)));
         });
     }
 
@@ -109,9 +111,11 @@ public final class ExclusiveSchedulesEndpoint {
                     }
                     KnownJob known = Target.find(jobs, job, method).job();
                     Set<String> states = Parameters.outcomes(outcome, HistoryReader.STATES);
-                    yield Refusal.ifStoreFails(known.store(), () -> historyReport.of(known, states, size, Parameters.cursor(cursor)));
+                    yield Refusal.ifStoreFails(
+                            known.store(), () -> historyReport.of(known, states, size, Parameters.cursor(cursor)));
                 }
-                case "keys" -> keys(Target.find(jobs, job, method).job(), outcome, search, size, Parameters.cursor(cursor));
+                case "keys" ->
+                    keys(Target.find(jobs, job, method).job(), outcome, search, size, Parameters.cursor(cursor));
                 case "ui" ->
                     throw Refusal.notFound("The page is not installed. Add io.exclusiveschedule:lock-dashboard");
                 default ->
@@ -122,17 +126,20 @@ public final class ExclusiveSchedulesEndpoint {
         });
     }
 
-    private Fields keys(KnownJob job, @Nullable String outcome, @Nullable String search, int limit, @Nullable String cursor) {
+    private Fields keys(
+            KnownJob job, @Nullable String outcome, @Nullable String search, int limit, @Nullable String cursor) {
         if (cursor != null && !cursor.matches("[0-9]{1,9}")) {
             throw Refusal.badCursor(cursor);
         }
         int from = cursor == null ? 0 : Integer.parseInt(cursor);
         Set<String> states = Parameters.outcomes(outcome, KeysReport.STATES);
         Predicate<String> found = Parameters.search(search);
-        Predicate<KeysReport.Key> wanted = key ->
-                (states.isEmpty() || !Collections.disjoint(states, key.states())) && (found == null || found.test(key.text()));
-        return Refusal.ifStoreFails(job.store(), () -> new KeysReport(job, watch.read(job), wanted, from, limit)
-                .toFields(new LockReport(historyReport.messages(job))));
+        Predicate<KeysReport.Key> wanted = key -> (states.isEmpty() || !Collections.disjoint(states, key.states()))
+                && (found == null || found.test(key.text()));
+        return Refusal.ifStoreFails(
+                job.store(),
+                () -> new KeysReport(job, watch.read(job), wanted, from, limit)
+                        .toFields(new LockReport(historyReport.messages(job))));
     }
 
     @WriteOperation
@@ -192,9 +199,7 @@ public final class ExclusiveSchedulesEndpoint {
     }
 
     private static Fields result(Start start) {
-        return result(start.result())
-                .put("reason", start.skipped())
-                .put("message", start.message());
+        return result(start.result()).put("reason", start.skipped()).put("message", start.message());
     }
 
     private static Fields result(String what) {

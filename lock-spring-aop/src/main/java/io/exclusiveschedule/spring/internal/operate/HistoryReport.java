@@ -68,9 +68,11 @@ final class HistoryReport {
         try {
             Map<String, List<HistoryRun>> recent = history.readerOf(store)
                     .filter(reader -> runs > 0)
-                    .map(reader -> reader.recent(jobs.stream().map(KnownJob::name).toList(), runs))
+                    .map(reader ->
+                            reader.recent(jobs.stream().map(KnownJob::name).toList(), runs))
                     .orElse(Map.of());
-            return job -> new Fields().put("recent", Optional.ofNullable(recent.get(job.name())).map(HistoryReport::runs));
+            return job -> new Fields()
+                    .put("recent", Optional.ofNullable(recent.get(job.name())).map(HistoryReport::runs));
         } catch (RuntimeException failure) {
             log.debug("Cannot read the history in {}", store.provider(), failure);
             return job -> new Fields().put("historyError", "The history cannot be read: " + failure.getMessage());
@@ -93,7 +95,8 @@ final class HistoryReport {
     private List<HistoryRun> failures(KnownJob job) {
         try {
             return history.readerOf(job.store())
-                    .map(reader -> reader.page(job.name(), Set.of(Outcome.FAILED.name()), LARGEST_PAGE, null).runs())
+                    .map(reader -> reader.page(job.name(), Set.of(Outcome.FAILED.name()), LARGEST_PAGE, null)
+                            .runs())
                     .orElse(List.of());
         } catch (RuntimeException failure) {
             log.debug("Cannot read why \"{}\" failed", job.name(), failure);
@@ -117,15 +120,20 @@ final class HistoryReport {
                 .put("node", entry.node())
                 .putTimes(entry.startedAt(), entry.finishedAt().orElse(null))
                 .put("outcome", run.state())
-                .put("reason", Optional.ofNullable(run.outcome())
-                        .filter(outcome -> outcome != Outcome.SUCCEEDED && outcome != Outcome.FAILED)
-                        .map(outcome -> "It " + Words.ending(outcome, entry.node()) + "."))
+                .put(
+                        "reason",
+                        Optional.ofNullable(run.outcome())
+                                .filter(outcome -> outcome != Outcome.SUCCEEDED && outcome != Outcome.FAILED)
+                                .map(outcome -> "It " + Words.ending(outcome, entry.node()) + "."))
                 .put("error", entry.failure().map(HistoryReport::error))
-                .put("keys", entry.keyCounts().map(keys -> new Fields()
-                        .put("total", keys.total())
-                        .put("done", keys.done())
-                        .put("failed", keys.failed())
-                        .put("skipped", keys.skipped())));
+                .put(
+                        "keys",
+                        entry.keyCounts()
+                                .map(keys -> new Fields()
+                                        .put("total", keys.total())
+                                        .put("done", keys.done())
+                                        .put("failed", keys.failed())
+                                        .put("skipped", keys.skipped())));
     }
 
     private static Fields error(HistoryFailure failure) {

@@ -67,7 +67,8 @@ public final class JobControl {
     public boolean reset(Target target) {
         KnownJob job = target.job();
         target.requireKnown();
-        boolean hasParts = target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
+        boolean hasParts =
+                target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
         Records.Rule rule = mayLowerTicks(target) ? Orders::reset : Orders::endWait;
         boolean cleared = target.apply(rule).happened() | (hasParts && resetParts(target, rule));
         // So that the log says at once that the job is no longer held back.
@@ -80,7 +81,8 @@ public final class JobControl {
         if (target.job().forEach().isEmpty()) {
             return true;
         }
-        LockRecord.SchedulePart last = target.isWholeJob() ? target.read().record().schedule() : null;
+        LockRecord.SchedulePart last =
+                target.isWholeJob() ? target.read().record().schedule() : null;
         return last != null && last.finishedAt() != null;
     }
 
@@ -89,7 +91,9 @@ public final class JobControl {
         AtomicBoolean cleared = new AtomicBoolean();
         target.records().visit(target.lock(), Parts.prefixOf(plan), (record, now) -> {
             if (Silence.in(record, now, plan.spec().lockAtLeastFor()).isPresent()
-                    && target.records().apply(record.name(), target.lock(), rule).happened()) {
+                    && target.records()
+                            .apply(record.name(), target.lock(), rule)
+                            .happened()) {
                 cleared.set(true);
             }
             return true;

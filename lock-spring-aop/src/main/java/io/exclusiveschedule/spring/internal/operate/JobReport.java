@@ -73,12 +73,24 @@ final class JobReport {
         List<Fields> all = jobs.stream().map(reports::get).toList();
         Fields counts = new Fields().put("total", all.size());
         for (String flag : List.of("attention", "running", "paused")) {
-            counts.put(flag, all.stream().filter(job -> Boolean.TRUE.equals(job.toMap().get(flag))).count());
+            counts.put(
+                    flag,
+                    all.stream()
+                            .filter(job -> Boolean.TRUE.equals(job.toMap().get(flag)))
+                            .count());
         }
         return new Fields()
-                .put("node", jobs.stream().findFirst().map(job -> job.store().leases().node()))
+                .put(
+                        "node",
+                        jobs.stream()
+                                .findFirst()
+                                .map(job -> job.store().leases().node()))
                 .put("history", history.isOn())
-                .put("historyError", all.stream().flatMap(job -> Stream.ofNullable(job.toMap().get("historyError"))).findFirst())
+                .put(
+                        "historyError",
+                        all.stream()
+                                .flatMap(job -> Stream.ofNullable(job.toMap().get("historyError")))
+                                .findFirst())
                 .put("counts", counts)
                 .put("jobs", all);
     }
@@ -89,7 +101,8 @@ final class JobReport {
         Map<KnownJob, Fields> reports = new HashMap<>();
         for (KnownJob job : jobs) {
             try {
-                reports.put(job, report(job, watch.snapshot(job, fetched), detail).putAll(recent.apply(job)));
+                reports.put(
+                        job, report(job, watch.snapshot(job, fetched), detail).putAll(recent.apply(job)));
             } catch (UnreadableStateException damage) {
                 reports.put(job, unknown(job, damage));
             }
@@ -112,7 +125,8 @@ final class JobReport {
                     .put("nextCursor", names.nextCursor())
                     .put("troubled", troubled(snapshot, "names", locks::name));
         } else {
-            report.putAll(LockReport.runs(snapshot.own())).put("overdueMillis", snapshot.overdue().toMillis());
+            report.putAll(LockReport.runs(snapshot.own()))
+                    .put("overdueMillis", snapshot.overdue().toMillis());
         }
         if (snapshot.hasKeys()) {
             report.put("keys", snapshot.keyCounts().map(KeysReport::counts))
@@ -122,8 +136,9 @@ final class JobReport {
         if (job.spec().everyTick()) {
             report.putAll(snapshot.backlog().map(LockReport::backlog).orElse(new Fields().put("owedTicks", 0)));
         }
-        snapshot.next().ifPresent(due -> report.put("nextRun", due.at().truncatedTo(MILLIS))
-                .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()));
+        snapshot.next()
+                .ifPresent(due -> report.put("nextRun", due.at().truncatedTo(MILLIS))
+                        .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()));
         return report;
     }
 
@@ -142,7 +157,9 @@ final class JobReport {
     private static Fields countKeys(KnownJob job, JobSnapshot snapshot) {
         try {
             KeysReport census = new KeysReport(job, snapshot, key -> false, 0, 0);
-            return new Fields().put("keys", census.counts()).put("warning", snapshot.warning().or(census::warning));
+            return new Fields()
+                    .put("keys", census.counts())
+                    .put("warning", snapshot.warning().or(census::warning));
         } catch (Refusal refusal) {
             // The view keys says why. What is known of the job itself is still worth showing.
             log.debug("Cannot count the keys of \"{}\"", job.name(), refusal);
@@ -169,6 +186,10 @@ final class JobReport {
                 .put("after", plan.leader())
                 .put("keyed", job.forEach().map(keys -> true))
                 .put("everyTick", plan.spec().everyTick() ? true : null)
-                .put("actions", Arrays.stream(Action.values()).filter(action -> action.suits(job)).toList());
+                .put(
+                        "actions",
+                        Arrays.stream(Action.values())
+                                .filter(action -> action.suits(job))
+                                .toList());
     }
 }

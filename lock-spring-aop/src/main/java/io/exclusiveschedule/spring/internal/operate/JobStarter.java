@@ -64,7 +64,8 @@ public final class JobStarter {
         LockSnapshot lock = target.read();
         KeyRules rules = new KeyRules(job.spec(), job.plan().timetable(), round);
         // A tick that ran whole, before the job had keys, has no key to repeat.
-        if (!round.isRound() || rules.standing(key, lock.ledger(), null, lock.now()).state() == KeyState.DONE) {
+        if (!round.isRound()
+                || rules.standing(key, lock.ledger(), null, lock.now()).state() == KeyState.DONE) {
             return Start.ofRetry(Optional.of(SkipReason.TICK_SERVED));
         }
         if (round.record().paused()) {

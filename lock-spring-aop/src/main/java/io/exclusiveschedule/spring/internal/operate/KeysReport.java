@@ -52,7 +52,11 @@ final class KeysReport {
      *
      * @param states some of {@link #STATES}, its own state first
      */
-    record Key(String text, LockSnapshot lock, List<String> states, @Nullable Instant oldestOwed) {}
+    record Key(
+            String text,
+            LockSnapshot lock,
+            List<String> states,
+            @Nullable Instant oldestOwed) {}
 
     /** Keeps as many of the wanted keys as the limit says, from a position in the list on. */
     KeysReport(KnownJob known, JobSnapshot job, Predicate<Key> wanted, int from, int limit) {
@@ -63,8 +67,11 @@ final class KeysReport {
         // Elements of the list that make no key count as failed.
         counts.put(KeyState.FAILED.name(), list.invalid());
         for (int start = 0; start < list.keys().size(); start += BATCH) {
-            List<KeyList.Key> keys = list.keys().subList(start, Math.min(list.keys().size(), start + BATCH));
-            List<String> names = keys.stream().map(key -> RecordNames.ofKey(known.name(), key.text())).toList();
+            List<KeyList.Key> keys =
+                    list.keys().subList(start, Math.min(list.keys().size(), start + BATCH));
+            List<String> names = keys.stream()
+                    .map(key -> RecordNames.ofKey(known.name(), key.text()))
+                    .toList();
             StoreSnapshot read = whole.records().read(names);
             for (int i = 0; i < names.size(); i++) {
                 Key key = count(keys.get(i).text(), Ledger.in(read, names.get(i), known.name()), read.time());
@@ -97,7 +104,9 @@ final class KeysReport {
         }
         states.forEach(state -> counts.merge(state, 1, Integer::sum));
         if (warning == null) {
-            warning = lock.silence().map(silence -> "Key " + Refusal.quoted(text) + ": " + silence.description()).orElse(null);
+            warning = lock.silence()
+                    .map(silence -> "Key " + Refusal.quoted(text) + ": " + silence.description())
+                    .orElse(null);
         }
         return new Key(text, lock, states, oldest);
     }
@@ -105,7 +114,9 @@ final class KeysReport {
     /** Whether it has run in the latest round, which under {@code everyTick} may have been for an older tick. */
     private boolean hasRun(LockSnapshot key) {
         Instant tick = job.ledger().tick();
-        return tick != null && (key.ledger().hasServed(tick) || tick.equals(key.ledger().state().get(Fact.TRIED_AT)));
+        return tick != null
+                && (key.ledger().hasServed(tick)
+                        || tick.equals(key.ledger().state().get(Fact.TRIED_AT)));
     }
 
     Fields toFields(LockReport locks) {
@@ -148,12 +159,15 @@ final class KeysReport {
                 .orElseGet(lock::verdict);
         Fields fields = locks.key(key.text, lock, verdict).put("state", key.states.get(0));
         backlog.map(LockReport::backlog).ifPresent(fields::putAll);
-        if (job.plan().leader() != null && key.states.contains(KeyState.WAITING.name()) && !job.own().isHeld()) {
+        if (job.plan().leader() != null
+                && key.states.contains(KeyState.WAITING.name())
+                && !job.own().isHeld()) {
             fields.put("waitsFor", job.waitsFor().map(tick -> JobReport.waitsFor(job, tick)));
         }
         LockRecord.LeasePart lease = lock.record().lease();
         return lease != null && (lock.isHeld() || hasRun(lock))
-                ? fields.putAll(LockReport.lastRun(lock, lease)).put("attempt", lock.ledger().attempts())
+                ? fields.putAll(LockReport.lastRun(lock, lease))
+                        .put("attempt", lock.ledger().attempts())
                 : fields;
     }
 }

@@ -41,11 +41,16 @@ final class LockReport {
                 .put("pausedBy", state.get(Fact.PAUSED_BY))
                 .put("pausedAt", state.get(Fact.PAUSED_AT))
                 .put("warning", lock.silence().map(Silence::description))
-                .put("progress", Progress.of(lock.record()).filter(any -> lock.isHeld()).map(done -> progress(lock, done)))
-                .put("failure", lock.trouble().map(trouble -> new Fields()
-                        .put("outcome", trouble.outcome())
-                        .put("node", trouble.node())
-                        .put("error", error(lock))));
+                .put(
+                        "progress",
+                        Progress.of(lock.record()).filter(any -> lock.isHeld()).map(done -> progress(lock, done)))
+                .put(
+                        "failure",
+                        lock.trouble()
+                                .map(trouble -> new Fields()
+                                        .put("outcome", trouble.outcome())
+                                        .put("node", trouble.node())
+                                        .put("error", error(lock))));
     }
 
     static Fields health(Verdict verdict) {
@@ -89,7 +94,8 @@ final class LockReport {
     }
 
     private static Fields lastTick(LockSnapshot lock, LockRecord.SchedulePart tick) {
-        Outcome outcome = tick.attempt() == 0 ? Outcome.NOT_STARTED : lock.ledger().outcome(lock.now());
+        Outcome outcome =
+                tick.attempt() == 0 ? Outcome.NOT_STARTED : lock.ledger().outcome(lock.now());
         return new Fields()
                 .put("tick", tick.tick())
                 .put("node", tick.node())

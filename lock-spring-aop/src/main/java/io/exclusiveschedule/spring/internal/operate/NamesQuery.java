@@ -15,14 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param search null for any name
  * @param onlyAmiss leaves out those that are neither troubled, paused nor held back
  */
-record NamesQuery(@Nullable Predicate<String> search, boolean onlyAmiss, @Nullable String cursor, int limit) {
+record NamesQuery(
+        @Nullable Predicate<String> search,
+        boolean onlyAmiss,
+        @Nullable String cursor,
+        int limit) {
 
     /** The first page begins with the names that are known to be amiss, and no later page repeats them. */
     Parts read(KnownJob job, JobSnapshot snapshot) {
         Predicate<LockSnapshot> wanted = lock -> (search == null || search.test(lock.name()))
                 && (!onlyAmiss || lock.isAmiss() || lock.verdict().health().needsAttention());
         Predicate<LockSnapshot> filter = search == null && !onlyAmiss ? null : wanted;
-        Parts page = Refusal.ifBadCursor(cursor, () -> Parts.read(job.store().leases(), snapshot.plan(), filter, cursor, limit));
+        Parts page = Refusal.ifBadCursor(
+                cursor, () -> Parts.read(job.store().leases(), snapshot.plan(), filter, cursor, limit));
         Map<String, LockSnapshot> names = new HashMap<>();
         page.locks().forEach(lock -> names.put(lock.name(), lock));
         for (LockSnapshot amiss : snapshot.partsAmiss()) {
@@ -32,6 +37,7 @@ record NamesQuery(@Nullable Predicate<String> search, boolean onlyAmiss, @Nullab
                 names.put(amiss.name(), amiss);
             }
         }
-        return new Parts(names.values().stream().sorted(LockSnapshot.WORST_FIRST).toList(), page.nextCursor());
+        return new Parts(
+                names.values().stream().sorted(LockSnapshot.WORST_FIRST).toList(), page.nextCursor());
     }
 }

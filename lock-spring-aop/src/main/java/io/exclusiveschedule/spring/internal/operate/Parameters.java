@@ -32,7 +32,9 @@ final class Parameters {
 
     // Upper case, because that also makes the Turkish dotless i and the German sharp s plain.
     private static String folded(String text) {
-        return ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("").toUpperCase(Locale.ROOT);
+        return ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD))
+                .replaceAll("")
+                .toUpperCase(Locale.ROOT);
     }
 
     static int number(String parameter, @Nullable String text, int fallback, int least, int most) {

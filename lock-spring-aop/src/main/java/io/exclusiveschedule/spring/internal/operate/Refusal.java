@@ -87,7 +87,7 @@ public final class Refusal extends RuntimeException {
     /** The same, as a caller in Java expects it. */
     public RuntimeException forJava() {
         String message = String.valueOf(getMessage());
-        
+
         return status == 503 && getCause() != null
                 ? new LockStoreException(message, getCause())
                 : new IllegalStateException(message, getCause());

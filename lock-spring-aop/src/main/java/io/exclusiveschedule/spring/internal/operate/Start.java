@@ -22,7 +22,8 @@ public record Start(String result, @Nullable SkipReason skipped, String message)
     }
 
     static Start queued(String key) {
-        return new Start("QUEUED", null, "The key " + Refusal.quoted(key) + " is queued, and the job's round will run it");
+        return new Start(
+                "QUEUED", null, "The key " + Refusal.quoted(key) + " is queued, and the job's round will run it");
     }
 
     static Start ofRetry(Optional<SkipReason> skipped) {

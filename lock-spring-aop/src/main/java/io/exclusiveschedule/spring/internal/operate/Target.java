@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param key the key's text, if it is a key's record
  * @param method narrows a name that several methods share
  */
-public record Target(KnownJob job, String lock, @Nullable String key, @Nullable String method) {
+public record Target(
+        KnownJob job,
+        String lock,
+        @Nullable String key,
+        @Nullable String method) {
 
     private static final int MOST_SUGGESTIONS = 30;
 
@@ -48,7 +52,8 @@ public record Target(KnownJob job, String lock, @Nullable String key, @Nullable 
     public static Target find(KnownJobs jobs, @Nullable String job, @Nullable String method) {
         List<KnownJob> named = jobsNamed(jobs, job);
         String name = Refusal.quoted(named.get(0).name());
-        List<String> all = named.stream().flatMap(known -> known.methodNames().stream()).toList();
+        List<String> all =
+                named.stream().flatMap(known -> known.methodNames().stream()).toList();
         List<KnownJob> found = named.stream()
                 .filter(known -> method == null || known.methodNames().contains(method.strip()))
                 .toList();
@@ -71,11 +76,16 @@ public record Target(KnownJob job, String lock, @Nullable String key, @Nullable 
         }
         if (key != null) {
             String text = keyText(key);
-            return new Target(job, Refusal.ifInvalid(() -> job.spec().withKey(text).name()), text, method);
+            return new Target(
+                    job, Refusal.ifInvalid(() -> job.spec().withKey(text).name()), text, method);
         }
         return name == null || !named
                 ? this
-                : new Target(job, Refusal.ifInvalid(() -> LockSpec.named(name.strip()).name()), null, method);
+                : new Target(
+                        job,
+                        Refusal.ifInvalid(() -> LockSpec.named(name.strip()).name()),
+                        null,
+                        method);
     }
 
     private String keyText(String key) {
@@ -99,7 +109,9 @@ public record Target(KnownJob job, String lock, @Nullable String key, @Nullable 
         if (key != null) {
             return job.spec().withKey(key);
         }
-        return job.forEach().isPresent() ? Rounds.specOfRound(job.spec()) : job.spec().withDynamicName(lock);
+        return job.forEach().isPresent()
+                ? Rounds.specOfRound(job.spec())
+                : job.spec().withDynamicName(lock);
     }
 
     /** The one method or task that a run or a retry calls. */
@@ -113,7 +125,8 @@ public record Target(KnownJob job, String lock, @Nullable String key, @Nullable 
                     + " takes arguments. Run a job without arguments that calls it");
         }
         if (callable.size() > 1) {
-            throw Refusal.badRequest("Several methods share the name \"" + job.name() + "\". Set method to one of " + callable);
+            throw Refusal.badRequest(
+                    "Several methods share the name \"" + job.name() + "\". Set method to one of " + callable);
         }
         if (!callable.get(0).isLive()) {
             throw Refusal.notFound("\"" + job.name() + "\" has been cancelled on this node. Schedule it again first");
@@ -169,7 +182,8 @@ public record Target(KnownJob job, String lock, @Nullable String key, @Nullable 
     /** Evaluates the job's {@code forEach}. */
     KeyList keys() {
         ForEach keys = job.forEach()
-                .orElseThrow(() -> Refusal.badRequest("\"" + job.name() + "\" has no keys. Ask for a job with forEach"));
+                .orElseThrow(
+                        () -> Refusal.badRequest("\"" + job.name() + "\" has no keys. Ask for a job with forEach"));
         try {
             return keys.evaluate(job.spec());
         } catch (RuntimeException failure) {

@@ -3,8 +3,6 @@ package io.exclusiveschedule.spring.internal.runtime;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -82,13 +80,13 @@ final class Fences implements Fence {
 
     @Override
     public Optional<String> readCheckpoint(Slot slot) {
-        return inForce.obtain().stream().flatMap(fence -> fence.readCheckpoint(slot).stream()).findFirst();
+        return inForce.obtain().stream()
+                .flatMap(fence -> fence.readCheckpoint(slot).stream())
+                .findFirst();
     }
 
     @Override
     public void sweep(long belowToken, Function<String, List<String>> unwanted) {
         inForce.obtain().forEach(fence -> fence.sweep(belowToken, unwanted));
     }
-
-    
 }

@@ -132,6 +132,4 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
                     "\"" + job.name() + "\" cannot be scheduled: " + String.join("; ", problems));
         }
     }
-
-    
 }

@@ -22,8 +22,6 @@ final class KeyedMethod implements KeyedJob {
 
     private static final String OBSERVATION = "exclusive.schedule.key.execution";
 
-    
-
     private final RunningJob job;
     private final JobDeclaration declaration;
     private final ForEach forEach;
@@ -90,7 +88,6 @@ final class KeyedMethod implements KeyedJob {
             }));
         } catch (Throwable thrown) {
             failure = thrown;
-            
         }
         run.finish(failure);
     }

@@ -65,7 +65,8 @@ public final class KnownJob {
 
     /** Of methods that share a name any may have run last, so this is the one that holds the lock longest. */
     public LockSpec spec() {
-        return Collections.max(hosts, Comparator.comparing(host -> host.spec().lockAtLeastFor())).spec();
+        return Collections.max(hosts, Comparator.comparing(host -> host.spec().lockAtLeastFor()))
+                .spec();
     }
 
     /** With all schedules that are in force on this node. */
@@ -75,7 +76,9 @@ public final class KnownJob {
                 spec(),
                 first.kind(),
                 hosts.stream().flatMap(host -> host.schedules().stream()).toList(),
-                first instanceof MethodJob method && !method.isForOperators() && method.isLive() ? method.leader() : null,
+                first instanceof MethodJob method && !method.isForOperators() && method.isLive()
+                        ? method.leader()
+                        : null,
                 store.provider().recordsEveryTick());
     }
 
@@ -100,14 +103,17 @@ public final class KnownJob {
     /** Those through which it can be run with nothing but a tick. */
     public List<RunningJob> callable() {
         List<MethodJob> methods = methods();
-        return methods.isEmpty() ? List.copyOf(hosts) : List.copyOf(methods.stream().filter(MethodJob::isCallable).toList());
+        return methods.isEmpty()
+                ? List.copyOf(hosts)
+                : List.copyOf(methods.stream().filter(MethodJob::isCallable).toList());
     }
 
     /** One for each method of each bean: the one with a schedule, unless that is cancelled. */
     private List<MethodJob> methods() {
         Set<List<Object>> seen = new HashSet<>();
         return hosts.stream()
-                .flatMap(host -> host instanceof MethodJob method && method.isLive() ? Stream.of(method) : Stream.empty())
+                .flatMap(host ->
+                        host instanceof MethodJob method && method.isLive() ? Stream.of(method) : Stream.empty())
                 .filter(method -> seen.add(List.of(method.beanName(), method.declaration())))
                 .toList();
     }

@@ -58,7 +58,9 @@ public final class KnownJobs implements SmartLifecycle {
 
     /** By name. */
     public List<KnownJob> all() {
-        return jobs.values().stream().sorted(Comparator.comparing(KnownJob::name)).toList();
+        return jobs.values().stream()
+                .sorted(Comparator.comparing(KnownJob::name))
+                .toList();
     }
 
     public Optional<KnownJob> find(Store store, String name) {
@@ -70,7 +72,9 @@ public final class KnownJobs implements SmartLifecycle {
         if (!observing.get()) {
             declareAll();
         }
-        return stores.inUse().stream().flatMap(store -> find(store, name).stream()).toList();
+        return stores.inUse().stream()
+                .flatMap(store -> find(store, name).stream())
+                .toList();
     }
 
     /** Tells the listener of the jobs that there are, and of all changes from now on. */
@@ -124,7 +128,11 @@ public final class KnownJobs implements SmartLifecycle {
     }
 
     <T extends RunningJob> List<T> hosts(Class<T> kind) {
-        return all().stream().flatMap(job -> job.hosts.stream()).filter(kind::isInstance).map(kind::cast).toList();
+        return all().stream()
+                .flatMap(job -> job.hosts.stream())
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     @Override
@@ -179,9 +187,11 @@ public final class KnownJobs implements SmartLifecycle {
         if (ofBean.stream().noneMatch(method -> method.declaration().equals(declaration))) {
             MethodJob method = new MethodJob(declaration, () -> beans.getBean(bean), catalog, stores, null);
             method.belongsTo(bean);
-            add(method, store).hosts.removeAll(ofBean.stream()
-                    .filter(other -> !other.declaration().beanClass().equals(declaration.beanClass()))
-                    .toList());
+            add(method, store)
+                    .hosts
+                    .removeAll(ofBean.stream()
+                            .filter(other -> !other.declaration().beanClass().equals(declaration.beanClass()))
+                            .toList());
         }
     }
 

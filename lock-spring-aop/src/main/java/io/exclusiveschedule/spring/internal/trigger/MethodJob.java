@@ -113,7 +113,8 @@ final class MethodJob extends RunningJob {
             if (declaration.shape() == ReturnShape.REACTIVE) {
                 ReactiveCall.subscribe(target, method, failed);
             } else if (method.invoke(target) instanceof CompletionStage<?> work) {
-                work.whenComplete((value, failure) -> Optional.ofNullable(failure).ifPresent(failed));
+                work.whenComplete(
+                        (value, failure) -> Optional.ofNullable(failure).ifPresent(failed));
             }
         } catch (InvocationTargetException e) {
             failed.accept(e.getTargetException());
@@ -176,7 +177,7 @@ final class MethodJob extends RunningJob {
                     new KeyedMethod(this, declaration, catalog, bean, observations), this::dispatcher, cluster);
             return cluster.register(Rounds.specOfRound(spec), Plan.Kind.KEYED, leader, this);
         }
-        
+
         return cluster.register(spec, declaration.oncePerTick() ? kind() : Plan.Kind.UNCOUNTED, leader, this);
     }
 }
