@@ -1,11 +1,16 @@
 package io.exclusiveschedule.jdbc;
 
+import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Receipt;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 

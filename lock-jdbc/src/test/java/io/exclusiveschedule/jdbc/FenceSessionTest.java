@@ -216,7 +216,7 @@ class FenceSessionTest {
         }
 
         assertThat(written()).hasSameSizeAs(names);
-        assertThat(names).noneMatch(key -> fence.raise(key, 1));
+        assertThat(names).noneMatch(key -> fence.raise(key, 1).isPresent());
     }
 
     @Test

@@ -155,7 +155,8 @@ class UpgradeTest {
                     JdbcLockProvider provider = provider(database.pool(), SchemaInitialization.ALWAYS);
                     Fence fence = fenceOn(new JdbcTransactionManager(pool)).build();
                     // Unlike the check at start-up, these do not pass over a failure.
-                    return recordOf(provider, "paused").paused() && !fence.raise("paused", 1);
+                    return recordOf(provider, "paused").paused()
+                            && fence.raise("paused", 1).isEmpty();
                 }))
                 .containsOnly(true);
 

@@ -1,14 +1,18 @@
 package io.exclusiveschedule.mongo;
 
 import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.Receipt;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.context.annotation.Scope;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.MongoTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;

@@ -46,6 +46,7 @@ class MongoFenceTest {
     void onlyAnEqualOrHigherTokenRaisesTheFence() {
         assertThat(fence.checkSetUp()).isEmpty();
         assertThat(List.of(fence.raise(name, 5), fence.raise(name, 5), fence.raise(name, 4), fence.raise(name, 6)))
+                .map(java.util.Optional::isPresent)
                 .containsExactly(true, true, false, true);
     }
 

@@ -17,7 +17,6 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Release;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -119,20 +118,16 @@ class HistoryReaderTest {
     }
 
     @Test
-    void pagesSayFromWhenNoRunCanHaveBeenPruned() {
-        run(JOB, FAILED);
-        for (int i = 0; i < 20; i++) {
+    void theTimesOfPagesJoinUp() {
+        for (int i = 0; i < 6; i++) {
             run(JOB, SUCCEEDED);
         }
-        history.prune(List.of("job"), LIMITS);
 
-        List<HistoryPage> pages = new ArrayList<>(List.of(reader.page("job", Set.of(), 3, null)));
-        pages.add(reader.page("job", Set.of(), 2, pages.get(0).nextCursor()));
-        pages.add(reader.page("job", Set.of(), 1, pages.get(1).nextCursor()));
+        HistoryPage first = reader.page("job", Set.of(), 3, null);
+        HistoryPage second = reader.page("job", Set.of(), 2, first.nextCursor());
 
-        assertThat(pages).map(page -> page.runs().size()).containsExactly(3, 2, 1);
-        assertThat(pages).map(HistoryPage::completeSince).containsExactly(null, now.minusSeconds(5), now);
-        assertThat(pages.get(2).nextCursor()).isNull();
+        assertThat(first.through()).isEqualTo(now);
+        assertThat(second.through()).isEqualTo(first.after()).isAfter(second.after());
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.exclusiveschedule.spring.internal.runtime;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
