@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CommitGuard {
 
+    @SuppressWarnings("ThreadLocalUsage") // Each fence guards its own runs, and there are few fences.
     private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
 
     /** For subclasses. */

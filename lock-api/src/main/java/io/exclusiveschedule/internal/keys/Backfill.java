@@ -193,6 +193,7 @@ public final class Backfill {
             end("its condition is false on this node, or has failed", null);
         }
 
+        @SuppressWarnings("NonAtomicVolatileUpdate") // One run ends at a time.
         void ended(RunObserver.@Nullable RunEnd run) {
             if (run == null || run.outcome() != Outcome.SUCCEEDED) {
                 end("a run ended as " + (run == null ? Outcome.NOT_STARTED : run.outcome()), null);
