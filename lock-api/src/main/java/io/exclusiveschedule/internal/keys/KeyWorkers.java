@@ -135,7 +135,7 @@ final class KeyWorkers {
                         cancel();
                         onFree.run();
                     },
-                    released::accept);
+                    released);
             run = begun;
             running.add(this);
             stopIfOrdered();
