@@ -110,7 +110,7 @@ final class SimulatedNode {
         grant.workBegan = story.now();
         atWork.add(grant);
         boolean troubled = !calm.getAsBoolean();
-        RuntimeException failure = troubled && random.nextInt(4) == 0 ? new IllegalStateException("failed") : null;
+        RuntimeException failure = troubled && random.nextInt(4) == 0 ? new JobFailure() : null;
         int longest = troubled && random.nextInt(8) == 0 ? 90_000 : random.nextBoolean() ? 3_000 : 30;
         Runnable end = () -> {
             if (atWork.remove(grant)) {
@@ -131,6 +131,15 @@ final class SimulatedNode {
 
     private void after(long millis, Runnable task) {
         var unused = workers.schedule(task, millis * 1_000_000);
+    }
+
+    /** What a job throws on purpose. */
+    static final class JobFailure extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        JobFailure() {
+            super("failed", null, false, false);
+        }
     }
 
     /** One job on this node. */

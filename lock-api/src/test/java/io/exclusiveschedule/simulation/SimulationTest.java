@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import io.exclusiveschedule.ExclusiveRunner;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +24,8 @@ class SimulationTest {
     private final AppenderBase<ILoggingEvent> exceptions = new AppenderBase<>() {
         @Override
         protected void append(ILoggingEvent line) {
-            if (line.getThrowableProxy() != null) {
+            if (line.getThrowableProxy() instanceof ThrowableProxy thrown
+                    && !(thrown.getThrowable() instanceof SimulatedNode.JobFailure)) {
                 unexpected.add(line);
             }
         }
@@ -49,27 +49,19 @@ class SimulationTest {
     @Test
     void noHistoryBreaksAPromise() {
         long first = Long.getLong("firstSeed", 0);
-        Map<String, Integer> counts = new TreeMap<>();
-        Map<String, String> examples = new TreeMap<>();
         long runs = 0;
         for (long seed = first; seed < first + Long.getLong("histories", 500); seed++) {
             Story story = Simulation.play(seed);
             unexpected.forEach(line -> story.require(
-                    false,
-                    "nothing throws in the background",
-                    ch.qos.logback.classic.spi.ThrowableProxyUtil.asString(line.getThrowableProxy())));
+                    false, "nothing throws in the background", ThrowableProxyUtil.asString(line.getThrowableProxy())));
             unexpected.clear();
             runs += story.grants.stream()
                     .filter(grant -> grant.workBegan != null)
                     .count();
-            for (String promise : Set.copyOf(story.broken)) {
-                if (counts.merge(promise, 1, Integer::sum) == 1) {
-                    examples.put(promise, "Seed " + seed + " breaks \"" + promise + "\": " + story);
-                }
-            }
+            long played = seed;
+            assertThat(story.broken).as(() -> "Seed " + played + ": " + story).isEmpty();
         }
-        System.out.println(runs + " runs; broken: " + counts);
-        assertThat(counts).as(String.join("\n\n", examples.values())).isEmpty();
+        System.out.println(runs + " runs kept every promise");
         assertThat(runs).isPositive();
     }
 }
