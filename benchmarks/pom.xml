@@ -55,6 +55,10 @@
       <artifactId>lock-test</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.exclusiveschedule</groupId>
+      <artifactId>lock-spring-test</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.javacrumbs.shedlock</groupId>
       <artifactId>shedlock-spring</artifactId>
       <version>${shedlock.version}</version>
@@ -78,6 +82,11 @@
       <groupId>com.github.kagkarlsson</groupId>
       <artifactId>db-scheduler</artifactId>
       <version>16.7.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.dbos</groupId>
+      <artifactId>transact</artifactId>
+      <version>1.1.0-m6</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.benchmarks;
 
+import java.util.stream.Collectors;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -17,11 +18,13 @@ record Arguments(Plan plan, Set<Store> stores, Set<Workload> workloads, Map<Stor
     static final String USAGE = """
             Usage: scripts/bench [options]
 
-              --quick            far shorter than the full half hour, with wider error bars and little warm-up
-              --only LIST        a part of the run: stores, workloads or both, with commas between
+              --quick            far shorter than the full 25 minutes, with wider error bars and little warm-up
+              --only LIST        a part of the run: stores, workloads or both, with commas between.
+                                 Its results replace their part of those that are in the folder
                                    stores:    postgresql, mariadb, h2, redis, mongodb
-                                   workloads: cycle, refusal, contention, renewal, aspect, hold, limit, keys, history
-              --out FOLDER       for results.json, results.md, chart.svg and run.log (benchmarks/target/results)
+                                   workloads: cycle, refusal, contention, renewal, aspect, hold, limit, keys, scale,
+                                              receipts, calls, backlog, progress, history, virtual
+              --out FOLDER       for results.json, results.md, details.md, chart.svg and run.log (benchmarks/target/results)
 
             Your own servers, instead of ones started for the run. Without --only, only these are measured.
 
@@ -62,7 +65,7 @@ record Arguments(Plan plan, Set<Store> stores, Set<Workload> workloads, Map<Stor
         if (stores.isEmpty()) {
             stores.addAll(addresses.isEmpty() ? List.of(Store.values()) : addresses.keySet());
         }
-        if (workloads.contains(Workload.ASPECT)) {
+        if (workloads.contains(Workload.ASPECT) || workloads.contains(Workload.VIRTUAL)) {
             stores.add(Store.MEMORY);
         }
         if (plan.mostLeases() == 0 && workloads.contains(Workload.LIMIT)) {
@@ -78,7 +81,7 @@ record Arguments(Plan plan, Set<Store> stores, Set<Workload> workloads, Map<Stor
                 workloads.stream().allMatch(workload -> workload.lineUp(store).isEmpty()));
         if (stores.isEmpty()) {
             throw new IllegalArgumentException(
-                    "--only leaves nothing to measure: limit applies to redis alone, keys and history to postgresql");
+                    "--only leaves nothing to measure: limit applies to redis alone, and keys, scale, receipts, calls, backlog, progress and history to postgresql");
         }
         return new Arguments(plan, stores, workloads, addresses, out);
     }
@@ -99,8 +102,8 @@ record Arguments(Plan plan, Set<Store> stores, Set<Workload> workloads, Map<Stor
             } else {
                 workloads.add(named(Workload.values(), word)
                         .orElseThrow(() -> new IllegalArgumentException("--only has \"" + word
-                                + "\", which is no store or workload: use postgresql, mariadb, h2, redis, mongodb,"
-                                + " cycle, refusal, contention, renewal, aspect, hold, limit, keys or history")));
+                                + "\", which is no store or workload: use postgresql, mariadb, h2, redis, mongodb, "
+                                + Stream.of(Workload.values()).map(Workload::word).collect(Collectors.joining(", ")))));
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.exclusiveschedule.benchmarks;
 
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -37,6 +39,9 @@ public final class Bench {
     static Report run(Arguments arguments, PrintStream console) {
         Path out = arguments.out();
         Report report = Report.empty(arguments.plan());
+        if (arguments.addresses().isEmpty()) {
+            earlier(out).ifPresent(earlier -> report.keep(earlier, arguments.workloads(), arguments.stores()));
+        }
         console.println("A " + report.plan().name() + " run on " + report.machine());
         try (PrintStream log = openLog(out);
                 Servers servers = new Servers(arguments.addresses())) {
@@ -49,18 +54,28 @@ public final class Bench {
             }
             new Steps(arguments.workloads(), workspaces, report, log).run(console, () -> save(report, out));
         }
-        console.println(Tables.of(report));
+        console.println(Details.of(report));
+        console.println(Summary.of(report));
         if (report.plan().equals(Plan.QUICK)) {
             console.println("A quick run ends before the JIT has settled, which flatters us beside ShedLock.");
         }
         report.failures().forEach(failure -> console.println("FAILED " + failure));
-        console.println("results.json, results.md, chart.svg and run.log are in " + out);
+        console.println("results.json, results.md, details.md, chart.svg and run.log are in " + out);
         return report;
+    }
+
+    private static Optional<Report> earlier(Path out) {
+        try {
+            return Optional.of(Json.MAPPER.readValue(out.resolve("results.json"), Report.class));
+        } catch (JacksonException missingOrOfAnotherFormat) {
+            return Optional.empty();
+        }
     }
 
     private static void save(Report report, Path out) {
         try {
-            Files.writeString(out.resolve("results.md"), Tables.of(report));
+            Files.writeString(out.resolve("results.md"), Summary.of(report));
+            Files.writeString(out.resolve("details.md"), Details.of(report));
             Files.writeString(out.resolve("chart.svg"), Chart.of(report));
             Json.MAPPER.writeValue(out.resolve("results.json"), report);
         } catch (IOException e) {

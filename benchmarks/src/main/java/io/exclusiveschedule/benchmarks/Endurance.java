@@ -56,11 +56,23 @@ public final class Endurance {
     }
 
     private static Object carryOut(Order order, Clients clients) throws InterruptedException {
+        Plan plan = order.plan;
         return switch (order.workload) {
-            case HOLD -> Hold.measure(order.plan, order.backend, clients);
-            case KEYS -> Keys.measure(order.plan, clients).toArray(Finding[]::new);
-            case HISTORY -> HistoryCost.measure(order.plan, clients).toArray(Finding[]::new);
-            default -> Limit.measure(order.plan, order.backend, clients);
+            case HOLD -> Hold.measure(plan, order.backend, clients);
+            case LIMIT -> Limit.measure(plan, order.backend, clients);
+            case KEYS -> array(new Keys(plan, clients).rate());
+            case SCALE -> array(new Keys(plan, clients).scale());
+            case RECEIPTS -> array(ExactlyOnce.measure(plan, clients));
+            case CALLS -> array(CronCalls.measure(plan, clients));
+            case BACKLOG -> array(Backlog.measure(plan, clients));
+            case PROGRESS -> array(ProgressCost.measure(plan, clients));
+            case HISTORY -> array(HistoryCost.measure(plan, clients));
+            case VIRTUAL -> array(VirtualYear.measure());
+            default -> throw new IllegalArgumentException(order.workload + " is timed by JMH");
         };
+    }
+
+    private static Finding[] array(List<Finding> findings) {
+        return findings.toArray(Finding[]::new);
     }
 }

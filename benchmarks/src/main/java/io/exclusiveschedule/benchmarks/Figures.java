@@ -22,7 +22,12 @@ final class Figures {
         double mean = timing.micros() / scale;
         String number = mean < 10 ? "%,.2f" : mean < 100 ? "%,.1f" : "%,.0f";
         return String.format(
-                Locale.ROOT, number + " ± " + number + (millis ? " ms" : " µs"), mean, timing.error() / scale);
+                Locale.ROOT, number + "±" + number + (millis ? " ms" : " µs"), mean, timing.error() / scale);
+    }
+
+    // With leases missing, the heap was divided by the wrong number.
+    static String heap(Hold hold, long bytes) {
+        return hold.lost() > 0 ? "" : count(bytes) + " B";
     }
 
     static String bytes(double value) {

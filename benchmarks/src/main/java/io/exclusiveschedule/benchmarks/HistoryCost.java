@@ -21,7 +21,7 @@ final class HistoryCost {
 
     static List<Finding> measure(Plan plan, Clients clients) throws InterruptedException {
         boolean full = plan.equals(Plan.FULL);
-        int turns = full ? 8 : 1;
+        int turns = full ? 5 : 1;
         int runs = full ? 300 : 10;
         int failures = full ? 200 : 2;
         JdbcLockProvider provider = JdbcLockProvider.builder(clients.pool())
@@ -52,15 +52,13 @@ final class HistoryCost {
         return List.of(
                 Finding.of(
                         "A run at 100 a second, without and with history",
-                        "within 10%",
                         "%,.0f and %,.0f µs, %+.1f%%",
                         withoutNanos / 1e3,
                         withNanos / 1e3,
                         100 * (withNanos / withoutNanos - 1)),
-                Finding.of("Runs that are in the history", "all", "all %,d", successes + failures),
+                Finding.of("Runs that are in the history", "all %,d", successes + failures),
                 Finding.of(
-                        "Kept by default, with indexes and dead rows",
-                        "under 5 MB",
+                        "History kept by default, with indexes and dead rows",
                         "%,d entries, %s",
                         finished(sql, table),
                         Figures.bytes(requireNonNull(

@@ -33,6 +33,7 @@ final class Jmh {
         int warmUpRounds = once
                 ? plan.renewalWarmUpRounds(site.store(), leases)
                 : plan.warmUpRounds() * (workload == Workload.ASPECT ? 2 : 1);
+        int warmUpTurns = warmUpRounds * Turns.warmUpRound(workload, lineUp).size();
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark(workload).getName())
                 .param("siteFile", Json.toPrivateFile(site).toString())
@@ -40,7 +41,7 @@ final class Jmh {
                 .param("leases", String.valueOf(leases))
                 .mode(once ? Mode.SingleShotTime : Mode.Throughput)
                 .timeUnit(TimeUnit.MICROSECONDS)
-                .warmupIterations(warmUpRounds * lineUp.size())
+                .warmupIterations(warmUpTurns)
                 .warmupTime(TimeValue.milliseconds(plan.turn().toMillis()))
                 .measurementIterations(
                         (once ? plan.renewalRounds(site.store(), leases) : plan.rounds()) * lineUp.size())
@@ -91,7 +92,7 @@ final class Jmh {
             case REFUSAL -> RefusalBenchmark.class;
             case CONTENTION -> ContentionBenchmark.class;
             case RENEWAL -> RenewalBenchmark.class;
-            case HOLD, LIMIT, KEYS, HISTORY -> throw new IllegalArgumentException(workload + " is not timed");
+            default -> throw new IllegalArgumentException(workload + " is not timed");
         };
     }
 

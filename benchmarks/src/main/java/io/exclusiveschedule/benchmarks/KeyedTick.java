@@ -1,5 +1,7 @@
 package io.exclusiveschedule.benchmarks;
 
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
@@ -36,7 +38,6 @@ import org.springframework.scheduling.annotation.Scheduled;
  */
 record KeyedTick(double seconds, int calls, String shares, long heap) {
 
-    private static final Set<String> CALLS = Set.of("read", "claim", "renew", "release", "replace", "delete", "page");
     private static final DateTimeFormatter CRON =
             DateTimeFormatter.ofPattern("s m H '* * *'").withZone(ZoneOffset.UTC);
 
@@ -45,6 +46,8 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
 
     /** The nodes must be up before the tick, so after a start that was too slow it is tried again with more time. */
     static KeyedTick run(Clients clients, Setting setting) throws InterruptedException {
+        // What autovacuum does between real ticks.
+        new JdbcTemplate(clients.pool()).execute("VACUUM ANALYZE " + clients.site.lockTable());
         for (long millis = 1_100 + 100L * setting.nodes; ; millis *= 2) {
             Instant tick = Instant.now().plusMillis(millis).truncatedTo(ChronoUnit.SECONDS);
             Optional<KeyedTick> result = runAt(tick, clients, setting);
@@ -58,7 +61,7 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
             throws InterruptedException {
         String name = clients.site.prefix() + "-" + setting.kind.getSimpleName() + setting.keys;
         Tally tally = new Tally(setting.keys, setting.nodes);
-        AtomicInteger calls = new AtomicInteger();
+        Calls calls = new Calls();
         Annotated.Faults faults = new Annotated.Faults();
         AtomicBoolean failing = new AtomicBoolean(setting.kind == FailingOnce.class);
         LockProvider store = clients.provider(Contender.OURS);
@@ -68,11 +71,11 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         int callsInRound;
         try {
             for (int i = 0; i < setting.nodes; i++) {
-                Work work = new Work(tally, i, failing);
+                Work work = new Work(tally, i, failing, clients.pool());
                 var node = Annotated.context(Map.of("bench.name", name, "bench.cron", CRON.format(tick)));
                 nodes.add(node);
                 node.registerBean("work", Work.class, () -> work);
-                Annotated.start(node, counted(clients.provider(Contender.OURS), calls), faults, setting.kind);
+                Annotated.start(node, calls.to(clients.provider(Contender.OURS)), faults, setting.kind);
             }
             // A try that was too slow may have left its round to these nodes, whose tally would count two ticks.
             Checks.await(() -> !isOpen(store.read(List.of(name)).records().get(name)), "an earlier round did not end");
@@ -83,13 +86,13 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
                 Checks.await(
                         () -> hasFailed(store.read(List.of(name)).records().get(name), tick), "the round did not fail");
                 failing.set(false);
-                calls.set(0);
+                calls.reset();
                 start = Instant.now();
                 StartResult retry =
                         nodes.get(0).getBean(ExclusiveScheduler.class).job(name).retry();
                 Checks.that(retry.started(), "the retry was answered with " + retry);
             } else {
-                calls.set(0);
+                calls.reset();
             }
             if (setting.weigh) {
                 tally.awaitRuns(setting.keys / 2);
@@ -98,7 +101,7 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
             tally.awaitRuns(setting.keys);
             Checks.await(
                     () -> hasSucceeded(store.read(List.of(name)).records().get(name)), "the round did not succeed");
-            callsInRound = calls.get();
+            callsInRound = calls.all();
         } finally {
             nodes.forEach(AnnotationConfigApplicationContext::close);
         }
@@ -121,25 +124,8 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
         return last != null && last.tick().equals(tick) && !isOpen(round) && !hasSucceeded(round);
     }
 
-    private static LockProvider counted(LockProvider provider, AtomicInteger calls) {
-        return (LockProvider) Proxy.newProxyInstance(
-                KeyedTick.class.getClassLoader(), new Class<?>[] {LockProvider.class}, (self, method, values) -> {
-                    if (method.getName().equals("equals")) {
-                        return self == values[0];
-                    }
-                    if (CALLS.contains(method.getName())) {
-                        calls.incrementAndGet();
-                    }
-                    try {
-                        return method.invoke(provider, values);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                });
-    }
-
     /** One node's view of the keys. */
-    public record Work(Tally tally, int node, AtomicBoolean failing) {
+    public record Work(Tally tally, int node, AtomicBoolean failing, DataSource pool) {
 
         public Stream<Integer> keys() {
             return IntStream.range(0, tally.keys).boxed();

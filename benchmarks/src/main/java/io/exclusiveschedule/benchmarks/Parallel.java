@@ -17,7 +17,11 @@ final class Parallel {
 
     /** Its threads have ended when it returns. */
     static <T> List<T> map(int from, int to, IntFunction<T> work) {
-        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        return map(THREADS, from, to, work);
+    }
+
+    static <T> List<T> map(int threadCount, int from, int to, IntFunction<T> work) {
+        ExecutorService threads = Executors.newFixedThreadPool(threadCount);
         try {
             List<CompletableFuture<T>> results = IntStream.range(from, to)
                     .mapToObj(index -> CompletableFuture.supplyAsync(() -> work.apply(index), threads))

@@ -25,21 +25,21 @@ record Plan(
     static final Plan FULL = new Plan(
             "full",
             true,
-            Duration.ofMillis(200),
+            Duration.ofMillis(150),
             // On two cores the JIT needs this long for ShedLock's longer path. Less would flatter ours.
-            60,
-            18,
-            List.of(1_000, 10_000),
+            33,
+            12,
+            List.of(10_000),
             10_000,
             Duration.ofSeconds(10),
-            Duration.ofMinutes(1),
+            Duration.ofSeconds(30),
             160_000);
 
     static final Plan QUICK = new Plan(
             "quick",
             true,
             Duration.ofMillis(150),
-            7,
+            4,
             6,
             List.of(1_000),
             10_000,
@@ -53,9 +53,19 @@ record Plan(
      */
     static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0");
 
+    /** How many keys a tick has, and how many ticks a backlog. */
+    int many() {
+        return equals(QUICK) ? held / 10 : held;
+    }
+
+    /** How often a tick is timed, after a first one that creates the records and warms up. */
+    int ticks() {
+        return equals(FULL) ? 3 : 1;
+    }
+
     /** One renewal is thousands of calls. */
     int renewalWarmUpRounds(Store store, int leases) {
-        return isSlow(store, leases) ? 4 : warmUpRounds / 3;
+        return isSlow(store, leases) ? 2 : warmUpRounds / 4;
     }
 
     /** Three are the fewest that give an error bar. */

@@ -1,5 +1,7 @@
 package io.exclusiveschedule.benchmarks;
 
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -16,7 +18,7 @@ record Report(
         List<Timing> timings,
         List<Hold> holds,
         List<Limit> limits,
-        List<Finding> findings,
+        Map<Workload, List<Finding>> findings,
         List<String> failures) {
 
     static Report empty(Plan plan) {
@@ -27,8 +29,26 @@ record Report(
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
-                new ArrayList<>(),
+                new EnumMap<>(Workload.class),
                 new ArrayList<>());
+    }
+
+    /** Takes over what an earlier run of the same plan on this machine found, except for what is measured again. */
+    void keep(Report earlier, Set<Workload> workloads, Set<Store> stores) {
+        if (!earlier.plan.equals(plan) || !earlier.machine.equals(machine)) {
+            return;
+        }
+        BiPredicate<Workload, Store> again = (workload, store) -> workloads.contains(workload)
+                && stores.contains(store)
+                && !workload.lineUp(store).isEmpty();
+        servers.putAll(earlier.servers);
+        timings.addAll(earlier.timings);
+        timings.removeIf(timing -> again.test(timing.workload(), timing.store()));
+        holds.addAll(earlier.holds);
+        holds.removeIf(hold -> again.test(Workload.HOLD, hold.store()));
+        limits.addAll(again.test(Workload.LIMIT, Store.REDIS) ? List.of() : earlier.limits);
+        findings.putAll(earlier.findings);
+        findings.keySet().removeIf(workload -> stores.stream().anyMatch(store -> again.test(workload, store)));
     }
 
     /** The timings by heading and then by store, fastest first. */
@@ -52,6 +72,14 @@ record Report(
                         && timing.heading().equals(beside.heading()))
                 .map(Timing::micros)
                 .findFirst();
+    }
+
+    /** For a backend that also holds a library's lock: its time over that of the lock alone. */
+    Optional<Double> timeAgainstBareLock(Timing timing) {
+        return timing.contender()
+                .bareLock()
+                .flatMap(bare -> microsOf(bare, timing))
+                .map(bare -> timing.micros() / bare);
     }
 
     /** Above 1 is faster than ShedLock. */

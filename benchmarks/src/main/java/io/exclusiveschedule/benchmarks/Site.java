@@ -44,6 +44,11 @@ record Site(
         return prefix + "_floor";
     }
 
+    /** On PostgreSQL, for tables whose names are not ours to choose. The schema is named by the prefix. */
+    Site inOwnSchema() {
+        return new Site(store, url + (url.contains("?") ? "&" : "?") + "currentSchema=" + prefix, user, password, prefix);
+    }
+
     /** Drivers quote the address in their errors, and it may hold a password. */
     String withoutAddress(String message) {
         return url.isEmpty() ? message : message.replace(url, "the address");

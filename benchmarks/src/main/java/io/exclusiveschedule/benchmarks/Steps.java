@@ -36,11 +36,11 @@ final class Steps {
             switch (workload) {
                 case HOLD -> addHolds(applicable);
                 case LIMIT -> applicable.forEach(this::addLimits);
-                case KEYS, HISTORY -> applicable.forEach(workspace -> addFindings(workload, workspace));
                 case RENEWAL ->
                     plan.renewed()
                             .forEach(leases -> applicable.forEach(workspace -> addTiming(workload, leases, workspace)));
-                default -> applicable.forEach(workspace -> addTiming(workload, 0, workspace));
+                case CYCLE, REFUSAL, CONTENTION, ASPECT -> applicable.forEach(workspace -> addTiming(workload, 0, workspace));
+                default -> applicable.forEach(workspace -> addFindings(workload, workspace));
             }
         }
     }
@@ -71,7 +71,7 @@ final class Steps {
     }
 
     private void addTiming(Workload workload, int leases, Workspace workspace) {
-        String title = workload.name().toLowerCase(Locale.ROOT) + (leases > 0 ? " of " + Figures.count(leases) : "")
+        String title = workload.word() + (leases > 0 ? " of " + Figures.count(leases) : "")
                 + " on " + workspace.site;
         steps.add(new Step(
                 title,
@@ -82,9 +82,9 @@ final class Steps {
     private void addFindings(Workload workload, Workspace workspace) {
         Endurance.Order order = new Endurance.Order(plan, workload, Contender.OURS, workspace.site);
         steps.add(new Step(
-                workload.name().toLowerCase(Locale.ROOT) + " on " + workspace.site,
+                workload.word() + " on " + workspace.site,
                 List.of(workspace),
-                () -> report.findings().addAll(List.of(Endurance.measure(order, Finding[].class, log)))));
+                () -> report.findings().put(workload, List.of(Endurance.measure(order, Finding[].class, log)))));
     }
 
     // A hold mostly waits, so several run at once. That makes it harder to pass, never easier.

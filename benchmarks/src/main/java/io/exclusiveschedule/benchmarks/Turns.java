@@ -1,5 +1,7 @@
 package io.exclusiveschedule.benchmarks;
 
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.runner.IterationType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,22 +30,39 @@ public abstract class Turns<T> {
 
     private final List<T> contenders = new ArrayList<>();
     private Clients clients;
+    private List<T> warmUpRound;
+    private int warmUpTurn;
     private int turn;
 
     abstract T prepare(Contender contender, Clients clients);
+
+    /** The two with the most code to compile have a second turn. The others share much of theirs, or have little. */
+    static List<Contender> warmUpRound(Workload workload, List<Contender> lineUp) {
+        List<Contender> round = new ArrayList<>(lineUp);
+        if (workload != Workload.RENEWAL && lineUp.contains(Contender.SHEDLOCK)) {
+            round.addAll(List.of(Contender.OURS, Contender.SHEDLOCK));
+        }
+        return round;
+    }
 
     @Setup(Level.Trial)
     public void connect() {
         Site site = Json.MAPPER.readValue(Path.of(siteFile), Site.class);
         clients = new Clients(site);
-        for (Contender contender : Workload.valueOf(workload).lineUp(site.store())) {
+        List<Contender> lineUp = Workload.valueOf(workload).lineUp(site.store());
+        for (Contender contender : lineUp) {
             contenders.add(prepare(contender, clients));
         }
+        warmUpRound = warmUpRound(Workload.valueOf(workload), lineUp).stream()
+                .map(contender -> contenders.get(lineUp.indexOf(contender)))
+                .toList();
     }
 
     @Setup(Level.Iteration)
-    public void nextTurn() {
-        current = contenders.get(turn++ % contenders.size());
+    public void nextTurn(IterationParams iteration) {
+        current = iteration.getType() == IterationType.WARMUP
+                ? warmUpRound.get(warmUpTurn++ % warmUpRound.size())
+                : contenders.get(turn++ % contenders.size());
     }
 
     @TearDown(Level.Trial)

@@ -117,6 +117,9 @@ final class Workspace implements AutoCloseable {
                 site.lockTable(), site.shedLockTable(), site.floorTable(), site.historyTable(), site.tasksTable());
         if (site.store().isSql()) {
             tables.forEach(table -> new JdbcTemplate(clients.pool()).execute("DROP TABLE IF EXISTS " + table));
+            if (site.store() == Store.POSTGRESQL) {
+                new JdbcTemplate(clients.pool()).execute("DROP SCHEMA IF EXISTS " + site.prefix() + " CASCADE");
+            }
         } else if (site.store() == Store.MONGODB) {
             tables.forEach(
                     collection -> clients.mongo().getCollection(collection).drop());

@@ -42,13 +42,13 @@ class SmokeTest {
             assertThat(hold.lost()).isZero();
             assertThat(hold.unreleased()).isZero();
         });
-        assertThat(report.findings()).hasSize(12);
+        assertThat(report.findings()).hasSize(8).allSatisfy((workload, found) -> assertThat(found).isNotEmpty());
         assertThat(report.limits())
                 .containsExactly(
                         new Limit(Contender.OURS_ON_REGISTRY, 40, null),
                         new Limit(Contender.OURS_ON_REDISSON, 40, null));
         assertThat(console.toString(UTF_8))
-                .contains("[ 1/28] cycle on PostgreSQL", "Rate / ShedLock's", "Renewing 20 leases");
+                .contains("[ 1/34] cycle on PostgreSQL", "Rate / ShedLock's", "Renewing 20 leases");
         assertThat(Json.MAPPER.readValue(out.resolve("results.json"), Report.class))
                 .isEqualTo(report);
         assertThat(DocumentBuilderFactory.newInstance()
@@ -57,6 +57,17 @@ class SmokeTest {
                         .getElementsByTagName("rect")
                         .getLength())
                 .isEqualTo(1 + report.timings().size());
+    }
+
+    @Test
+    void aStepThatIsRunAgainReplacesItsOwnResultsAndKeepsTheOthers() {
+        Report first = run(false, "--only", "aspect,virtual");
+
+        Report second = run(false, "--only", "aspect");
+
+        assertThat(second.findings()).isEqualTo(first.findings()).containsOnlyKeys(Workload.VIRTUAL);
+        assertThat(second.timings()).hasSize(1).isNotEqualTo(first.timings());
+        assertThat(out.resolve("results.md")).content(UTF_8).contains("A year of a nightly job", "The annotation alone");
     }
 
     @Test
