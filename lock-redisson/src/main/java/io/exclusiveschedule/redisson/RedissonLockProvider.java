@@ -66,7 +66,6 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     private final RedisLockSettings settings;
 
     private final Map<String, Hold> holdsByOwner = new ConcurrentHashMap<>();
-    private volatile SetUpCheck lastCheck;
 
     /**
      * A lock that may be held.
@@ -95,32 +94,29 @@ public final class RedissonLockProvider extends LibraryLockProvider {
         this.scripts = scripts;
         this.records = records;
         this.settings = settings;
-        this.lastCheck = new SetUpCheck(scripts, settings);
     }
 
     @Override
     public List<String> checkSetUp() {
-        lastCheck = SetUpCheck.ofRecords(scripts, settings).andCommands(COMMANDS);
-        return lastCheck.problems();
+        return records.checkSetUp(COMMANDS);
     }
 
     @Override
     public List<String> checkLock(String name) {
-        SetUpCheck check = lastCheck.next().andLiveKey(name);
-        if (NO_BRACES_OR_HASH_TAG.matcher(name).matches()) {
+        SetUpCheck check = records.nextCheck().andLiveKey(name);
+        if (canRedissonUnlock(name)) {
             check.andCall("the keys ~redisson_* that unlock \"" + name + "\"", () -> unlockAsNobody(name))
                     .andCall(
                             "+publish or the channel &redisson_lock__channel:* of \"" + name + "\"",
                             () -> call(session -> session.send(PUBLISH_NOTHING, List.of(name))));
         }
-        lastCheck = check;
         return check.problems();
     }
 
     /** Names the same keys as a real unlock, and frees nothing. */
     private void unlockAsNobody(String name) {
         try {
-            call(session -> session.lock(name).unlockAsync(Long.MIN_VALUE));
+            call(session -> session.client.getLock(name).unlockAsync(Long.MIN_VALUE));
         } catch (LockStoreException e) {
             if (!isNotOurs(e)) {
                 throw e;
@@ -136,12 +132,8 @@ public final class RedissonLockProvider extends LibraryLockProvider {
             return true;
         }
         boolean locked = call(session -> {
-            holdsByOwner.put(
-                    request.owner(),
-                    new Hold(
-                            session.id(),
-                            !NO_BRACES_OR_HASH_TAG.matcher(request.name()).matches()));
-            return session.lock(request.name())
+            holdsByOwner.put(request.owner(), new Hold(session.client.getId(), !canRedissonUnlock(request.name())));
+            return session.client.getLock(request.name())
                     .tryLockAsync(0, term.remaining().toMillis(), MILLISECONDS, ownerId(request));
         });
         if (!locked) {
@@ -185,8 +177,8 @@ public final class RedissonLockProvider extends LibraryLockProvider {
             return;
         }
         try {
-            call(session -> hold.clientId().equals(session.id()) && !hold.needsPlainUnlock()
-                    ? session.lock(lease.name()).unlockAsync(ownerId(lease))
+            call(session -> hold.clientId().equals(session.client.getId()) && !hold.needsPlainUnlock()
+                    ? session.client.getLock(lease.name()).unlockAsync(ownerId(lease))
                     : session.send(UNLOCK, List.of(lease.name()), holderField(lease)));
         } catch (LockStoreException e) {
             if (!isNotOurs(e)) {
@@ -200,8 +192,8 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     protected void forceUnlock(String name) {
-        if (NO_BRACES_OR_HASH_TAG.matcher(name).matches()) {
-            call(session -> session.lock(name).forceUnlockAsync());
+        if (canRedissonUnlock(name)) {
+            call(session -> session.client.getLock(name).forceUnlockAsync());
         } else {
             call(session -> session.send(FORCE_UNLOCK, List.of(name)));
         }
@@ -224,6 +216,10 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     private <T> T call(Function<RedissonSession, Future<T>> step) {
         Deadline deadline = new Deadline(settings.timeLimit());
         return scripts.call(deadline, session -> deadline.await(step.apply(session)));
+    }
+
+    private static boolean canRedissonUnlock(String name) {
+        return NO_BRACES_OR_HASH_TAG.matcher(name).matches();
     }
 
     private static boolean isNotOurs(LockStoreException failedUnlock) {

@@ -1,6 +1,5 @@
 package io.exclusiveschedule.redisson;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.RedisThreads;
@@ -18,28 +17,20 @@ import org.redisson.client.codec.StringCodec;
 /** One client. Runs scripts as plain text whatever its codec. Its name mapper applies to their keys. */
 final class RedissonSession {
 
-    private final RedissonClient redisson;
+    final RedissonClient client;
+
     private final RScript scripts;
     private volatile boolean connected;
     private @Nullable CompletableFuture<?> connecting;
 
     RedissonSession(RedissonClient redisson, Duration timeLimit) {
-        this.redisson = redisson;
+        this.client = redisson;
         // Redisson would otherwise send a script again after its caller has given up and undone it.
         this.scripts = redisson.getScript(OptionalOptions.defaults()
                 .codec(StringCodec.INSTANCE)
                 .timeout(timeLimit)
                 .retryAttempts(0));
         this.connected = !redisson.getConfig().isLazyInitialization();
-    }
-
-    /** What this client's locks know it by. */
-    String id() {
-        return redisson.getId();
-    }
-
-    RLock lock(String name) {
-        return redisson.getLock(name);
     }
 
     // Redisson sends the digest where it can. VALUE is the one return type for lists that versions 3 and 4 share.
@@ -54,10 +45,6 @@ final class RedissonSession {
             deadline.await(connectInBackground().copy());
             connected = true;
         }
-    }
-
-    void shutDown() {
-        redisson.shutdown(0, 5, SECONDS);
     }
 
     private synchronized CompletableFuture<?> connectInBackground() {

@@ -4,8 +4,6 @@ import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.redis.RedisLockSettings;
 import io.exclusiveschedule.redis.support.BackendCondition;
 import io.exclusiveschedule.redis.support.RedisLockProperties;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -31,7 +29,6 @@ import org.springframework.integration.redis.util.RedisLockRegistry;
 @EnableConfigurationProperties(RedisLockProperties.class)
 public final class RedisRegistryLockAutoConfiguration {
 
-    private static final Logger log = LoggerFactory.getLogger(RedisRegistryLockAutoConfiguration.class);
     private static final String REGISTRY_KEY = "exclusive-schedule.redis.registry-key";
 
     RedisRegistryLockAutoConfiguration() {}
@@ -44,11 +41,11 @@ public final class RedisRegistryLockAutoConfiguration {
         String registryKey = context.getEnvironment().getProperty(REGISTRY_KEY);
         if (registryKey == null) {
             registryKey = settings.keyPrefix() + ":registry";
-            for (String bean : context.getBeanNamesForType(RedisLockRegistry.class, true, false)) {
-                log.warn(
-                        "Jobs do not exclude the locks of the RedisLockRegistry bean \"{}\" until {} is set to its key",
-                        bean,
-                        REGISTRY_KEY);
+            String[] own = context.getBeanNamesForType(RedisLockRegistry.class, true, false);
+            if (own.length > 0) {
+                throw new IllegalStateException("Jobs would not exclude the locks of the RedisLockRegistry bean \""
+                        + own[0] + "\": set " + REGISTRY_KEY + " to its key, or to " + registryKey
+                        + " to keep them apart");
             }
         }
         return new RedisRegistryLockProvider(connectionFactory, registryKey.strip(), settings);

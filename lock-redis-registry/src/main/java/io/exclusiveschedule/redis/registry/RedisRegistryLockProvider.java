@@ -11,7 +11,6 @@ import io.exclusiveschedule.redis.internal.SpringDataClient;
 import io.exclusiveschedule.redis.internal.TimeLimitedFactory;
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.RedisRecordStore;
-import io.exclusiveschedule.redis.support.SetUpCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +35,9 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     private final SpringDataClient client;
     private final RedisRecordStore records;
-    private final RedisLockSettings settings;
     private final String registryKey;
     private final Duration timeLimit;
     private final List<Lane> lanes;
-    private volatile SetUpCheck lastCheck;
 
     /** With {@link RedisLockSettings#defaults()}. Does not connect yet. */
     public RedisRegistryLockProvider(RedisConnectionFactory connectionFactory, String registryKey) {
@@ -68,8 +65,6 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
         this.registryKey = registryKey;
         this.timeLimit = settings.timeLimit();
         this.client = client;
-        this.settings = settings;
-        this.lastCheck = new SetUpCheck(client, settings);
         RedisConnectionFactory factory = new TimeLimitedFactory(client, timeLimit);
         this.lanes = Stream.generate(() -> new Lane(factory, registryKey))
                 .limit(LANES)
@@ -78,15 +73,12 @@ public final class RedisRegistryLockProvider extends LibraryLockProvider impleme
 
     @Override
     public List<String> checkSetUp() {
-        lastCheck = SetUpCheck.ofRecords(client, settings).andCommands(COMMANDS);
-        return lastCheck.problems();
+        return records.checkSetUp(COMMANDS);
     }
 
     @Override
     public List<String> checkLock(String name) {
-        SetUpCheck check = lastCheck.next().andLiveKey(registryKey + ':' + name);
-        lastCheck = check;
-        return check.problems();
+        return records.nextCheck().andLiveKey(registryKey + ':' + name).problems();
     }
 
     @Override

@@ -24,7 +24,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.integration.redis.util.RedisLockRegistry;
 
-@ExtendWith(OutputCaptureExtension.class)
 class RedisRegistryLockAutoConfigurationTest {
 
     private final ApplicationContextRunner application = Applications.onSharedRedis();
@@ -50,22 +49,19 @@ class RedisRegistryLockAutoConfigurationTest {
     }
 
     @Test
-    void takesTheKeyOfTheApplicationsRegistry(CapturedOutput output) {
+    void takesTheKeyOfTheApplicationsRegistry() {
         Applications.onSharedRedis(OwnRegistry.class)
                 .withPropertyValues("exclusive-schedule.redis.registry-key=billing-locks")
                 .run(context -> hold(context.getBean(LockProvider.class), job));
 
         assertThat(Target.single().command("EXISTS", "billing-locks:" + job.name()))
                 .isEqualTo("1");
-        assertThat(output).doesNotContain("registry-key");
     }
 
     @Test
-    void warnsIfTheApplicationHasARegistryButGivesNoKey(CapturedOutput output) {
+    void stopsIfTheApplicationHasARegistryButGivesNoKey() {
         Applications.onSharedRedis(OwnRegistry.class)
-                .run(context -> assertThat(context).hasNotFailed());
-
-        assertThat(output).contains("\"ownRegistry\"", "exclusive-schedule.redis.registry-key");
+                .run(context -> assertThat(context).getFailure().rootCause().hasMessageContainingAll("\"ownRegistry\"", "exclusive-schedule.redis.registry-key"));
     }
 
     @Test

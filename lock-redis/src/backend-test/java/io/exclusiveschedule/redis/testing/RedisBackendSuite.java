@@ -42,9 +42,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** What every Redis backend does beyond the contract: restarts, failovers, broken links, eviction, Cluster. */
 public abstract class RedisBackendSuite<P extends LockProvider> extends StallSuite<P> {
@@ -207,16 +204,34 @@ public abstract class RedisBackendSuite<P extends LockProvider> extends StallSui
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void startUpWarnsOfEvictionAndAnEvictedLeaseIsLost(CapturedOutput output) {
-        RedisServer server = closer.add(RedisServer.start("--maxmemory-policy", "allkeys-lru"));
+    void whereRedisEvictsKeysThatExpireNoRecordHasAnExpiry() {
+        RedisServer server =
+                closer.add(RedisServer.start("--maxmemory-policy", "volatile-lru", "--maxmemory", "100mb"));
         P provider = connect(Target.of(server), PATIENT);
         assertThat(provider.checkSetUp()).isEmpty();
-        assertThat(output).as("with no memory limit nothing is evicted").doesNotContain("maxmemory-policy");
+        assertThat(provider.expiresIdleRecords()).as("so they are swept").isFalse();
+        LockSpec tenant = job.withDynamicName(job.name() + "-a");
+        LockRequest lease = hold(provider, tenant);
+        assertThat(provider.renew(List.of(lease))).containsExactly(Renewal.RENEWED);
+        LockRecord record = provider.read(List.of(tenant.name())).records().get(tenant.name());
+        assertThat(provider.replace(record, record)).isTrue();
+
+        server.command("SET", "cached", "value", "EX", "3600");
+        server.command("CONFIG", "SET", "maxmemory", "1");
+        await().atMost(PATIENCE).until(() -> server.command("EXISTS", "cached").equals("0"));
+        server.command("CONFIG", "SET", "maxmemory", "100mb");
+
+        assertThat(acquire(provider, request(tenant))).isInstanceOf(Acquisition.Refused.class);
+    }
+
+    @Test
+    void startUpRefusesARedisThatEvictsAnyKeyAndAnEvictedLeaseIsLost() {
+        RedisServer server = closer.add(RedisServer.start("--maxmemory-policy", "allkeys-lru"));
+        P provider = connect(Target.of(server), PATIENT);
+        assertThat(provider.checkSetUp()).as("with no memory limit nothing is evicted").isEmpty();
 
         server.command("CONFIG", "SET", "maxmemory", "100mb");
-        assertThat(provider.checkSetUp()).isEmpty();
-        assertThat(output).contains("maxmemory-policy allkeys-lru", "noeviction");
+        assertThat(provider.checkSetUp()).singleElement().asString().contains("allkeys-lru", "noeviction");
 
         LockRequest lease = hold(provider, job);
         server.command("CONFIG", "SET", "maxmemory", "1");

@@ -58,8 +58,8 @@ final class RecordScripts {
         return settings.keyPrefix() + ":{locks}:";
     }
 
-    List<String> checkSetUp() {
-        return SetUpCheck.ofRecords(runner, settings).problems();
+    SetUpCheck checkSetUp() {
+        return SetUpCheck.ofRecords(runner, settings);
     }
 
     List<String> checkRights(List<String> commands) {

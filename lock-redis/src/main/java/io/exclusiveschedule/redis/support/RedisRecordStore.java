@@ -41,12 +41,15 @@ public class RedisRecordStore implements LockProvider {
     private final RecordScripts scripts;
     private final HistoryStore history;
     private final List<String> idleExpiry;
+    private volatile SetUpCheck lastCheck;
+    private volatile boolean expires = true;
 
     /** Does no I/O. */
     public RedisRecordStore(ScriptRunner scripts, RedisLockSettings settings) {
         this.scripts = new RecordScripts(scripts, settings);
         this.history = new HistorySets(scripts, settings);
         this.idleExpiry = List.of(millis(settings.idleExpiry()));
+        this.lastCheck = new SetUpCheck(scripts, settings);
     }
 
     @Override
@@ -65,7 +68,7 @@ public class RedisRecordStore implements LockProvider {
         List<Step> steps = new ArrayList<>(claims.size());
         claims.forEach(claim -> steps.add(step(claim)));
         List<Acquisition> answers = new ArrayList<>(claims.size());
-        for (List<String> reply : scripts.run(LuaScript.CLAIM, idleExpiry, steps)) {
+        for (List<String> reply : scripts.run(LuaScript.CLAIM, idleTime(), steps)) {
             Iterator<String> words = reply.iterator();
             Instant now = RecordFormat.instant(words.next());
             while (words.hasNext()) {
@@ -113,7 +116,7 @@ public class RedisRecordStore implements LockProvider {
     @Override
     public List<Renewal> renew(List<LockRequest> leases) {
         List<Step> steps = leases.stream().map(RedisRecordStore::step).toList();
-        return scripts.answers(LuaScript.RENEW, idleExpiry, steps, letter -> switch (letter) {
+        return scripts.answers(LuaScript.RENEW, idleTime(), steps, letter -> switch (letter) {
             case 'R' -> Renewal.RENEWED;
             case 'S' -> Renewal.STOP_REQUESTED;
             default -> Renewal.LOST;
@@ -146,7 +149,7 @@ public class RedisRecordStore implements LockProvider {
 
     @Override
     public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
-        List<String> arguments = new ArrayList<>(idleExpiry);
+        List<String> arguments = new ArrayList<>(idleTime());
         arguments.addAll(RecordFormat.values(expected));
         arguments.addAll(RecordFormat.values(replacement));
         return scripts.applies(LuaScript.REPLACE, Step.indexed(replacement.name(), replacement.job(), arguments));
@@ -190,15 +193,35 @@ public class RedisRecordStore implements LockProvider {
         return new StoreSnapshot(snapshot.time(), records);
     }
 
-    /** Reports credentials and rights that can never work, and logs a warning if Redis may evict the records. */
+    /** Reports credentials, rights and an eviction policy that can never work. */
     @Override
     public List<String> checkSetUp() {
-        return scripts.checkSetUp();
+        return checkSetUp(List.of());
     }
 
+    /** As {@link #checkSetUp()}, for a user who needs these commands too. */
+    public List<String> checkSetUp(List<String> commands) {
+        SetUpCheck check = scripts.checkSetUp();
+        expires = !check.evictsExpiringKeys();
+        lastCheck = check;
+        return (commands.isEmpty() ? check : check.andCommands(commands)).problems();
+    }
+
+    /** Begins a further check, which asks nothing if Redis did not answer the last one. */
+    public SetUpCheck nextCheck() {
+        SetUpCheck next = lastCheck.next();
+        lastCheck = next;
+        return next;
+    }
+
+    /** Not where an expiry would let Redis evict a record that is held. There idle ones are swept, as in SQL. */
     @Override
     public boolean expiresIdleRecords() {
-        return true;
+        return expires;
+    }
+
+    private List<String> idleTime() {
+        return expires ? idleExpiry : List.of("");
     }
 
     @Override

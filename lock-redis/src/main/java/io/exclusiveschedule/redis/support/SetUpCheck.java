@@ -9,7 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds credentials and rights with which jobs cannot run. A server that is down has none of these faults.
+ * Finds credentials, rights and an eviction policy with which jobs cannot run. A server that is down has none of these faults.
  *
  * <p>A command is given with the arguments that follow its key, and is tried on a key that does not exist. It must write
  * nothing there. Redis checks rights before syntax, so a write is tried with a syntax error in it.
@@ -34,26 +34,27 @@ public final class SetUpCheck {
     private final String recordKey;
     private final List<String> problems = new ArrayList<>();
     private boolean reachable = true;
+    private boolean evictsExpiringKeys;
 
     /** Has checked nothing yet. */
-    public SetUpCheck(ScriptRunner runner, RedisLockSettings settings) {
+    SetUpCheck(ScriptRunner runner, RedisLockSettings settings) {
         this.runner = runner;
         this.settings = settings;
         this.recordKey = RecordScripts.keyStart(settings) + "record:";
     }
 
-    /** Checks what the records need, and logs a warning if Redis may evict them. */
-    public static SetUpCheck ofRecords(ScriptRunner runner, RedisLockSettings settings) {
+    /** Checks what the records need. */
+    static SetUpCheck ofRecords(ScriptRunner runner, RedisLockSettings settings) {
         SetUpCheck check = new SetUpCheck(runner, settings);
         check.andKey(check.recordKey, FOR_RECORDS).andKey(RecordScripts.keyStart(settings) + "names:", FOR_INDEXES);
         if (check.reachable) {
-            check.warnOfEviction();
+            check.andEviction();
         }
         return check;
     }
 
     /** A further check, which asks nothing if Redis did not answer this one. Or each job would wait for it in turn. */
-    public SetUpCheck next() {
+    SetUpCheck next() {
         SetUpCheck next = new SetUpCheck(runner, settings);
         next.reachable = reachable || !problems.isEmpty();
         return next;
@@ -65,7 +66,7 @@ public final class SetUpCheck {
     }
 
     /** Also checks the rights to these commands alone, whatever their keys will be. */
-    public SetUpCheck andCommands(List<String> commands) {
+    SetUpCheck andCommands(List<String> commands) {
         return check(recordKey, commands, COMMAND_DENIED);
     }
 
@@ -98,15 +99,19 @@ public final class SetUpCheck {
         return List.copyOf(problems);
     }
 
-    private void warnOfEviction() {
+    /** Whether Redis makes room by dropping keys that have an expiry, and no others. */
+    boolean evictsExpiringKeys() {
+        return evictsExpiringKeys;
+    }
+
+    private void andEviction() {
         try {
             String policy = run(LuaScript.EVICTION, recordKey, List.of()).get(0);
-            if (!policy.equals("noeviction")) {
-                log.warn(
-                        "{} has maxmemory-policy {}, so under memory pressure it may drop a lock that is held, and a job"
-                                + " may run twice. Set it to noeviction, or give the locks a Redis of their own",
-                        runner,
-                        policy);
+            evictsExpiringKeys = policy.startsWith("volatile-");
+            if (!evictsExpiringKeys && !policy.equals("noeviction")) {
+                problems.add(runner + " has maxmemory-policy " + policy + ", so it may drop a lock that is held, and a"
+                        + " job would run twice: set it to noeviction or volatile-lru, or give the locks a Redis of"
+                        + " their own");
             }
         } catch (RuntimeException e) {
             log.debug("Could not read the eviction policy of {}", runner, e);

@@ -1,5 +1,5 @@
 -- Does what Claim.applyTo says.
--- The idle time; then for each record its name, job, owner, node, two lengths, and the tick or ''. A tick is
+-- The idle time, or '' for no expiry; then for each record its name, job, owner, node, two lengths, and the tick or ''. A tick is
 -- followed by its attempt, the token, outcome and state expected, and the state to write. Last comes the time at which
 -- the caller gives up.
 -- Answers {'LATE', now}, or the time and then for each claim one of:
@@ -45,7 +45,7 @@ while position < #ARGV do
         'tick_finished_at', '', 'attempt', attempt, 'state', state)
     end
     if (first_job or job) ~= name then
-      keep(record, name, job, direct and not last_tick and now + math.max(at_most, at_least) + idle)
+      keep(record, name, job, direct and not last_tick and has(idle) and now + math.max(at_most, at_least) + idle)
     end
     reply[size + 1], reply[size + 2], reply[size + 3] = 'GRANTED', token, direct and last_state or ''
   elseif direct and not (held and holder == owner) then

@@ -1,12 +1,13 @@
 -- Does what LockRequest.renew says.
--- The idle time; then for each record the owner, and the lease's length with any progress after a blank.
+-- The idle time, or '' for no expiry; then for each record the owner, and the lease's length with any progress after a
+-- blank.
 -- Answers one text with a letter for each lease: Renewed, Stop requested or Lost.
 local idle = tonumber(ARGV[1])
 local answers = {}
 
 -- Moving a record's expiry costs more than the renewal, so it is done once in each hundredth of the idle time.
 local function start_of_period(time)
-  return time - time % math.ceil(idle / 100)
+  return idle and time - time % math.ceil(idle / 100) or 0
 end
 
 local function move_expiry(record, lease_end)

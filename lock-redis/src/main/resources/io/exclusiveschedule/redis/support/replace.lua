@@ -1,4 +1,4 @@
--- One record: the idle time, the values expected, and those to write. Answers whether it applied.
+-- One record: the idle time or '', the values expected, and those to write. Answers whether it applied.
 local record, idle, names = KEYS[1], ARGV[1], {fields()}
 local stored = values_of(record)
 if not are_arguments(stored, 2) then
@@ -26,7 +26,7 @@ for _, field in ipairs(names) do
 end
 redis.call('HSET', record, unpack(writes))
 
-local expires = new.job ~= new.name and not new.tick and not new.paused
+local expires = has(idle) and new.job ~= new.name and not new.tick and not new.paused
 keep(record, new.name, new.job, expires and math.max(now, new.locked_until or 0, new.not_before or 0) + idle)
 write_indexes()
 return {'true'}
