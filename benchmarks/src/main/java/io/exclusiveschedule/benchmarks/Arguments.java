@@ -1,6 +1,5 @@
 package io.exclusiveschedule.benchmarks;
 
-import java.util.stream.Collectors;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -10,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the command line asks for. */
@@ -103,7 +103,9 @@ record Arguments(Plan plan, Set<Store> stores, Set<Workload> workloads, Map<Stor
                 workloads.add(named(Workload.values(), word)
                         .orElseThrow(() -> new IllegalArgumentException("--only has \"" + word
                                 + "\", which is no store or workload: use postgresql, mariadb, h2, redis, mongodb, "
-                                + Stream.of(Workload.values()).map(Workload::word).collect(Collectors.joining(", ")))));
+                                + Stream.of(Workload.values())
+                                        .map(Workload::word)
+                                        .collect(Collectors.joining(", ")))));
             }
         }
     }

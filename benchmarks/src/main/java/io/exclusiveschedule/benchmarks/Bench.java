@@ -1,7 +1,5 @@
 package io.exclusiveschedule.benchmarks;
 
-import java.util.Optional;
-import tools.jackson.core.JacksonException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
 
 /** The program behind {@code scripts/bench}. It exits with 1 if a measurement failed, and with 2 on bad input. */
 public final class Bench {

@@ -31,7 +31,14 @@ final class Details {
         tables.add(
                 heading,
                 2,
-                List.of("Store", "Fastest first", "Time", "Rate / ShedLock's", "Time / bare lock's", "Won", "Allocated"),
+                List.of(
+                        "Store",
+                        "Fastest first",
+                        "Time",
+                        "Rate / ShedLock's",
+                        "Time / bare lock's",
+                        "Won",
+                        "Allocated"),
                 byStore.values().stream()
                         .flatMap(List::stream)
                         .map(timing -> row(report, timing))

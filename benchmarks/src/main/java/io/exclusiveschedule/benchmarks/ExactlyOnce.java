@@ -56,7 +56,8 @@ final class ExactlyOnce {
         try (DbosInserts dbos = new DbosInserts(clients)) {
             for (int turn = 0; turn < turns; turn++) {
                 String tick = "tick-" + turn;
-                ours[turn] = KeyedTick.run(clients, new Setting(Billing.class, keys, Keys.NODES, false)).seconds();
+                ours[turn] = KeyedTick.run(clients, new Setting(Billing.class, keys, Keys.NODES, false))
+                        .seconds();
                 requireOneRowEach();
                 bare[turn] = seconds(key -> transaction.executeWithoutResult(status -> sql.update(INSERT, key)));
                 theirs[turn] = seconds(key -> dbos.insert(tick, key));
@@ -118,7 +119,10 @@ final class ExactlyOnce {
 
         @Scheduled(cron = "${bench.cron}", zone = "UTC")
         @ExclusiveSchedule(
-                name = Annotated.NAME, forEach = "@work.keys()", parallelism = KeyedTick.Empty.THREADS, fenced = true)
+                name = Annotated.NAME,
+                forEach = "@work.keys()",
+                parallelism = KeyedTick.Empty.THREADS,
+                fenced = true)
         @Transactional
         public void run(int key) {
             sql.update(INSERT, key);
@@ -137,7 +141,9 @@ final class ExactlyOnce {
 
         @Bean
         Fence fence(JdbcTransactionManager manager) {
-            return JdbcFence.builder(manager).initializeSchema(SchemaInitialization.ALWAYS).build();
+            return JdbcFence.builder(manager)
+                    .initializeSchema(SchemaInitialization.ALWAYS)
+                    .build();
         }
     }
 }

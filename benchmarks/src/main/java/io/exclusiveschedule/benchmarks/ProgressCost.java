@@ -15,7 +15,8 @@ final class ProgressCost {
         long rows = 5_000L * plan.many();
         Calls calls = new Calls();
         LockSpec spec = LockSpec.named(clients.site.lockName(Contender.OURS)).withLockAtMostFor(Guard.LEASE);
-        try (ExclusiveRunner runner = ExclusiveRunner.builder(calls.to(clients.provider(Contender.OURS))).build()) {
+        try (ExclusiveRunner runner = ExclusiveRunner.builder(calls.to(clients.provider(Contender.OURS)))
+                .build()) {
             Finding finding = runner.call(spec, Firing.direct(), () -> {
                         nanosEach(rows);
                         calls.reset();

@@ -1,7 +1,5 @@
 package io.exclusiveschedule.benchmarks;
 
-import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -9,6 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** All that a run found; {@code results.json} is this record. */
 record Report(

@@ -46,7 +46,8 @@ record Site(
 
     /** On PostgreSQL, for tables whose names are not ours to choose. The schema is named by the prefix. */
     Site inOwnSchema() {
-        return new Site(store, url + (url.contains("?") ? "&" : "?") + "currentSchema=" + prefix, user, password, prefix);
+        return new Site(
+                store, url + (url.contains("?") ? "&" : "?") + "currentSchema=" + prefix, user, password, prefix);
     }
 
     /** Drivers quote the address in their errors, and it may hold a password. */

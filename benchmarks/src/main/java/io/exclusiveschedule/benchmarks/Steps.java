@@ -39,7 +39,8 @@ final class Steps {
                 case RENEWAL ->
                     plan.renewed()
                             .forEach(leases -> applicable.forEach(workspace -> addTiming(workload, leases, workspace)));
-                case CYCLE, REFUSAL, CONTENTION, ASPECT -> applicable.forEach(workspace -> addTiming(workload, 0, workspace));
+                case CYCLE, REFUSAL, CONTENTION, ASPECT ->
+                    applicable.forEach(workspace -> addTiming(workload, 0, workspace));
                 default -> applicable.forEach(workspace -> addFindings(workload, workspace));
             }
         }
@@ -71,8 +72,7 @@ final class Steps {
     }
 
     private void addTiming(Workload workload, int leases, Workspace workspace) {
-        String title = workload.word() + (leases > 0 ? " of " + Figures.count(leases) : "")
-                + " on " + workspace.site;
+        String title = workload.word() + (leases > 0 ? " of " + Figures.count(leases) : "") + " on " + workspace.site;
         steps.add(new Step(
                 title,
                 List.of(workspace),

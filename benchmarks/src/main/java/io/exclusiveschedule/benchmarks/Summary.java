@@ -34,7 +34,8 @@ final class Summary {
         return summary.tables + "\nMeasured in a " + report.plan().name() + " run on " + report.machine()
                 + report.servers().entrySet().stream()
                         .filter(server -> server.getKey() != Store.MEMORY)
-                        .map(server -> ", " + server.getKey().title + " " + server.getValue().replaceFirst("-MariaDB.*| \\((Debian|Ubuntu|\\d).*", ""))
+                        .map(server -> ", " + server.getKey().title + " "
+                                + server.getValue().replaceFirst("-MariaDB.*| \\((Debian|Ubuntu|\\d).*", ""))
                         .collect(Collectors.joining())
                 + ".\n";
     }
@@ -85,8 +86,8 @@ final class Summary {
                             Figures.heap(hold, hold.bytesEach()))));
         }
         tables.add(
-                "Holding " + Figures.count(plan.held()) + " leases of " + plan.lease().toSeconds() + " s for "
-                        + plan.holdFor().toSeconds() + " s",
+                "Holding " + Figures.count(plan.held()) + " leases of "
+                        + plan.lease().toSeconds() + " s for " + plan.holdFor().toSeconds() + " s",
                 1,
                 List.of("Backend", "Lost", "Threads", "Heap each"),
                 rows);
@@ -96,7 +97,8 @@ final class Summary {
         List<Finding> findings = new ArrayList<>();
         report.findings().values().forEach(findings::addAll);
         timing(Workload.ASPECT, new Backend("", Store.MEMORY, Contender.OURS))
-                .ifPresent(timing -> findings.add(new Finding("The annotation alone, in memory", Figures.time(timing))));
+                .ifPresent(
+                        timing -> findings.add(new Finding("The annotation alone, in memory", Figures.time(timing))));
         for (Backend backend : BACKENDS) {
             timing(Workload.CYCLE, backend)
                     .flatMap(report::timeAgainstBareLock)

@@ -26,7 +26,8 @@ final class VirtualYear {
             double second = secondsForAYear(schedule);
             List<TestRun> runs = schedule.runs("nightly");
             Checks.that(
-                    runs.size() == 2 * NIGHTS * KEYS && runs.stream().allMatch(run -> run.outcome() == Outcome.SUCCEEDED),
+                    runs.size() == 2 * NIGHTS * KEYS
+                            && runs.stream().allMatch(run -> run.outcome() == Outcome.SUCCEEDED),
                     "the keys did not succeed once a night");
             return List.of(Finding.of(
                     "A year of a nightly job with ten keys, in `lock-spring-test`",

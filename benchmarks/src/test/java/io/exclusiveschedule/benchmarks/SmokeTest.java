@@ -42,7 +42,9 @@ class SmokeTest {
             assertThat(hold.lost()).isZero();
             assertThat(hold.unreleased()).isZero();
         });
-        assertThat(report.findings()).hasSize(8).allSatisfy((workload, found) -> assertThat(found).isNotEmpty());
+        assertThat(report.findings())
+                .hasSize(8)
+                .allSatisfy((workload, found) -> assertThat(found).isNotEmpty());
         assertThat(report.limits())
                 .containsExactly(
                         new Limit(Contender.OURS_ON_REGISTRY, 40, null),
@@ -67,7 +69,9 @@ class SmokeTest {
 
         assertThat(second.findings()).isEqualTo(first.findings()).containsOnlyKeys(Workload.VIRTUAL);
         assertThat(second.timings()).hasSize(1).isNotEqualTo(first.timings());
-        assertThat(out.resolve("results.md")).content(UTF_8).contains("A year of a nightly job", "The annotation alone");
+        assertThat(out.resolve("results.md"))
+                .content(UTF_8)
+                .contains("A year of a nightly job", "The annotation alone");
     }
 
     @Test

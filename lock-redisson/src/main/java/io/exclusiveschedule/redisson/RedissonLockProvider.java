@@ -63,7 +63,6 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     private final RedissonScripts scripts;
     private final RedisRecordStore records;
-    private final RedisLockSettings settings;
 
     private final Map<String, Hold> holdsByOwner = new ConcurrentHashMap<>();
 
@@ -86,14 +85,13 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     }
 
     private RedissonLockProvider(RedissonScripts scripts, RedisLockSettings settings) {
-        this(scripts, new RedisRecordStore(scripts, settings), settings);
+        this(scripts, new RedisRecordStore(scripts, settings));
     }
 
-    private RedissonLockProvider(RedissonScripts scripts, RedisRecordStore records, RedisLockSettings settings) {
+    private RedissonLockProvider(RedissonScripts scripts, RedisRecordStore records) {
         super(records);
         this.scripts = scripts;
         this.records = records;
-        this.settings = settings;
     }
 
     @Override
@@ -133,7 +131,8 @@ public final class RedissonLockProvider extends LibraryLockProvider {
         }
         boolean locked = call(session -> {
             holdsByOwner.put(request.owner(), new Hold(session.client.getId(), !canRedissonUnlock(request.name())));
-            return session.client.getLock(request.name())
+            return session.client
+                    .getLock(request.name())
                     .tryLockAsync(0, term.remaining().toMillis(), MILLISECONDS, ownerId(request));
         });
         if (!locked) {
@@ -144,7 +143,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     protected List<Renewal> extend(List<Term> terms) {
-        Deadline deadline = new Deadline(settings.timeLimit());
+        Deadline deadline = new Deadline(scripts.timeLimit);
         List<Renewal> answers = new ArrayList<>(Collections.nCopies(terms.size(), Renewal.UNKNOWN));
         List<Future<Long>> sent = new ArrayList<>();
         LockStoreException failure = null;
@@ -192,11 +191,9 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     protected void forceUnlock(String name) {
-        if (canRedissonUnlock(name)) {
-            call(session -> session.client.getLock(name).forceUnlockAsync());
-        } else {
-            call(session -> session.send(FORCE_UNLOCK, List.of(name)));
-        }
+        call(session -> canRedissonUnlock(name)
+                ? session.client.getLock(name).forceUnlockAsync()
+                : session.send(FORCE_UNLOCK, List.of(name)));
     }
 
     @Override
@@ -214,7 +211,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
     }
 
     private <T> T call(Function<RedissonSession, Future<T>> step) {
-        Deadline deadline = new Deadline(settings.timeLimit());
+        Deadline deadline = new Deadline(scripts.timeLimit);
         return scripts.call(deadline, session -> deadline.await(step.apply(session)));
     }
 

@@ -1,27 +1,28 @@
 package io.exclusiveschedule.redisson;
 
-import org.redisson.config.BaseConfig;
-import org.redisson.config.BaseMasterSlaveServersConfig;
-import org.redisson.config.Config;
-import org.redisson.config.ReadMode;
-import org.redisson.config.SubscriptionMode;
-import java.util.concurrent.TimeUnit;
 import io.exclusiveschedule.redis.support.ClientSwitch;
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.LuaScript;
 import io.exclusiveschedule.redis.support.ScriptRunner;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
+import org.redisson.config.BaseConfig;
+import org.redisson.config.BaseMasterSlaveServersConfig;
+import org.redisson.config.Config;
+import org.redisson.config.ReadMode;
+import org.redisson.config.SubscriptionMode;
 
 /** Redis through the application's Redisson client, or through a copy once that has gone silent. */
 final class RedissonScripts implements ScriptRunner, ClientSwitch.Source<RedissonSession> {
 
     private static final int THREADS = 2;
 
+    final Duration timeLimit;
     private final RedissonSession original;
-    private final Duration timeLimit;
     private final ClientSwitch<RedissonSession> clients;
 
     RedissonScripts(RedissonClient redisson, Duration timeLimit) {

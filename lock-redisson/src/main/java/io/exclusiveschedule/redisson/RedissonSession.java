@@ -1,6 +1,5 @@
 package io.exclusiveschedule.redisson;
 
-
 import io.exclusiveschedule.redis.support.Deadline;
 import io.exclusiveschedule.redis.support.RedisThreads;
 import java.time.Duration;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
-import org.redisson.api.RLock;
 import org.redisson.api.RScript;
 import org.redisson.api.RedissonClient;
 import org.redisson.api.options.OptionalOptions;

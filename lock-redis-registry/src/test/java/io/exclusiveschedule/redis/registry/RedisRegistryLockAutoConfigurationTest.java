@@ -14,12 +14,9 @@ import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.integration.redis.util.RedisLockRegistry;
@@ -61,7 +58,10 @@ class RedisRegistryLockAutoConfigurationTest {
     @Test
     void stopsIfTheApplicationHasARegistryButGivesNoKey() {
         Applications.onSharedRedis(OwnRegistry.class)
-                .run(context -> assertThat(context).getFailure().rootCause().hasMessageContainingAll("\"ownRegistry\"", "exclusive-schedule.redis.registry-key"));
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll("\"ownRegistry\"", "exclusive-schedule.redis.registry-key"));
     }
 
     @Test

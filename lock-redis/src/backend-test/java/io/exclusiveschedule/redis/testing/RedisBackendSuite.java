@@ -228,7 +228,9 @@ public abstract class RedisBackendSuite<P extends LockProvider> extends StallSui
     void startUpRefusesARedisThatEvictsAnyKeyAndAnEvictedLeaseIsLost() {
         RedisServer server = closer.add(RedisServer.start("--maxmemory-policy", "allkeys-lru"));
         P provider = connect(Target.of(server), PATIENT);
-        assertThat(provider.checkSetUp()).as("with no memory limit nothing is evicted").isEmpty();
+        assertThat(provider.checkSetUp())
+                .as("with no memory limit nothing is evicted")
+                .isEmpty();
 
         server.command("CONFIG", "SET", "maxmemory", "100mb");
         assertThat(provider.checkSetUp()).singleElement().asString().contains("allkeys-lru", "noeviction");
