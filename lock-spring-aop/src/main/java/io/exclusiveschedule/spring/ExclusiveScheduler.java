@@ -6,8 +6,13 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
 import io.exclusiveschedule.spring.internal.operate.Target;
+import io.exclusiveschedule.spring.internal.trigger.CronText;
 import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.Trigger;
 
 /**
@@ -35,6 +40,32 @@ public final class ExclusiveScheduler {
     public JobHandle schedule(LockSpec spec, Trigger trigger, Runnable task) {
         requireNonNull(spec, "The spec is null: give LockSpec.named(...)");
         return new JobHandle(schedules.schedule(spec, trigger, task), operations);
+    }
+
+    /**
+     * Gives each entry of a map a schedule, as {@link #schedule} would, and keeps up with the map. Every node makes this
+     * call. An entry's lock is named {@code <job>/<key>}, and has the spec's retries and catching up. The entries are one
+     * job to the meters and the page, and there may be 10,000.
+     *
+     * <p>The source is read on a thread of the library's: every 30 seconds, and before a run if the last reading is
+     * over a second old. If it throws or takes over 10 seconds, the last list stands. An entry whose key or trigger is bad
+     * is left out, with an error in the log; see {@link #cron}. The record of one that has left is removed after it has been
+     * idle for 7 days.
+     *
+     * @param task is given the entry's key
+     * @throws IllegalArgumentException as {@link #schedule} does, and for {@code everyTick}
+     */
+    public JobHandle scheduleAll(LockSpec spec, Supplier<Map<String, Trigger>> source, Consumer<String> task) {
+        requireNonNull(spec, "The spec is null: give LockSpec.named(...)");
+        return new JobHandle(schedules.scheduleAll(spec, source, task), operations);
+    }
+
+    /**
+     * A cron trigger for the source of {@link #scheduleAll}. It never throws: a bad expression or zone fails its own
+     * entry, where {@code new CronTrigger} would fail the whole reading.
+     */
+    public static Trigger cron(@Nullable String expression, @Nullable String zone) {
+        return new CronText(expression, zone);
     }
 
     /**

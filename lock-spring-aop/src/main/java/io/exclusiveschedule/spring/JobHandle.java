@@ -1,12 +1,17 @@
 package io.exclusiveschedule.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
+import io.exclusiveschedule.spring.internal.operate.Skips;
 import io.exclusiveschedule.spring.internal.operate.Target;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
+import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -56,8 +61,9 @@ public final class JobHandle {
     }
 
     /**
-     * Starts the job on another thread of this node, if its lock and condition allow, and does not wait for its end. The
-     * run has no tick, except that a job with keys repeats its schedule's latest tick for all of them.
+     * Starts the job on another thread of this node, if its lock and condition allow, and does not wait for its end. It
+     * never invents a cron tick. With {@code everyTick} it runs what is owed. A job with keys repeats its schedule's latest
+     * tick, for each key that has no receipt for it. Any other run has no tick.
      *
      * @throws IllegalStateException if the job takes arguments or shares its name among methods, its condition throws,
      *     its executor has no thread for it, or it was given to {@link ExclusiveScheduler} and has been cancelled
@@ -74,6 +80,45 @@ public final class JobHandle {
      */
     public StartResult retry() {
         return new StartResult(ask(current -> operations.starter().retry(current)));
+    }
+
+    /**
+     * Runs each cron tick from {@code from} to {@code to} inclusive, oldest first, each with the window since the tick
+     * before. <b>It repeats work that was done</b>, also in a job that otherwise commits exactly once.
+     *
+     * <p>It returns at once. The runs are made one at a time on this node, until one fails or is stopped, the job is
+     * paused, or the node dies. The log names the last tick done.
+     *
+     * @param keys none for all that are on the list now. For a job of {@link ExclusiveScheduler#scheduleAll}, that of
+     *     one entry
+     * @return how many runs that makes
+     * @throws IllegalArgumentException if the job has no cron expression or no such key, or the range is reversed, has
+     *     no tick or over 10,000, or one that is owed or in the future. Nothing has then started.
+     * @throws IllegalStateException if the job or a key is paused, its condition is false, or this node is at another
+     *     backfill of it
+     */
+    public long backfill(Instant from, Instant to, String... keys) {
+        requireNonNull(from, "from is null: give the time of the first tick, or an earlier one");
+        requireNonNull(to, "to is null: give the time of the last tick, or a later one");
+        return ask(
+                        current -> operations.backfills().start(current, from, to, List.of(keys), false),
+                        Refusal::forJavaArguments)
+                .runs();
+    }
+
+    /**
+     * Gives up the ticks that a job with {@code everyTick} owes, up to and including this time. The later ones that they
+     * held up then run. A run in progress goes on.
+     *
+     * @param keys none for all
+     * @return how many runs were given up
+     * @throws IllegalArgumentException if the job lacks {@code everyTick} or has no such key, or a tick up to then is in
+     *     the future. Nothing has then changed.
+     */
+    public long skip(Instant through, String... keys) {
+        requireNonNull(through, "through is null: give the last tick to give up");
+        return ask(current -> Skips.skip(current, through, List.of(keys), false), Refusal::forJavaArguments)
+                .runs();
     }
 
     /**
@@ -96,13 +141,17 @@ public final class JobHandle {
         return name();
     }
 
-    /** A job that was cancelled may have been scheduled again since, and then that one is meant. */
     private <T> T ask(Function<Target, T> operation) {
+        return ask(operation, Refusal::forJava);
+    }
+
+    /** A job that was cancelled may have been scheduled again since, and then that one is meant. */
+    private <T> T ask(Function<Target, T> operation, Function<Refusal, RuntimeException> forJava) {
         KnownJob job = operations.jobs().find(entry.job().store(), name()).orElse(entry.job());
         try {
             return Refusal.ifStoreFails(job.store(), () -> operation.apply(Target.whole(job)));
         } catch (Refusal refusal) {
-            throw refusal.forJava();
+            throw forJava.apply(refusal);
         }
     }
 }

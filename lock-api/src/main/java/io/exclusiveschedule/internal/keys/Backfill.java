@@ -22,8 +22,7 @@ import io.exclusiveschedule.internal.schedule.Situation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +41,7 @@ public final class Backfill {
     private final Work work;
     private final String node;
     private final Loop loop;
-    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private final AtomicBoolean over = new AtomicBoolean();
 
     /** How many runs have succeeded, which is also the number of the next. */
     private volatile long done;
@@ -55,14 +54,14 @@ public final class Backfill {
      * @param askedAt by the store's clock. Ticks that come later are the schedule's
      * @param keys empty for a job without keys
      * @param rounds null for such a job
-     * @param call calls such a job, as its scheduler would
+     * @param caller calls such a job, as its scheduler would
      */
     public record Work(
             List<Instant> ticks,
             Instant askedAt,
             List<KeyList.Key> keys,
             @Nullable Rounds rounds,
-            Consumer<Attempt> call) {
+            Caller caller) {
 
         public long runs() {
             return ticks.size() * runsPerTick();
@@ -73,6 +72,11 @@ public final class Backfill {
         }
     }
 
+    /** Passes on what the job throws. */
+    public interface Caller {
+        void call(Attempt attempt) throws Throwable;
+    }
+
     public Backfill(Dispatcher dispatcher, Leases leases, Work work) {
         this.dispatcher = dispatcher;
         this.leases = leases;
@@ -81,20 +85,24 @@ public final class Backfill {
         this.loop = new Loop(leases.workers(), leases.workers().newPool("backfill", 1), this::step);
     }
 
-    /** Returns at once. The listener hears of the end, however that comes. */
-    public void start(Runnable onEnd) {
-        var unused = over.thenRun(onEnd);
+    /** Returns at once. */
+    public void start() {
         loop.wakeBy(leases.workers().nanoTime());
     }
 
+    /** Whether it has yet to end, and this node can go on with it. */
+    public boolean isGoing() {
+        return !over.get() && dispatcher.isLive() && !leases.isShuttingDown() && node.equals(leases.node());
+    }
+
     private void step() {
-        if (calling || over.isDone()) {
+        if (calling || over.get()) {
             return;
         }
         if (done == work.runs()) {
             log.info("The backfill of \"{}\" is done, through tick {}", dispatcher.spec(), tick(done - 1));
-            over.complete(true);
-        } else if (!dispatcher.isLive() || leases.isShuttingDown() || !node.equals(leases.node())) {
+            over.set(true);
+        } else if (!isGoing()) {
             end("this node no longer has the job", null);
         } else {
             call(new Turn());
@@ -106,11 +114,11 @@ public final class Backfill {
         try {
             Rounds rounds = work.rounds;
             if (rounds == null) {
-                work.call.accept(turn);
+                work.caller.call(turn);
             } else if (!rounds.runAside(work.keys.get((int) (done % work.keys.size())), turn, turn::ended)) {
                 later();
             }
-        } catch (RuntimeException | Error failure) {
+        } catch (Throwable failure) {
             // What the job itself throws comes with the end of its run.
             if (!turn.began) {
                 end("the job could not be called", failure);
@@ -125,7 +133,7 @@ public final class Backfill {
 
     private void end(String why, @Nullable Throwable failure) {
         long ticksDone = done / work.runsPerTick();
-        if (over.complete(false)) {
+        if (!over.getAndSet(true)) {
             log.error(
                     "The backfill of \"{}\" has ended at tick {}, because {}. {}",
                     dispatcher.spec(),

@@ -114,8 +114,13 @@ public final class KeyRules {
 
     /** Under {@code everyTick}, the first tick up to the round's that the key has yet to do. */
     public @Nullable Instant oldestOwed(Ledger ledger) {
-        Instant oldest = timetable.firstAfter(settledThrough(ledger));
+        Instant oldest = nextToDo(ledger);
         return oldest == null || oldest.isAfter(tick) ? null : oldest;
+    }
+
+    /** The same, whether or not a round has been opened for that tick, or its time has come. */
+    public @Nullable Instant nextToDo(Ledger ledger) {
+        return timetable.firstAfter(settledThrough(ledger));
     }
 
     private @Nullable Due due(Ledger ledger, @Nullable Instant oldest, Instant now) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** A record with its facts read: what is done and what is owed under one name. Immutable. */
 public final class Ledger {
 
+    private static final String NO_SCHEDULE = "-";
+
     private final @Nullable LockRecord stored;
     private final LockRecord record;
     private final State state;
@@ -108,6 +110,15 @@ public final class Ledger {
             return null;
         }
         return requireNonNullElse(state.get(Fact.OUTCOME), Outcome.LOST);
+    }
+
+    /** The ledger of an entry that has left its list. If it comes back, that is a change of schedule. */
+    public Ledger unscheduled() {
+        return stored == null ? this : with(state.with(Fact.SCHEDULE, NO_SCHEDULE));
+    }
+
+    public boolean isUnscheduled() {
+        return NO_SCHEDULE.equals(state.get(Fact.SCHEDULE));
     }
 
     /** Whether the latest tick is, or was, worked through by keys. */

@@ -35,12 +35,12 @@ public final class ByHand {
     }
 
     /**
-     * A round for all keys. It repeats the latest tick of a cron schedule or of a leader; where there is neither, its
-     * tick is the store's time.
+     * A round for all keys. It repeats the latest tick of a cron schedule or of a leader, also on a node that has the
+     * job without its schedule. Where there is neither, its tick is the store's time.
      */
     public static Step allKeys(Plan plan, Situation situation) {
         Ledger ledger = situation.ledger();
-        if (plan.leader() != null) {
+        if (plan.leader() != null || (plan.schedules().isEmpty() && ledger.state().has(Fact.SCHEDULE))) {
             return start(plan, situation, ledger.tick(), Due.Cause.RETRY, Fact.REPEAT_ALL);
         }
         if (plan.timetable().isEmpty()) {

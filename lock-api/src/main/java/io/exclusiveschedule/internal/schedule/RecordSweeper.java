@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -37,7 +38,7 @@ public final class RecordSweeper {
     private final Workers workers;
     private final Executor thread;
     private final Set<String> dynamicJobs = ConcurrentHashMap.newKeySet();
-    private final Map<String, Long> keysSweptAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> listsSweptAt = new ConcurrentHashMap<>();
     private final AtomicBoolean warned = new AtomicBoolean();
 
     RecordSweeper(Leases leases) {
@@ -77,17 +78,39 @@ public final class RecordSweeper {
 
     /** Removes the idle records of keys that this round's list lacked, unless that was done in the last hours. */
     public void sweepKeys(LockSpec job, Instant tick, Supplier<Set<String>> listedNames) {
+        sweepUnlisted(job, RecordNames.keyPrefix(job.job()), tick, listedNames);
+    }
+
+    /** The same for dynamic names that have schedules. Those on the list stay, however long they are idle. */
+    public void sweepEntries(LockSpec job, String prefix, Set<String> listedNames) {
+        // Keeps watchDynamicNames from taking them up.
+        dynamicJobs.add(job.job());
+        sweepUnlisted(job, prefix, Instant.MAX, () -> listedNames);
+    }
+
+    /** Notes in an entry's record that it has left its list, unless it is back by then. */
+    public void unschedule(LockSpec entry, BooleanSupplier isStillGone) {
+        thread.execute(() -> attempt(
+                entry.job(),
+                leases.provider(),
+                () -> leases.records()
+                        .apply(
+                                entry.name(),
+                                entry.job(),
+                                (ledger, now) -> isStillGone.getAsBoolean() ? ledger.unscheduled() : ledger)));
+    }
+
+    private void sweepUnlisted(LockSpec job, String prefix, Instant tick, Supplier<Set<String>> listedNames) {
         long now = workers.nanoTime();
-        Long last = keysSweptAt.get(job.job());
+        Long last = listsSweptAt.get(job.job());
         if (last != null && now - last < SWEEP_INTERVAL) {
             return;
         }
-        keysSweptAt.put(job.job(), now);
+        listsSweptAt.put(job.job(), now);
         // A key that left while it was behind may come back for what it is owed.
         Duration owedFor = job.catchUpWithin().filter(window -> job.everyTick()).orElse(IDLE_TIME);
         thread.execute(() -> {
             Set<String> listed = listedNames.get();
-            String prefix = RecordNames.keyPrefix(job.job());
             Duration idleTime = Collections.max(List.of(IDLE_TIME, owedFor));
             sweep(job.job(), prefix, idleTime, record -> {
                 LockRecord.SchedulePart served = record.schedule();

@@ -79,6 +79,9 @@ public final class Watchlist implements RunObserver {
 
     /** Whether a part says anything of its job. A key that the latest round has not run may have left the list. */
     static boolean counts(LockSnapshot part, Ledger job) {
+        if (part.ledger().isUnscheduled()) {
+            return false;
+        }
         return !RecordNames.isReserved(part.record().name())
                 || part.record().paused()
                 || part.silence().isPresent()

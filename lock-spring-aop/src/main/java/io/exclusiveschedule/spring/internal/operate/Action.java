@@ -11,22 +11,33 @@ enum Action {
     RESUME,
     STOP,
     RELEASE,
-    RESET;
+    RESET,
+    BACKFILL,
+    SKIP;
 
     static Action parse(String text) {
         try {
             return valueOf(text.strip().toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest(
-                    Refusal.quoted(text) + " is no action. Use pause, resume, stop, release, run, retry or reset");
+                    Refusal.quoted(text) + " is no action. Use pause, resume, stop, release, run, retry, reset, backfill or skip");
         }
+    }
+
+    /** Whether it is for many ticks, and may be for several keys. */
+    boolean takesRange() {
+        return this == BACKFILL || this == SKIP;
     }
 
     /** Whether it can be done to this kind of job, or to one of its keys or names. */
     boolean suits(KnownJob job) {
         return switch (this) {
             case RUN -> !job.callable().isEmpty();
-            case RETRY -> !job.callable().isEmpty() && !job.hasDynamicName();
+            case RETRY -> job.entries().isPresent() || (!job.callable().isEmpty() && !job.hasDynamicName());
+            case BACKFILL ->
+                job.entries().isPresent()
+                        || (!job.callable().isEmpty() && !job.plan().timetable().isEmpty());
+            case SKIP -> job.spec().everyTick();
             case PAUSE, RESUME, STOP, RELEASE, RESET -> true;
         };
     }

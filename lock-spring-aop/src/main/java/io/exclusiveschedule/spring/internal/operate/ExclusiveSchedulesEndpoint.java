@@ -9,6 +9,7 @@ import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.security.Principal;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -41,6 +42,7 @@ public final class ExclusiveSchedulesEndpoint {
     private final KnownJobs jobs;
     private final JobControl control;
     private final JobStarter starter;
+    private final Backfills backfills;
     private final JobReport jobReport;
     private final HistoryReport historyReport;
     private final JobWatch watch;
@@ -49,6 +51,7 @@ public final class ExclusiveSchedulesEndpoint {
         this.jobs = operations.jobs();
         this.control = operations.control();
         this.starter = operations.starter();
+        this.backfills = operations.backfills();
         this.watch = operations.watch();
         this.historyReport = new HistoryReport(history, watch);
         this.jobReport = new JobReport(watch, historyReport);
@@ -150,19 +153,22 @@ public final class ExclusiveSchedulesEndpoint {
             @Nullable String key,
             @Nullable String method,
             @Nullable String tick,
+            @Nullable String from,
+            @Nullable String to,
+            @Nullable String through,
+            @Nullable String preview,
             SecurityContext caller) {
         return answer(() -> {
             Action action = Action.parse(actionInPath);
-            Target target = Target.find(jobs, job, method).part(name, key);
-            if (tick != null && action != Action.RUN) {
-                throw Refusal.badRequest("Only run takes a tick. Leave it out");
-            }
+            Arguments given = new Arguments(key, tick, from, to, through, preview);
+            Target target = Target.find(jobs, job, method).part(name, action.takesRange() ? null : key);
+            given.refuseThoseNotFor(action);
             Principal principal = caller.getPrincipal();
             String who = principal == null ? null : principal.getName();
-            Fields result = Refusal.ifStoreFails(target.job().store(), () -> perform(action, target, tick, who))
+            Fields result = Refusal.ifStoreFails(target.job().store(), () -> perform(action, target, given, who))
                     .put("job", target.job().name())
                     .put("name", action == Action.RUN || target.key() != null ? null : target.lock())
-                    .put("key", target.key());
+                    .put("key", action.takesRange() ? key : target.key());
             log.info(
                     "{} asked through the endpoint for {}: {}",
                     who == null ? "Somebody" : Refusal.shortened(who, 200),
@@ -172,15 +178,16 @@ public final class ExclusiveSchedulesEndpoint {
         });
     }
 
-    private Fields perform(Action action, Target target, @Nullable String tick, @Nullable String who) {
+    private Fields perform(Action action, Target target, Arguments given, @Nullable String who) {
         return switch (action) {
             case RUN -> {
-                if (!target.isWholeJob()) {
+                if (!target.isWholeJob() && target.job().entries().isEmpty()) {
                     throw Refusal.badRequest(
                             target.key() == null
                                     ? "A run works out its own name. Leave name out"
                                     : "A run is for all keys. Leave key out, or retry it");
                 }
+                String tick = given.tick();
                 yield result(starter.run(target, tick == null ? null : Parameters.pastTick(target, tick)));
             }
             case RETRY -> result(starter.retry(target));
@@ -195,7 +202,31 @@ public final class ExclusiveSchedulesEndpoint {
             case STOP -> result(control.stop(target) ? "STOP_REQUESTED" : "NOT_HELD");
             case RELEASE -> result(control.release(target) ? "RELEASED" : "NOT_HELD");
             case RESET -> result(control.reset(target) ? "RESET" : "NOTHING_TO_RESET");
+            case BACKFILL -> backfill(target, given);
+            case SKIP -> skip(target, given);
         };
+    }
+
+    private Fields backfill(Target target, Arguments given) {
+        boolean preview = Parameters.flag("preview", given.preview());
+        Instant from = TickText.parse("from", given.from());
+        Instant to = TickText.parse("to", given.to());
+        return backfills
+                .start(target, from, to, Parameters.keys(given.key()), preview)
+                .toFields(
+                        preview ? "PREVIEW" : "STARTED",
+                        preview ? "This starts" : "Started",
+                        "Work that was already done is repeated");
+    }
+
+    private static Fields skip(Target target, Arguments given) {
+        boolean preview = Parameters.flag("preview", given.preview());
+        Instant through = TickText.parse("through", given.through());
+        TickRuns skipped = Skips.skip(target, through, Parameters.keys(given.key()), preview);
+        return skipped.toFields(
+                preview ? "PREVIEW" : skipped.runs() == 0 ? "NOTHING_OWED" : "GIVEN_UP",
+                preview ? "This gives up" : "Gave up",
+                "Only a backfill can make up for that");
     }
 
     private static Fields result(Start start) {

@@ -1,16 +1,20 @@
 package io.exclusiveschedule.spring.internal.operate;
 
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.status.LockSnapshot;
 import io.exclusiveschedule.internal.status.Parts;
 import io.exclusiveschedule.internal.status.Silence;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.runtime.Store;
+import io.exclusiveschedule.spring.internal.trigger.GivenEntries;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +46,27 @@ public final class JobControl {
 
     public void resume(Target target) {
         target.requireKnown();
+        if (target.isWholeJob()) {
+            target.job().entries().ifPresent(entries -> skipPausedTicks(target, entries));
+        }
         Timetable timetable = target.job().store().scheduler().timetableOf(target.spec());
         target.apply((ledger, now) -> Orders.resume(ledger, now, timetable));
         pauseChanged(target, false);
+    }
+
+    /** The entries' own records know nothing of the job's pause, so they would catch up on it. */
+    private static void skipPausedTicks(Target job, GivenEntries entries) {
+        LockSnapshot own = job.read();
+        if (!own.record().paused()) {
+            return;
+        }
+        Instant before = own.ledger().state().time(Fact.PAUSED_AT).minusMillis(1);
+        entries.all().map(entry -> entry.dispatcher().plan()).forEach(plan -> {
+            Instant tick = plan.timetable().latestBetween(before, own.now());
+            if (tick != null) {
+                job.part(plan.spec().name(), null).apply((ledger, now) -> Orders.skip(ledger, tick, now));
+            }
+        });
     }
 
     /** Returns false if nobody holds the lock. */
@@ -113,6 +135,9 @@ public final class JobControl {
 
     private void requirePossibleName(Target target) {
         String template = target.job().name();
+        if (target.job().entries().isPresent()) {
+            target.callable();
+        }
         if (!jobs.named(target.lock()).isEmpty()) {
             throw Refusal.badRequest("\"" + target.lock() + "\" is a job of its own. Set job to that");
         }

@@ -7,14 +7,17 @@ import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.keys.KeyRules;
 import io.exclusiveschedule.internal.keys.KeyState;
 import io.exclusiveschedule.internal.keys.Rounds;
+import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.ByHand;
 import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.internal.schedule.Situation;
 import io.exclusiveschedule.internal.status.LockSnapshot;
+import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.time.Instant;
@@ -32,27 +35,73 @@ public final class JobStarter {
         this.runNow = runNow;
     }
 
-    /** With a tick, it counts as a cron firing for that time. */
+    /** With a tick, it counts as a cron firing for that time. Without one, it invents none. */
     public Start run(Target target, @Nullable Instant tick) {
         KnownJob job = target.job();
-        if (job.forEach().isPresent()) {
-            return Start.of(start(
-                    target,
-                    (plan, situation) ->
-                            tick == null ? ByHand.allKeys(plan, situation) : ByHand.round(plan, situation, tick)));
+        RunningJob host = target.callable();
+        if (tick != null && isServed(target, tick)) {
+            return Start.of(Optional.of(SkipReason.TICK_SERVED));
         }
-        Firing firing = tick == null ? Firing.direct() : Firing.cron(tick);
-        return Start.of(runNow.start(target.callable(), Attempt.of(job.store().leases(), firing)));
+        // A firing for a later tick would pass over the older ones that are owed.
+        if (job.spec().everyTick()) {
+            return unlessServed(start(target, ByHand::retry));
+        }
+        if (job.forEach().isEmpty()) {
+            Firing firing = tick == null ? Firing.direct() : Firing.cron(tick);
+            return Start.of(runNow.start(host, Attempt.of(job.store().leases(), firing)));
+        }
+        if (tick != null) {
+            return Start.of(start(target, (plan, situation) -> ByHand.round(plan, situation, tick)));
+        }
+        return hasAllReceipts(target) ? Start.nothingToDo() : unlessServed(start(target, ByHand::allKeys));
+    }
+
+    private static Start unlessServed(Optional<SkipReason> skipped) {
+        return skipped.equals(Optional.of(SkipReason.TICK_SERVED)) ? Start.nothingToDo() : Start.of(skipped);
+    }
+
+    /**
+     * Refuses a tick that no firing could have, or that is too old for one.
+     *
+     * @return true if the job has {@code everyTick} and has started this tick. For any other, the claim finds that out
+     */
+    private static boolean isServed(Target target, Instant tick) {
+        Plan plan = target.plan();
+        Timetable timetable = plan.timetable();
+        if (!timetable.isEmpty() && !timetable.gives(tick)) {
+            throw Refusal.badRequest("tick = " + tick + " is no time of " + plan.schedules() + ". Use one that is, like "
+                    + timetable.firstAfter(tick) + ", or backfill a range");
+        }
+        LockSnapshot lock = target.read();
+        Instant latest = lock.ledger().tick();
+        if (latest != null && tick.isBefore(latest)) {
+            throw Refusal.badRequest("tick = " + tick + " is older than " + latest + ", which has started. Use backfill"
+                    + (timetable.isEmpty() ? ", on a node where the job has a cron expression" : ""));
+        }
+        return plan.spec().everyTick() && lock.ledger().hasServed(tick);
+    }
+
+    /** Whether each key commits once, and has done so for the tick that a round would repeat. */
+    private static boolean hasAllReceipts(Target target) {
+        Plan plan = target.plan();
+        if (!target.job().declarations().allMatch(JobDeclaration::isExactlyOnce)) {
+            return false;
+        }
+        LockSnapshot round = target.read();
+        return ByHand.allKeys(plan, Situation.of(round.ledger(), round.now())) instanceof Step.Start start
+                && start.tick().equals(round.ledger().tick())
+                && target.ledgersOf(target.keys().keys())
+                        .noneMatch(key -> key.state().time(Fact.SUCCEEDED).isBefore(start.tick()));
     }
 
     /** Another attempt at the latest tick: of the job, of all its keys that have not succeeded, or of one key. */
     public Start retry(Target target) {
         KnownJob job = target.job();
-        if (job.hasDynamicName()) {
+        if (job.hasDynamicName() && job.entries().isEmpty()) {
             throw Refusal.badRequest("\"" + job.name() + "\" has dynamic names, which cannot be retried from here."
                     + " Call its method again, or use forEach");
         }
-        return target.isWholeJob() ? Start.ofRetry(start(target, ByHand::retry)) : retryKey(target);
+        return target.key() == null ? Start.ofRetry(start(target, ByHand::retry)) : retryKey(target);
     }
 
     /** The order goes on record first, so it is carried out even if this node dies at once. */
@@ -91,7 +140,7 @@ public final class JobStarter {
         return rounds == null ? runNow.start(host, attempt) : starting(() -> rounds.lead(attempt));
     }
 
-    private static <T> T starting(Supplier<T> step) {
+    static <T> T starting(Supplier<T> step) {
         try {
             return step.get();
         } catch (Refusal refusal) {

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import io.exclusiveschedule.internal.record.Timetable;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashSet;
@@ -64,6 +65,20 @@ final class Parameters {
 
     static @Nullable String cursor(@Nullable String text) {
         return text == null || text.isEmpty() ? null : text;
+    }
+
+    /** The time itself may be ahead, as the end of today is. */
+    static void refuseFutureTicks(String parameter, Instant time, Timetable timetable, Instant now) {
+        Instant next = timetable.firstAfter(now);
+        if (next != null && !next.isAfter(time)) {
+            throw Refusal.badRequest(parameter + " = " + time + " takes in the tick " + next
+                    + ", which is in the future. Use a time up to the store's, " + now);
+        }
+    }
+
+    /** No key has a line feed in it, so each is on a line of its own. */
+    static List<String> keys(@Nullable String text) {
+        return text == null ? List.of() : List.of(text.strip().split("\\s*\n\\s*", -1));
     }
 
     /** A future tick would count as served, and silence the schedule until then. */

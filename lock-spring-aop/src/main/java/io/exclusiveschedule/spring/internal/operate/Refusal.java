@@ -29,6 +29,10 @@ public final class Refusal extends RuntimeException {
         return new Refusal(404, message, null);
     }
 
+    static Refusal conflict(String message) {
+        return new Refusal(409, message, null);
+    }
+
     static Refusal failed(String message, @Nullable Throwable cause) {
         return new Refusal(500, message, cause);
     }
@@ -82,6 +86,11 @@ public final class Refusal extends RuntimeException {
 
     public int status() {
         return status;
+    }
+
+    /** As {@link #forJava}, for an operation whose arguments may be at fault. */
+    public RuntimeException forJavaArguments() {
+        return status == 400 || status == 404 ? new IllegalArgumentException(getMessage()) : forJava();
     }
 
     /** The same, as a caller in Java expects it. */

@@ -26,6 +26,14 @@ public record Start(String result, @Nullable SkipReason skipped, String message)
                 "QUEUED", null, "The key " + Refusal.quoted(key) + " is queued, and the job's round will run it");
     }
 
+    /** For a wish to run a job that has no tick left to do. */
+    static Start nothingToDo() {
+        return new Start(
+                "SKIPPED",
+                SkipReason.TICK_SERVED,
+                "There is nothing to do: no tick is owed. To repeat a tick, or to run an older one, use backfill");
+    }
+
     static Start ofRetry(Optional<SkipReason> skipped) {
         return skipped.equals(Optional.of(SkipReason.TICK_SERVED))
                 ? new Start(

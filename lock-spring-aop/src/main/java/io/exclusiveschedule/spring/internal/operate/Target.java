@@ -1,17 +1,27 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.Rounds;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Records;
+import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.internal.status.LockSnapshot;
 import io.exclusiveschedule.spring.internal.declare.ForEach;
+import io.exclusiveschedule.spring.internal.trigger.GivenEntries;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +38,7 @@ public record Target(
         @Nullable String method) {
 
     private static final int MOST_SUGGESTIONS = 30;
+    private static final int READ_AT_ONCE = 1_000;
 
     public static Target whole(KnownJob job) {
         return new Target(job, job.name(), null, null);
@@ -116,6 +127,9 @@ public record Target(
 
     /** The one method or task that a run or a retry calls. */
     RunningJob callable() {
+        if (job.entries().isPresent()) {
+            return entry(job.entries().get());
+        }
         List<RunningJob> callable = job.callable().stream()
                 .filter(host -> method == null || host.toString().equals(method))
                 .toList();
@@ -132,6 +146,21 @@ public record Target(
             throw Refusal.notFound("\"" + job.name() + "\" has been cancelled on this node. Schedule it again first");
         }
         return callable.get(0);
+    }
+
+    private RunningJob entry(GivenEntries entries) {
+        if (isWholeJob()) {
+            throw Refusal.badRequest("\"" + lock + "\" has a schedule for each of its entries. Name one, like \""
+                    + entries.lockOf("<key>") + "\"; JobHandle.backfill takes its key");
+        }
+        return entries.find(lock)
+                .orElseThrow(() -> Refusal.notFound("\"" + job.name() + "\" has no entry " + Refusal.quoted(lock)
+                        + ". Names begin with \"" + entries.lockOf("") + "\", and the log says if one is bad"));
+    }
+
+    /** The job's, or for an entry of {@code scheduleAll} its own. */
+    Plan plan() {
+        return job.entries().isPresent() && !isWholeJob() ? callable().dispatcher().plan() : job.plan();
     }
 
     Records records() {
@@ -160,6 +189,31 @@ public record Target(
         return read().ledger().stored() != null;
     }
 
+    /** The records of these keys, read a thousand at a time as the stream is used. */
+    Stream<Ledger> ledgersOf(List<KeyList.Key> keys) {
+        return IntStream.iterate(0, from -> from < keys.size(), from -> from + READ_AT_ONCE)
+                .mapToObj(from -> keys.subList(from, Math.min(keys.size(), from + READ_AT_ONCE)).stream()
+                        .map(listed -> RecordNames.ofKey(job.name(), listed.text()))
+                        .toList())
+                .flatMap(names -> {
+                    StoreSnapshot read = records().read(names);
+                    return names.stream().map(name -> Ledger.in(read, name, job.name()));
+                });
+    }
+
+    /** Those of the job's list that have these texts, or all if none is given. Refuses one that the list lacks. */
+    List<KeyList.Key> listed(List<String> texts) {
+        Set<String> wanted = texts.stream().map(this::keyText).collect(Collectors.toCollection(LinkedHashSet::new));
+        List<KeyList.Key> found = keys().keys().stream()
+                .filter(listed -> texts.isEmpty() || wanted.remove(listed.text()))
+                .toList();
+        if (!wanted.isEmpty()) {
+            throw Refusal.notFound("\"" + job.name() + "\" has no key "
+                    + Refusal.quoted(wanted.iterator().next()) + ". Keys are case-sensitive; the view keys lists them");
+        }
+        return found;
+    }
+
     /** Refuses a name that has no record, and a key that has none and is not on the list. */
     void requireKnown() {
         if (isWholeJob() || hasRecord()) {
@@ -173,10 +227,7 @@ public record Target(
 
     /** Refuses a key that the job's list does not have now. */
     void requireListed() {
-        if (keys().keys().stream().noneMatch(listed -> listed.text().equals(key))) {
-            throw Refusal.notFound("\"" + job.name() + "\" has no key " + Refusal.quoted(String.valueOf(key))
-                    + ". Keys are case-sensitive; the view keys lists them");
-        }
+        listed(List.of(requireNonNull(key)));
     }
 
     /** Evaluates the job's {@code forEach}. */

@@ -18,19 +18,26 @@ import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.PeriodicTrigger;
 
 /** The running job of a task that code has given a schedule. */
-final class GivenJob extends RunningJob {
+final class GivenJob extends GivenHost {
 
     private final Trigger trigger;
     private final Store store;
     private final BooleanSupplier condition;
+    private final Runnable beforeRun;
     private final Runnable onFiring;
     private volatile LockSpec spec;
     private volatile Runnable task;
     private volatile @Nullable TaskScheduler scheduler;
     private volatile @Nullable Future<?> timer;
 
-    /** Refuses a trigger that has no ticks which all nodes would agree on. */
-    GivenJob(LockSpec spec, Trigger given, Runnable task, Store store, BooleanSupplier condition) {
+    /**
+     * Refuses a trigger that has no ticks which all nodes would agree on.
+     *
+     * @param beforeRun may cancel this job, and the run that was due then does not start
+     */
+    GivenJob(LockSpec spec, Trigger text, Runnable task, Store store, BooleanSupplier condition, Runnable beforeRun) {
+        Trigger given = CronText.parsed(text);
+        this.beforeRun = beforeRun;
         this.spec = spec;
         this.task = task;
         this.store = store;
@@ -73,10 +80,12 @@ final class GivenJob extends RunningJob {
     }
 
     private IllegalArgumentException refusal(String fault) {
-        return new IllegalArgumentException("\"" + spec.job() + "\" cannot be scheduled: " + fault);
+        return new IllegalArgumentException("\"" + spec.name() + "\" cannot be scheduled: " + fault);
     }
 
+    @Override
     void startOn(TaskScheduler taskScheduler) {
+        ScheduleWarnings.of(this);
         scheduler = taskScheduler;
         Dispatcher dispatcher = dispatcher();
         timer = taskScheduler.schedule(onFiring, trigger);
@@ -87,9 +96,9 @@ final class GivenJob extends RunningJob {
         }
     }
 
-    /** Takes the other's options and task if it has the same trigger, so that no tick which is due gets lost. */
-    boolean absorb(GivenJob other) {
-        if (!isLive() || !trigger.equals(other.trigger)) {
+    @Override
+    boolean absorb(GivenHost host) {
+        if (!isLive() || !(host instanceof GivenJob other) || !trigger.equals(other.trigger)) {
             return false;
         }
         boolean changed = !spec.equals(other.spec);
@@ -113,6 +122,7 @@ final class GivenJob extends RunningJob {
 
     @Override
     public void deliver(Tick tick) {
+        beforeRun.run();
         Run run = tick.admit(store, name(), condition, this::spec);
         if (run == null) {
             return;

@@ -9,9 +9,12 @@ import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.settings.Settings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.ApplicationListener;
@@ -62,15 +65,25 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
     public KnownJobs.Entry schedule(LockSpec spec, Trigger trigger, Runnable task) {
         requireNonNull(trigger, "The trigger is null: give a CronTrigger or a PeriodicTrigger");
         requireNonNull(task, "The task is null: give a Runnable");
-        GivenJob job = new GivenJob(spec, trigger, task, stores.named(""), condition);
-        checkName(spec);
+        return give(new GivenJob(spec, trigger, task, stores.named(""), condition, () -> {}));
+    }
+
+    /** The same for a job that has a schedule for each entry of the source's map. */
+    public KnownJobs.Entry scheduleAll(LockSpec spec, Supplier<Map<String, Trigger>> source, Consumer<String> task) {
+        requireNonNull(source, "The source is null: give a method that reads the schedules");
+        requireNonNull(task, "The task is null: give a method that takes an entry's key");
+        return give(new GivenEntries(new GivenEntries.Given(spec, source, task), stores.named(""), condition));
+    }
+
+    private KnownJobs.Entry give(GivenHost job) {
+        checkName(job.spec());
         // Until the context has started, its migrations may not have run. The store is checked then.
         if (scheduler != null) {
             checkStore(job);
         }
         mutex.lock();
         try {
-            return jobs.give(job, given -> Optional.ofNullable(scheduler).ifPresent(running -> start(given, running)));
+            return jobs.give(job, given -> Optional.ofNullable(scheduler).ifPresent(given::startOn));
         } finally {
             mutex.unlock();
         }
@@ -88,10 +101,10 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
         mutex.lock();
         try {
             scheduler = chosen;
-            for (GivenJob job : jobs.hosts(GivenJob.class)) {
+            for (GivenHost job : jobs.hosts(GivenHost.class)) {
                 checkName(job.spec());
                 checkStore(job);
-                start(job, chosen);
+                job.startOn(chosen);
             }
         } finally {
             mutex.unlock();
@@ -100,14 +113,8 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
 
     @Override
     public void destroy() {
-        jobs.hosts(GivenJob.class).forEach(GivenJob::cancel);
+        jobs.hosts(GivenHost.class).forEach(GivenHost::cancel);
         router.destroy();
-    }
-
-    private static void start(GivenJob job, TaskScheduler scheduler) {
-
-        ScheduleWarnings.of(job);
-        job.startOn(scheduler);
     }
 
     private void checkName(LockSpec spec) {
@@ -125,7 +132,7 @@ public final class GivenSchedules implements ApplicationListener<ContextRefreshe
                 });
     }
 
-    private void checkStore(GivenJob job) {
+    private void checkStore(GivenHost job) {
         List<String> problems = checks.problemsOf(job.spec(), job.store());
         if (!problems.isEmpty()) {
             throw new IllegalArgumentException(

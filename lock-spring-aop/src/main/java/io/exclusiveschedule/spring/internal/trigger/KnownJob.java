@@ -86,6 +86,11 @@ public final class KnownJob {
         return hosts.get(0).kind() == Plan.Kind.DYNAMIC;
     }
 
+    /** Present for a job of {@code scheduleAll}, whose dynamic names have schedules of their own. */
+    public Optional<GivenEntries> entries() {
+        return hosts.get(0) instanceof GivenEntries entries ? Optional.of(entries) : Optional.empty();
+    }
+
     public Optional<ForEach> forEach() {
         return declarations().flatMap(method -> method.forEach().stream()).findFirst();
     }

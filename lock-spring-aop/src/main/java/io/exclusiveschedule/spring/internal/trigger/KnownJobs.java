@@ -107,12 +107,12 @@ public final class KnownJobs implements SmartLifecycle {
     }
 
     /** Makes this the job's only schedule. With the same trigger as the one before, that one goes on in its place. */
-    Entry give(GivenJob schedule, Consumer<GivenJob> start) {
+    Entry give(GivenHost schedule, Consumer<GivenHost> start) {
         mutex.lock();
         try {
             KnownJob job = jobs.get(new Key(schedule.store(), schedule.name()));
             RunningJob before = job == null ? null : job.hosts.get(0);
-            if (job == null || !(before instanceof GivenJob earlier && earlier.absorb(schedule))) {
+            if (job == null || !(before instanceof GivenHost earlier && earlier.absorb(schedule))) {
                 job = add(schedule, schedule.store());
                 if (before != null) {
                     job.hosts.remove(before);
@@ -143,7 +143,7 @@ public final class KnownJobs implements SmartLifecycle {
             catalog.observe(() -> {
                 declareAll();
                 all().stream()
-                        .filter(KnownJob::hasDynamicName)
+                        .filter(job -> job.hasDynamicName() && job.entries().isEmpty())
                         .forEach(job -> job.store().scheduler().sweeper().watchDynamicNames(job.spec()));
             });
         }

@@ -106,7 +106,7 @@ public abstract class RunningJob implements JobHost {
     }
 
     /** Nothing more is started on this node. A run in progress goes on. */
-    public final void cancel() {
+    public void cancel() {
         mutex.lock();
         try {
             cancelled = true;

@@ -23,7 +23,7 @@ final class ScheduleWarnings {
     private ScheduleWarnings() {}
 
     static void of(RunningJob job) {
-        ofNoTicks(job.name(), job.schedules());
+        ofNoTicks(job.spec().name(), job.schedules());
         ofRetries(job.spec(), job.schedules());
     }
 

@@ -1,0 +1,141 @@
+package io.exclusiveschedule.spring.internal.operate;
+
+import io.exclusiveschedule.internal.keys.Backfill;
+import io.exclusiveschedule.internal.keys.KeyList;
+import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Times;
+import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.schedule.Dispatcher;
+import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.schedule.Planner;
+import io.exclusiveschedule.internal.schedule.Situation;
+import io.exclusiveschedule.internal.status.LockSnapshot;
+import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
+import io.exclusiveschedule.spring.internal.runtime.Tick;
+import io.exclusiveschedule.spring.internal.trigger.KnownJob;
+import io.exclusiveschedule.spring.internal.trigger.RunningJob;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Checks a wish to run past ticks, and starts it on this node. */
+public final class Backfills {
+
+    private static final int MOST_TICKS = 10_000;
+
+    /** By the lock of the job or entry. A request that is sent twice must not do the work twice. */
+    private final Map<List<Object>, Backfill> going = new ConcurrentHashMap<>();
+
+    Backfills() {}
+
+    /**
+     * Starts nothing unless all of it can be started.
+     *
+     * @param keys none for all. For a job of {@code scheduleAll}, that of one entry
+     * @param preview whether only to check and count
+     */
+    public TickRuns start(Target wanted, Instant from, Instant to, List<String> keys, boolean preview) {
+        KnownJob job = wanted.job();
+        if (job.entries().isPresent() && wanted.isWholeJob() && keys.size() == 1) {
+            return start(wanted.part(job.entries().get().lockOf(keys.get(0)), null), from, to, List.of(), preview);
+        }
+        RunningJob host = wanted.callable();
+        Dispatcher dispatcher = host.dispatcher();
+        Plan plan = dispatcher.plan();
+        LockSnapshot own = wanted.read();
+        List<Instant> ticks = ticksOf(plan, from, to, own.now());
+        List<KeyList.Key> listed = keys.isEmpty() && job.forEach().isEmpty() ? List.of() : wanted.listed(keys);
+        Backfill.Work work = new Backfill.Work(
+                ticks,
+                own.now(),
+                listed,
+                host.rounds(),
+                attempt -> host.asTask(() -> {
+                    host.deliver(Tick.of(attempt));
+                    return null;
+                }));
+        refuseObstacles(wanted, own, work);
+        refuseOwed(wanted, plan, own, work);
+
+        Backfill backfill = new Backfill(dispatcher, job.store().leases(), work);
+        List<Object> lock = List.of(job.store(), wanted.lock());
+        going.values().removeIf(earlier -> !earlier.isGoing());
+        if (preview ? going.containsKey(lock) : going.putIfAbsent(lock, backfill) != null) {
+            throw Refusal.conflict("A backfill of \"" + wanted.lock() + "\" is going on. Wait for it, or pause the job to end it");
+        }
+        if (!preview) {
+            backfill.start();
+        }
+        return new TickRuns(work.runs(), ticks.size(), ticks.get(0), ticks.get(ticks.size() - 1));
+    }
+
+    private static List<Instant> ticksOf(Plan plan, Instant from, Instant to, Instant now) {
+        Timetable timetable = plan.timetable();
+        if (timetable.isEmpty()) {
+            throw Refusal.badRequest("\"" + plan.spec().name() + "\" has no cron expression on this node, so it has no"
+                    + " past ticks. Use run, or ask a node that has its schedule");
+        }
+        if (from.isAfter(to)) {
+            throw Refusal.badRequest("from = " + from + " is after to = " + to + ". Swap them");
+        }
+        Parameters.refuseFutureTicks("to", to, timetable, now);
+        Instant before = Times.later(Instant.EPOCH, from).minusNanos(1).truncatedTo(ChronoUnit.MILLIS);
+        List<Instant> ticks = timetable.between(before, to).limit(MOST_TICKS + 1).toList();
+        if (ticks.isEmpty()) {
+            throw Refusal.badRequest(plan.schedules() + " has no tick from " + from + " to " + to + ". Widen the range");
+        }
+        if (ticks.size() > MOST_TICKS) {
+            throw Refusal.badRequest("From " + from + " to " + to + " there are over " + MOST_TICKS
+                    + " ticks. Go up to " + ticks.get(MOST_TICKS - 1) + " first");
+        }
+        return ticks;
+    }
+
+    private static void refuseObstacles(Target target, LockSnapshot own, Backfill.Work work) {
+        KnownJob job = target.job();
+        if (work.runs() == 0) {
+            throw Refusal.conflict("The list of \"" + job.name() + "\" has no keys just now. Add them first");
+        }
+        if (job.store().leases().isShuttingDown()) {
+            throw Refusal.tryAgain("This node is shutting down. Ask another");
+        }
+        Stream<Ledger> locks = Stream.concat(
+                Stream.of(own.ledger(), Target.whole(job).read().ledger()), target.ledgersOf(work.keys()));
+        locks.filter(lock -> lock.record().paused()).findFirst().ifPresent(paused -> {
+            throw Refusal.conflict(Refusal.quoted(paused.record().name().strip()) + " is paused. Resume it first");
+        });
+        if (!JobStarter.starting(() -> job.declarations()
+                .filter(JobDeclaration::isScheduled)
+                .allMatch(method -> method.conditionHolds(new Object[0])))) {
+            throw Refusal.conflict("The condition of \"" + job.name() + "\" is false on this node. Ask another");
+        }
+    }
+
+    /** The schedule would run such a tick as well, since a backfill leaves no receipt. */
+    private static void refuseOwed(Target target, Plan plan, LockSnapshot own, Backfill.Work work) {
+        List<Instant> ticks = work.ticks();
+        Stream<Instant> owed;
+        if (plan.spec().everyTick()) {
+            Instant last = ticks.get(ticks.size() - 1);
+            owed = Skips.oldestOwed(target, own, work.keys())
+                    .filter(oldest -> !oldest.isAfter(last))
+                    .map(oldest -> Times.later(oldest, ticks.get(0)));
+        } else {
+            Ledger ledger = own.ledger();
+            Instant running = own.isHeld() && ledger.leaseOfTick() != null ? ledger.tick() : null;
+            owed = Stream.concat(
+                            Stream.ofNullable(running),
+                            Planner.upcoming(plan, Situation.of(ledger, own.now())).map(Due::tick).stream())
+                    .filter(ticks::contains);
+        }
+        owed.min(Comparator.naturalOrder()).ifPresent(tick -> {
+            throw Refusal.badRequest("The tick " + tick + " of \"" + target.lock() + "\" is owed, so the schedule runs"
+                    + " it. Use run or retry for it, or end the backfill before it");
+        });
+    }
+}
