@@ -118,7 +118,7 @@ class FuturesTest extends ClusterTest {
         List<TestCluster.Node> nodes =
                 List.of(cluster.node(Workers.class, OnWorker.class), cluster.node(Workers.class, OnWorker.class));
         cluster.runFor(Duration.ofSeconds(1));
-        assertThat(cluster.record("async")).isNull();
+        assertThat(cluster.record("async").lease()).isNull();
         for (TestCluster.Node node : nodes) {
             node.bean(Workers.class).startNext().join();
         }

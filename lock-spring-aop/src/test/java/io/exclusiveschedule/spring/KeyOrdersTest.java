@@ -244,7 +244,7 @@ class KeyOrdersTest extends ScriptedTest {
 
         runUntil(ofMinutes(2));
 
-        assertThat(answers).containsExactly("STARTED");
+        assertThat(answers).containsExactly("QUEUED");
         assertThat(tenants.bills).hasSize(3).last().returns(tenants.bills.get(0).tenant(), KeysTest.Bill::tenant);
     }
 

@@ -134,6 +134,8 @@ class ReactiveTest extends ClusterTest {
                 .toFuture();
         await().until(() -> subscribed.getCount() == 0);
         cluster.store.delete("rx");
+        cluster.runFor(Duration.ofSeconds(2));
+        await().until(result::isDone);
         assertThatThrownBy(result::join).isInstanceOf(CancellationException.class);
         assertThat(cancelled).isTrue();
         await().untilAsserted(() -> assertThat(cluster.events(RunEvent.Finished.class))
