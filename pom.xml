@@ -31,6 +31,7 @@
     <module>lock-dashboard</module>
     <module>lock-spring-boot-starter</module>
     <module>lock-bom</module>
+    <module>fence-tests</module>
     <module>examples</module>
     <module>drills</module>
     <module>benchmarks</module>

@@ -54,10 +54,10 @@ public abstract class CommitGuard {
     }
 
     /** This thread has begun a transaction. A savepoint is none. */
-    protected final void began(Object transaction, BooleanSupplier isCompleted) {
+    protected final void began(Object transaction, boolean readOnly, BooleanSupplier isCompleted) {
         Open thread = open.get();
         if (thread != null) {
-            thread.transactions().add(new Begun(transaction, isCompleted));
+            thread.transactions().add(new Begun(transaction, !readOnly, isCompleted));
         }
     }
 
@@ -71,7 +71,7 @@ public abstract class CommitGuard {
         List<Begun> all = thread == null ? List.of() : thread.transactions();
         for (int depth = 0; depth < all.size(); depth++) {
             if (all.get(depth).transaction.equals(transaction)) {
-                all.get(depth).ending = true;
+                all.get(depth).takesWrites = false;
                 return depth;
             }
         }
@@ -103,10 +103,11 @@ public abstract class CommitGuard {
 
         final Object transaction;
         final BooleanSupplier isCompleted;
-        boolean ending;
+        boolean takesWrites;
 
-        Begun(Object transaction, BooleanSupplier isCompleted) {
+        Begun(Object transaction, boolean takesWrites, BooleanSupplier isCompleted) {
             this.transaction = transaction;
+            this.takesWrites = takesWrites;
             this.isCompleted = isCompleted;
         }
     }
@@ -135,7 +136,7 @@ public abstract class CommitGuard {
         public boolean checkpoint(Fence.Slot slot, String text) {
             List<Begun> all = thread.equals(open.get()) ? thread.transactions() : List.of();
             return !all.isEmpty()
-                    && !all.get(all.size() - 1).ending
+                    && all.get(all.size() - 1).takesWrites
                     && writeCheckpoint(slot, token, Checkpoints.checked(name, text));
         }
 
@@ -165,7 +166,7 @@ public abstract class CommitGuard {
                         token,
                         receipt != null
                                 ? "this run has committed once already"
-                                : "it was told to stop, so it may be half done, and its tick may run again");
+                                : "its method was told to stop or threw, so it may be half done, and its work may commit again");
             }
         }
 

@@ -42,7 +42,7 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
         if (failure == null && !transaction.isNested()) {
-            began(transaction, transaction::isCompleted);
+            began(transaction, transaction.isReadOnly(), transaction::isCompleted);
         }
     }
 
@@ -83,7 +83,6 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     protected boolean writeCheckpoint(Fence.Slot slot, long token, String text) {
         return isInTransaction()
                 && hasConnection()
-                && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
                 && onConnection(
                         "Writing a checkpoint", connection -> table.writeCheckpoint(connection, slot, token, text));
     }

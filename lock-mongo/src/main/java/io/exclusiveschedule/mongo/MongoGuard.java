@@ -46,7 +46,7 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
     @Override
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
         if (failure == null) {
-            began(transaction, transaction::isCompleted);
+            began(transaction, transaction.isReadOnly(), transaction::isCompleted);
         }
     }
 

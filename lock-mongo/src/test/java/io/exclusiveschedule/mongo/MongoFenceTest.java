@@ -152,7 +152,7 @@ class MongoFenceTest {
         try (Fence.Scope scope = holding(1)) {
             Shared.DATABASE.getCollection("exclusive_fence").deleteOne(Bsons.withId("0:" + name));
 
-            assertThatThrownBy(() -> inTransaction(this::charge)).hasMessageContaining("were deleted");
+            assertThatThrownBy(() -> inTransaction(this::charge)).hasMessageContaining("was deleted");
         }
 
         assertThat(charges()).isZero();

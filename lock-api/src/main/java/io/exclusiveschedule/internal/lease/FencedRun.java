@@ -23,6 +23,7 @@ public final class FencedRun {
     private final ActiveLease lease;
     private final Receipt found;
     private volatile Fence.@Nullable Scope scope;
+    private volatile boolean mayHaveCommitted;
 
     private FencedRun(Fence fence, ActiveLease lease, Receipt found) {
         this.fence = fence;
@@ -82,16 +83,15 @@ public final class FencedRun {
     /** See {@link ActiveLease#methodEnded}. */
     void methodEnded(Object transaction, boolean returned) {
         Fence.Scope guarded = requireNonNull(scope);
-        if (lease.shouldStop()) {
-            if (isOfTick() && Attempts.reruns(lease.spec())) {
-                guarded.expect(new Fence.OwnTransaction(transaction, null));
-            }
-        } else if (returned && !lease.isBackfill()) {
-            Receipt receipt = found.and(new Receipt(
-                    lease.tick().orElse(Instant.EPOCH), requireNonNullElse(lease.terms.windowEnd(), Instant.EPOCH)));
-            if (!receipt.equals(found)) {
-                guarded.expect(new Fence.OwnTransaction(transaction, receipt));
-            }
+        Receipt receipt = found.and(new Receipt(
+                lease.tick().orElse(Instant.EPOCH), requireNonNullElse(lease.terms.windowEnd(), Instant.EPOCH)));
+        boolean toldToStop = lease.shouldStop();
+        if (returned && !toldToStop && !lease.isBackfill() && !receipt.equals(found)) {
+            mayHaveCommitted = true;
+            guarded.expect(new Fence.OwnTransaction(transaction, receipt));
+        } else if (mayHaveCommitted || (toldToStop && isOfTick() && Attempts.reruns(lease.spec()))) {
+            // Under @Retryable a run calls its method again, and without a receipt nothing would refuse a second commit.
+            guarded.expect(new Fence.OwnTransaction(transaction, null));
         }
     }
 

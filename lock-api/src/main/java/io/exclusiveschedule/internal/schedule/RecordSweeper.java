@@ -12,6 +12,7 @@ import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,13 +64,16 @@ public final class RecordSweeper {
         String prefix = job.substring(0, Math.max(0, job.indexOf("#{")));
         thread.execute(() -> {
             if (!leases.provider().expiresIdleRecords()) {
-                sweep(
+                Set<String> removed = sweep(
                         job,
                         prefix,
                         IDLE_TIME,
                         record -> record.schedule() == null && !RecordNames.isReserved(record.name()));
+                sweepFence(spec, IDLE_TIME, removed::contains);
+            } else if (!prefix.isEmpty()) {
+                // The store does not say which records it has dropped, and the fence does not know a name's job.
+                sweepFence(spec, IDLE_TIME, name -> name.startsWith(prefix));
             }
-            sweepFence(spec, prefix, IDLE_TIME);
             if (!leases.isShuttingDown()) {
                 var unused = workers.schedule(() -> sweepDynamicNames(spec), SWEEP_INTERVAL);
             }
@@ -117,25 +121,28 @@ public final class RecordSweeper {
                 return !listed.contains(record.name())
                         && (served == null || served.tick().isBefore(tick));
             });
-            sweepFence(job, prefix, idleTime);
+            sweepFence(job, idleTime, name -> name.startsWith(prefix) && !listed.contains(name));
         });
     }
 
-    private void sweep(String job, String prefix, Duration idleTime, Predicate<LockRecord> unwanted) {
+    /** Returns the names that it removed. */
+    private Set<String> sweep(String job, String prefix, Duration idleTime, Predicate<LockRecord> unwanted) {
+        Set<String> removed = new HashSet<>();
         attempt(
                 job,
                 leases.provider(),
                 () -> leases.records().visit(job, prefix, (record, now) -> {
-                    if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record)) {
-                        leases.provider().delete(record);
+                    if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record) && leases.provider().delete(record)) {
+                        removed.add(record.name());
                     }
                     return !leases.isShuttingDown();
                 }));
+        return removed;
     }
 
-    /** The fence does not know a name's job, so only a prefix tells its entries from those of other stores' jobs. */
-    private void sweepFence(LockSpec job, String prefix, Duration idleTime) {
-        if (!job.fenced() || prefix.isEmpty()) {
+    /** Removes the idle entries of those names that are unwanted and have no record any more. */
+    private void sweepFence(LockSpec job, Duration idleTime, Predicate<String> unwanted) {
+        if (!job.fenced()) {
             return;
         }
         attempt(job.job(), "exclusive_fence", () -> {
@@ -144,7 +151,7 @@ public final class RecordSweeper {
             leases.fence()
                     .ifPresent(fence -> fence.sweep(
                             MICROS.between(Instant.EPOCH, longAgo),
-                            name -> name.startsWith(prefix) && hasNoRecord(name)
+                            name -> unwanted.test(name) && hasNoRecord(name)
                                     ? FencedRun.entriesOf(name)
                                     : List.of()));
         });

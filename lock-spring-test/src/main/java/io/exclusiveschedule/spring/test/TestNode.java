@@ -12,6 +12,7 @@ import io.exclusiveschedule.spring.internal.runtime.Stores;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -105,7 +106,7 @@ final class TestNode {
         }
     }
 
-    /** Drops the records, the runs, and the schedules that a test has given. */
+    /** Drops the records, the receipts, the runs, and the schedules that a test has given. */
     void startAfresh(Instant start) {
         die();
         jobs().filter(job -> !firstJobs.contains(job.name()))
@@ -118,6 +119,9 @@ final class TestNode {
         time.freeze(Duration.ofDays(1));
         time.startAt(start);
         ((InMemoryLockProvider) store.provider()).clear();
+        if (specs().anyMatch(LockSpec::fenced)) {
+            store.leases().fence().ifPresent(fence -> fence.sweep(Long.MAX_VALUE, List::of));
+        }
         restartIfDead();
     }
 

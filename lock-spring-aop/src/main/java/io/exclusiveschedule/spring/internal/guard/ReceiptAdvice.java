@@ -11,6 +11,7 @@ import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.transaction.NoTransactionException;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
@@ -48,23 +49,30 @@ final class ReceiptAdvice implements MethodInterceptor {
 
     @Override
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        TransactionStatus transaction = currentTransaction();
+        if (transaction == null || !(Lease.find().orElse(null) instanceof ActiveLease lease)) {
+            return call.proceed();
+        }
         boolean returned = false;
         try {
             Object result = call.proceed();
+            // JPA would flush after the receipt, whose row lock would block the REQUIRES_NEW of an entity listener.
+            if (transaction.isNewTransaction() && !transaction.isRollbackOnly()) {
+                transaction.flush();
+            }
             returned = true;
             return result;
         } finally {
-            if (Lease.find().orElse(null) instanceof ActiveLease lease) {
-                tell(lease, returned);
-            }
+            lease.methodEnded(transaction, returned);
         }
     }
 
-    private static void tell(ActiveLease lease, boolean returned) {
+    private static @Nullable TransactionStatus currentTransaction() {
         try {
-            lease.methodEnded(TransactionAspectSupport.currentTransactionStatus(), returned);
+            return TransactionAspectSupport.currentTransactionStatus();
         } catch (NoTransactionException none) {
             // The interceptor has no manager, or a pointcut that leaves the method out, so nothing is going to commit.
+            return null;
         }
     }
 }
