@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +19,19 @@ public abstract class CommitGuard {
 
     @SuppressWarnings("ThreadLocalUsage") // Each fence guards its own runs, and there are few fences.
     private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
+    private final ToLongFunction<String> committedToken;
+    private final Function<String, RuntimeException> refusal;
 
-    /** For subclasses. */
-    protected CommitGuard() {}
+    /**
+     * For subclasses.
+     *
+     * @param committedToken reads a name's token outside any transaction
+     * @param refusal makes the exception that rolls a transaction back, from its message
+     */
+    protected CommitGuard(ToLongFunction<String> committedToken, Function<String, RuntimeException> refusal) {
+        this.committedToken = committedToken;
+        this.refusal = refusal;
+    }
 
     /** Reads the name's token in the current transaction, so that it cannot be raised until that ends; 0 if it has none. */
     protected abstract long hold(String name, long token, int depth);
@@ -33,11 +45,17 @@ public abstract class CommitGuard {
     /** Writes the checkpoint in the current transaction. Returns false if the thread has none that can write. */
     protected abstract boolean writeCheckpoint(Fence.Slot slot, long token, String text);
 
-    /** The name's token, read outside any transaction. */
-    protected abstract long committedToken(String name);
+    /** Whether this thread has a transaction open. */
+    protected abstract boolean isInTransaction();
 
-    /** The exception that rolls the transaction back. */
-    protected abstract RuntimeException refusal(String name, long token, String why);
+    /** See {@link Fence#checkCaller}. */
+    public final void checkCaller(String name) {
+        if (isInTransaction()) {
+            throw new IllegalStateException(
+                    "The fenced job \"" + name + "\" was called inside a transaction, which would"
+                            + " commit unchecked after the lock is released: call it outside, and begin transactions within it");
+        }
+    }
 
     /** See {@link Fence#guard}. */
     public final Fence.Scope guard(String name, long token, Runnable superseded) {
@@ -46,6 +64,11 @@ public abstract class CommitGuard {
         thread.runs.add(run);
         open.set(thread);
         return run;
+    }
+
+    /** The exception that rolls the transaction back. */
+    protected final RuntimeException refusal(String name, long token, String why) {
+        return refusal.apply("The transaction of \"" + name + "\" with the token " + token + " was rolled back: " + why);
     }
 
     /** Whether this thread is in a fenced run. */
@@ -173,7 +196,7 @@ public abstract class CommitGuard {
         /** In a snapshot, a raised fence shows as a conflict. Returns the higher token, or throws the failure. */
         private long higherToken(RuntimeException failure) {
             try {
-                long standing = committedToken(name);
+                long standing = committedToken.applyAsLong(name);
                 if (standing > token) {
                     return standing;
                 }

@@ -83,11 +83,6 @@ public interface Fence {
     /** The stretch of a thread's work that a fence guards. */
     interface Scope extends AutoCloseable {
 
-        /** One run's scopes in several databases, as one. They are closed in reverse. */
-        static Scope all(List<Scope> scopes) {
-            return new Scopes(List.copyOf(scopes));
-        }
-
         /** Says what is to become of a transaction that is about to commit. */
         default void expect(OwnTransaction transaction) {}
 

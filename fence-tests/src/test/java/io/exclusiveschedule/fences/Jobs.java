@@ -96,6 +96,12 @@ class Jobs {
         books.add("other");
     }
 
+    @ExclusiveSchedule(name = "export-#{#p0}", fenced = true)
+    @Transactional
+    public void export(String tenant) {
+        books.add(tenant);
+    }
+
     @ExclusiveSchedule(name = "unfenced")
     @Transactional
     public void unfenced() throws Exception {

@@ -230,6 +230,19 @@ abstract class ReceiptRules extends FencedSchedule {
         assertThat(books.fenceNames()).hasSize(2).allMatch(name -> name.endsWith("/stays"));
     }
 
+    @Test
+    void soAreThoseOfAnIdleDynamicNameAndNoOthersThatBeginLikeIt(@Autowired Fence fence) {
+        only("none");
+        fence.raise("export-of-another-store", 1);
+        jobs.export("idle");
+        jobs.export("busy");
+        passNights(5);
+        jobs.export("busy");
+        passNights(3);
+
+        assertThat(books.fenceNames()).containsExactlyInAnyOrder("export-busy", "export-of-another-store");
+    }
+
     private void outlastMaxRunTime() {
         time.advance(Duration.ofSeconds(61));
         assertThat(Lease.current().shouldStop()).isTrue();

@@ -4,10 +4,10 @@ import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
 import io.exclusiveschedule.LockRecord;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@link Claim#applyTo} in SQL. */
 final class Claims {
@@ -32,16 +32,14 @@ final class Claims {
     /** The update, and the same as one statement that also returns the records, if the database has such a thing. */
     private record Grant(Update.Statement<Claim> update, Optional<Update.Statement<Claim>> answering) {}
 
-    private final LockSql sql;
-    private final Records records;
+    private final Home home;
     private final Grant direct;
     private final Grant ofTick;
 
-    Claims(LockSql sql) {
-        this.sql = sql;
-        this.records = new Records(sql);
-        String now = sql.now();
-        String token = "GREATEST(token + 1, " + sql.vendor().epochMicros() + ")";
+    Claims(Home home) {
+        this.home = home;
+        String now = home.vendor().epochMillis();
+        String token = "GREATEST(token + 1, " + home.vendor().epochMicros() + ")";
         List<String> lease = List.of(
                 "token = " + token,
                 "owner = {owner}",
@@ -62,9 +60,9 @@ final class Claims {
                 "state = {state}");
         // A run that asked for no lockAtLeastFor binds nobody, even if the clock has stepped back.
         String free =
-                "paused = 0 AND NOT (" + sql.isHeld() + ") AND (not_before = started_at OR not_before <= " + now + ")";
-        String asExpected = "token = {expected_token} AND " + LockSql.same("outcome", "{expected_outcome}") + " AND "
-                + LockSql.same("state", "{expected_state}");
+                "paused = 0 AND NOT (" + Rows.isHeld(home.vendor()) + ") AND (not_before = started_at OR not_before <= " + now + ")";
+        String asExpected = "token = {expected_token} AND " + Rows.same("outcome", "{expected_outcome}") + " AND "
+                + Rows.same("state", "{expected_state}");
         direct = grant(new Update<>(lease, free, OF_EVERY_CLAIM));
         ofTick = grant(
                 new Update<>(both(schedule, lease), asExpected + " AND " + free, both(OF_EVERY_CLAIM, OF_A_TICK)));
@@ -72,12 +70,12 @@ final class Claims {
 
     private Grant grant(Update<Claim> update) {
         return new Grant(
-                sql.vendor().update(sql.table(), update),
-                sql.vendor().updateAndSelect(sql.table(), update, sql.timeAndColumns()));
+                home.vendor().update(home.table(), update),
+                home.vendor().updateAndSelect(home.table(), update, Records.timeAndColumns(home.vendor())));
     }
 
     List<Acquisition> claim(Session session, List<Claim> claims) throws SQLException {
-        Snapshots found = new Snapshots();
+        Records found = new Records();
         create(session, claims.stream().filter(Claims::expectsNoRecord).toList());
         apply(session, claims, found);
         // A direct claim expects nothing, so only now is it known to need a row, or to have met a rival that is gone.
@@ -88,7 +86,7 @@ final class Claims {
             create(
                     session,
                     again.stream()
-                            .filter(claim -> found.get(nameOf(claim)) == null)
+                            .filter(claim -> found.byName().get(nameOf(claim)) == null)
                             .toList());
             apply(session, again, found);
         }
@@ -97,15 +95,15 @@ final class Claims {
 
     private void create(Session session, List<Claim> claims) throws SQLException {
         for (List<Claim> batch :
-                Batches.byName(claims, Claims::nameOf, sql.vendor().longestList())) {
+                Batches.byName(claims, Claims::nameOf, home.vendor().longestList())) {
             List<List<String>> rows = batch.stream()
                     .map(claim -> List.of(nameOf(claim), claim.request().spec().job()))
                     .toList();
-            sql.vendor().insertAbsent(session, "INTO " + sql.table() + " (name, job)", rows);
+            home.vendor().insertAbsent(session, "INTO " + home.table() + " (name, job)", rows);
         }
     }
 
-    private void apply(Session session, List<Claim> claims, Snapshots found) throws SQLException {
+    private void apply(Session session, List<Claim> claims, Records found) throws SQLException {
         apply(session, direct, claims.stream().filter(Claim::isDirect).toList(), found);
         apply(
                 session,
@@ -114,26 +112,26 @@ final class Claims {
                 found);
     }
 
-    private void apply(Session session, Grant grant, List<Claim> claims, Snapshots found) throws SQLException {
+    private void apply(Session session, Grant grant, List<Claim> claims, Records found) throws SQLException {
         for (List<Claim> batch :
-                Batches.byName(claims, Claims::nameOf, sql.vendor().largestUpdate())) {
+                Batches.byName(claims, Claims::nameOf, home.vendor().largestUpdate())) {
             List<String> names = batch.stream().map(Claims::nameOf).toList();
-            names.forEach(found::remove);
+            names.forEach(found.byName()::remove);
             if (grant.answering().isPresent()) {
                 session.query(grant.answering().get().of(session, batch), found::add);
                 if (!found.hasTime()) {
-                    records.readInto(found, session, names);
+                    found.fetch(session, names);
                 }
             } else {
                 int written = session.update(grant.update().of(session, batch));
-                records.readInto(found, session, names);
+                found.fetch(session, names);
                 requireGranted(batch, written, found);
             }
         }
     }
 
     /** As a failure the grants are undone. As a refusal they would be held by nobody. */
-    private static void requireGranted(List<Claim> claims, int written, Snapshots found) throws SQLException {
+    private static void requireGranted(List<Claim> claims, int written, Records found) throws SQLException {
         long granted = claims.stream()
                 .filter(claim -> answer(claim, found) instanceof Acquisition.Granted)
                 .count();
@@ -142,16 +140,16 @@ final class Claims {
         }
     }
 
-    private static Acquisition answer(Claim claim, Snapshots found) {
-        return Acquisition.of(claim, found.get(nameOf(claim)), found.time());
+    private static Acquisition answer(Claim claim, Records found) {
+        return Acquisition.of(claim, found.byName().get(nameOf(claim)), found.time());
     }
 
     private static boolean expectsNoRecord(Claim claim) {
         return !claim.isDirect() && claim.expectedToken() == 0 && claim.expectedState() == null;
     }
 
-    private static boolean looksFree(Claim claim, Snapshots found) {
-        LockRecord record = found.get(nameOf(claim));
+    private static boolean looksFree(Claim claim, Records found) {
+        LockRecord record = found.byName().get(nameOf(claim));
         return record == null || record.obstacle(found.time()).isEmpty();
     }
 
@@ -160,8 +158,6 @@ final class Claims {
     }
 
     private static <T> List<T> both(List<T> first, List<T> second) {
-        List<T> all = new ArrayList<>(first);
-        all.addAll(second);
-        return all;
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

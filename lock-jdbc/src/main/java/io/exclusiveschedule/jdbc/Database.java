@@ -29,10 +29,6 @@ final class Database {
     private static final int MAX_TRIES = 3;
     private static final Logger log = LoggerFactory.getLogger(Database.class);
 
-    interface Step<T> {
-        T run(Session session, Vendor vendor) throws SQLException;
-    }
-
     /** What the pool's connections are like. If one had to be adapted, every one is asked. */
     private record Survey(Vendor.Link link, boolean adapts) {}
 
@@ -74,7 +70,7 @@ final class Database {
 
     Home home() {
         Home known = knownHome;
-        return known != null ? known : call("find the table", (session, vendor) -> session.home());
+        return known != null ? known : call("find the table", Session::home);
     }
 
     Optional<Vendor> vendorIfKnown() {
@@ -82,27 +78,27 @@ final class Database {
     }
 
     /** Runs a step, or throws {@link LockStoreException}. The action completes "Could not ...". */
-    <T> T call(String action, Step<T> step) {
+    <T> T call(String action, Session.Reader<Session, T> step) {
         return new Call<>(action, step, false).onWorker();
     }
 
     /** As {@link #call}, for a step that is frequent enough to be worth the caller's own thread. */
-    <T> T callOften(String action, Step<T> step) {
+    <T> T callOften(String action, Session.Reader<Session, T> step) {
         return new Call<>(action, step, false).onAnyThread();
     }
 
     /** As {@link #callOften}, for a renewal or a release, which may use the spare connection. */
-    <T> T callForLease(String action, Step<T> step) {
+    <T> T callForLease(String action, Session.Reader<Session, T> step) {
         return new Call<>(action, step, true).onAnyThread();
     }
 
     /** What is wrong with the database or the table, as far as can be told now, or else what the last check finds. */
-    List<String> checkSetUp(Step<List<String>> lastCheck) {
+    List<String> checkSetUp(Session.Reader<Session, List<String>> lastCheck) {
         try {
-            return call("check the set-up", (session, vendor) -> {
-                table.requireReadable(session, vendor);
+            return call("check the set-up", session -> {
+                table.requireReadable(session);
                 table.requireWritable(session);
-                return lastCheck.run(session, vendor);
+                return lastCheck.read(session);
             });
         } catch (SetUpException e) {
             return List.of(String.valueOf(e.getMessage()));
@@ -117,11 +113,11 @@ final class Database {
 
     private final class Call<T> {
         private final String action;
-        private final Step<T> step;
+        private final Session.Reader<Session, T> step;
         private final boolean forLease;
         private final Deadline deadline;
 
-        Call(String action, Step<T> step, boolean forLease) {
+        Call(String action, Session.Reader<Session, T> step, boolean forLease) {
             if (knownHome == null) {
                 beforeFirstContact.run();
             }
@@ -179,7 +175,7 @@ final class Database {
                 for (int tries = 1; ; tries++) {
                     try {
                         prepare(session, home, onWorker);
-                        return step.run(session, home.vendor());
+                        return step.read(session);
                     } catch (SQLException e) {
                         survey = null;
                         if (tries == MAX_TRIES || !SqlStates.isRolledBack(e)) {
@@ -207,14 +203,13 @@ final class Database {
         private Home findHome() throws SQLException {
             try (Session session = connections.openUnused(deadline)) {
                 session.useAutoCommit();
-                Vendor vendor = identify(session);
+                Vendor vendor = (chosenDialect != null ? chosenDialect : SqlDialect.detect(session.connection().getMetaData())).vendor();
                 knownVendor = vendor;
                 prepare(session, new Home(vendor, table.name(), ""), true);
                 if (!connections.canOpenUnused()) {
-                    table.requireUnambiguous(session, vendor);
+                    table.requireUnambiguous(session);
                 }
-                table.initializeIfAsked(session, vendor);
-                table.requireReadable(session, vendor);
+                table.prepare(session);
                 Home home = vendor.locate(session, table);
                 knownHome = home;
                 return home;
@@ -222,13 +217,6 @@ final class Database {
                 survey = null;
                 throw e;
             }
-        }
-
-        private Vendor identify(Session session) throws SQLException {
-            return (chosenDialect != null
-                            ? chosenDialect
-                            : SqlDialect.detect(session.connection().getMetaData()))
-                    .vendor();
         }
 
         /** After a failover or a firewall's reset, the pool's idle connections are as silent as this one was. */

@@ -2,37 +2,41 @@ package io.exclusiveschedule.jdbc;
 
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. */
-final class FenceTable {
+/**
+ * The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. These
+ * statements borrow a connection; those within the application's transactions are {@link JdbcGuard}'s.
+ */
+final class FenceTable implements Fence {
 
     private static final String NAME = "exclusive_fence";
     private static final String STANDING = "token, tick, window_end";
     private static final int PAGE_SIZE = 1_000;
 
+    private final List<FencedManager> managers;
     private final Database database;
-    private final Duration timeLimit;
+    private final JdbcGuard guard;
 
     FenceTable(
-            DataSource dataSource,
+            List<FencedManager> managers,
             SchemaInitialization initialization,
             @Nullable SqlDialect dialect,
-            Duration timeLimit) {
-        Table table =
-                new Table("fence", NAME, "name, token, tick, window_end, checkpoint", "name, token", initialization);
+            Duration timeLimit,
+            Runnable beforeFirstContact) {
+        Table table = new Table("fence", NAME, "name, " + STANDING + ", checkpoint", "name, token", initialization);
+        DataSource dataSource = managers.get(0).dataSource();
+        this.managers = managers;
         this.database = new Database(dataSource, table, dialect, timeLimit);
-        this.timeLimit = timeLimit;
+        this.guard = new JdbcGuard(dataSource, database::home, timeLimit, this::committedToken);
+        database.beforeFirstContact(beforeFirstContact);
         if (database.connections().areRouted()) {
             throw new SetUpException(
                     "The DataSource of the fence's transaction manager routes between databases, but the"
@@ -41,23 +45,30 @@ final class FenceTable {
         }
     }
 
-    void beforeFirstContact(Runnable action) {
-        database.beforeFirstContact(action);
+    @Override
+    public List<String> checkSetUp() {
+        managers.forEach(manager -> manager.listenWith(guard));
+        return database.checkSetUp(session -> List.of());
     }
 
-    List<String> checkSetUp() {
-        return database.checkSetUp((session, vendor) -> List.of());
+    @Override
+    public boolean covers(Object transactionManager) {
+        return managers.get(0).sibling(transactionManager).filter(managers::contains).isPresent();
+    }
+
+    @Override
+    public void checkCaller(String name) {
+        guard.checkCaller(name);
     }
 
     /** Writes only a higher token: under REPEATABLE READ any write would fail the rightful holder's transaction. */
-    Optional<Receipt> raise(String name, long token) {
-        return database.callOften("raise the fence", (session, vendor) -> {
+    @Override
+    public Optional<Receipt> raise(String name, long token) {
+        return database.callOften("raise the fence", session -> {
+            Home home = session.home();
             Sql raise = Sql.of(
-                    "UPDATE " + session.table() + " SET token = ? WHERE token < ? AND " + isNamed(vendor),
-                    token,
-                    token,
-                    name);
-            String returning = vendor.returning(STANDING);
+                    "UPDATE " + home.table() + " SET token = ? WHERE token < ? AND " + home.is("name"), token, token, name);
+            String returning = home.vendor().returning(STANDING);
             // Ends at the latest with the call's time limit.
             while (true) {
                 Standing standing = Standing.NONE;
@@ -66,120 +77,58 @@ final class FenceTable {
                 } else {
                     standing = session.query(raise.between("", returning), Standing::in);
                 }
-                if (standing.token == 0) {
-                    standing = session.query(select(session.home(), name), Standing::in);
-                }
+                standing = standing.token == 0 ? read(session, name) : standing;
                 if (standing.token >= token) {
                     return standing.token == token ? Optional.of(standing.receipt) : Optional.empty();
                 }
-                vendor.insertAbsent(session, "INTO " + session.table() + " (name)", List.of(List.of(name)));
+                String insert = "INSERT INTO " + home.table() + " (token, name) VALUES (?, " + home.exactText() + ")";
+                if (home.vendor().insertNew(session, Sql.of(insert, token, name))) {
+                    return Optional.of(Receipt.NONE);
+                }
             }
         });
     }
 
-    /** The committed token, read on another connection. */
-    long read(String name) {
-        return database.call(
-                        "read the fence",
-                        (session, vendor) -> session.query(select(session.home(), name), Standing::in))
-                .token;
-    }
-
-    /** The token, which then cannot be raised until this connection's transaction ends. */
-    long lock(Connection connection, String name) throws SQLException {
-        Home home = database.home();
-        Sql locking = select(home, name).between("", " " + home.vendor().shareLock());
-        return home.vendor()
-                .inTransaction(connection, home, locking, timeLimit, found -> Standing.in(found.getResultSet()))
-                .token;
-    }
-
-    boolean writeReceipt(Connection connection, String name, long token, Receipt receipt) throws SQLException {
-        Home home = database.home();
-        long tick = receipt.tick().toEpochMilli();
-        long end = receipt.windowEnd().toEpochMilli();
-        String update = "UPDATE " + home.table() + " SET tick = ?, window_end = ? WHERE " + isNamed(home.vendor())
-                + " AND token = ? AND (tick IS NULL OR tick < ? OR window_end < ?)";
-        return changes(connection, Sql.of(update, tick, end, name, token, tick, end));
-    }
-
-    /** In one statement where that exists: on MySQL, updates of missing rows would deadlock each other's inserts. */
-    boolean writeCheckpoint(Connection connection, Fence.Slot slot, long token, String text) throws SQLException {
-        Home home = database.home();
-        String orUpdate = home.vendor().onDuplicate(List.of("name"), List.of("token", "tick", "checkpoint"));
-        String update =
-                "UPDATE " + home.table() + " SET token = ?, tick = ?, checkpoint = ? WHERE " + isNamed(home.vendor());
-        String insert = "INSERT INTO " + home.table() + " (token, tick, checkpoint, name) VALUES (?, ?, ?, "
-                + home.vendor().asName("?") + ")" + orUpdate;
-        List<?> values = List.of(token, slot.work(), text, slot.entry());
-        if (!orUpdate.isEmpty() || !changes(connection, new Sql(update, values))) {
-            changes(connection, new Sql(insert, values));
-        }
-        return true;
+    @Override
+    public Scope guard(String name, long token, Runnable superseded) {
+        // Before every run, in case something has replaced a manager's listeners since.
+        managers.forEach(manager -> manager.listenWith(guard));
+        return guard.guard(name, token, superseded);
     }
 
     // The caller may be in a transaction, and such transactions may hold all of the pool's connections.
-    Optional<String> readCheckpoint(Fence.Slot slot) {
-        return database.callForLease(
-                "read a checkpoint",
-                (session, vendor) -> session.query(
-                        Sql.of(
-                                "SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND " + isNamed(vendor),
-                                slot.work(),
-                                slot.entry()),
-                        row -> row.next() ? Optional.ofNullable(row.getString(1)) : Optional.empty()));
-    }
-
-    void sweep(long belowToken, Function<String, List<String>> unwanted) {
-        List<String> page = List.of("");
-        while (!page.isEmpty()) {
-            page = namesAfter(page.get(page.size() - 1), belowToken);
-            page.stream().flatMap(name -> unwanted.apply(name).stream()).forEach(name -> delete(name, belowToken));
-        }
-    }
-
-    private List<String> namesAfter(String last, long belowToken) {
-        return database.call("list the fence", (session, vendor) -> {
-            Sql idle = Sql.of(
-                    "SELECT name FROM " + session.table() + " WHERE token < ? AND name > " + vendor.asName("?")
-                            + " ORDER BY name",
-                    belowToken,
-                    last);
-            return session.query(idle, PAGE_SIZE, rows -> {
-                List<String> names = new ArrayList<>();
-                while (rows.next()) {
-                    names.add(rows.getString(1));
-                }
-                return names;
-            });
+    @Override
+    public Optional<String> readCheckpoint(Slot slot) {
+        return database.callForLease("read a checkpoint", session -> {
+            String select = "SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND " + session.home().is("name");
+            return session.text(Sql.of(select, slot.work(), slot.entry()));
         });
     }
 
-    private void delete(String name, long belowToken) {
-        database.call(
-                "sweep the fence",
-                (session, vendor) -> session.update(Sql.of(
-                        "DELETE FROM " + session.table() + " WHERE token < ? AND " + isNamed(vendor),
-                        belowToken,
-                        name)));
-    }
-
-    /** See {@link Vendor#mayHaveWritten}. */
-    boolean mayHaveWritten(Connection readOnly) throws SQLException {
-        return database.home().vendor().mayHaveWritten(readOnly);
-    }
-
-    private boolean changes(Connection connection, Sql sql) throws SQLException {
+    @Override
+    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
         Home home = database.home();
-        return home.vendor().inTransaction(connection, home, sql, timeLimit, Statement::getUpdateCount) > 0;
+        String idle = " FROM " + home.table() + " WHERE token < ? AND name";
+        String select = "SELECT name" + idle + " > " + home.exactText() + " ORDER BY name";
+        String delete = "DELETE" + idle + " = " + home.exactText();
+        List<String> page = List.of("");
+        while (!page.isEmpty()) {
+            Sql next = Sql.of(select, belowToken, page.get(page.size() - 1));
+            page = database.call("list the fence", session -> session.list(next, PAGE_SIZE, row -> row.getString(1)));
+            page.stream()
+                    .flatMap(name -> unwanted.apply(name).stream())
+                    .forEach(name -> database.call(
+                            "sweep the fence", session -> session.update(Sql.of(delete, belowToken, name))));
+        }
     }
 
-    private static Sql select(Home home, String name) {
-        return Sql.of("SELECT " + STANDING + " FROM " + home.table() + " WHERE " + isNamed(home.vendor()), name);
+    private long committedToken(String name) {
+        return database.call("read the fence", session -> read(session, name)).token;
     }
 
-    private static String isNamed(Vendor vendor) {
-        return "name = " + vendor.asName("?");
+    private static Standing read(Session session, String name) throws SQLException {
+        String select = "SELECT " + STANDING + " FROM " + session.table() + " WHERE " + session.home().is("name");
+        return session.query(Sql.of(select, name), Standing::in);
     }
 
     private record Standing(long token, Receipt receipt) {

@@ -35,7 +35,7 @@ record FencedManager(AbstractPlatformTransactionManager manager, DataSource data
     }
 
     /** The other manager, if it commits through the same {@code DataSource}. */
-    Optional<FencedManager> sibling(PlatformTransactionManager other) {
+    Optional<FencedManager> sibling(Object other) {
         return find(other).filter(found -> found.dataSource.equals(dataSource));
     }
 

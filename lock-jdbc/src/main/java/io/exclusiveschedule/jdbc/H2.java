@@ -10,7 +10,7 @@ import java.util.Optional;
 /** H2, whose names are UTF-8 bytes because it applies its collation to every text column. */
 final class H2 extends Vendor {
     H2(String skipLocked) {
-        super("H2", "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP(6)) * 1000000 AS BIGINT)", skipLocked);
+        super("H2", "h2", "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP(6)) * 1000000 AS BIGINT)", skipLocked);
     }
 
     static boolean isInMemory(Connection connection) throws SQLException {
@@ -43,20 +43,10 @@ final class H2 extends Vendor {
         return Optional.of(new Template<>(this, beforeAndAfter, update.parameters()));
     }
 
-    @Override
-    boolean sortsByCodePoint() {
-        return true;
-    }
-
     // The time for each value grows with the list.
     @Override
     int longestList() {
         return 128;
-    }
-
-    @Override
-    String schemaName() {
-        return "h2";
     }
 
     @Override

@@ -4,20 +4,18 @@ import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes from the history table. It looks first, so that it takes no lock where there is nothing to delete. */
-record HistoryPruner(String table, Session session, Vendor vendor, HistoryLimits limits) {
+record HistoryPruner(Session session, HistoryLimits limits) {
     private static final int EXPIRED_PER_STATEMENT = 2_000;
 
     private record Tally(String job, HistoryEntry.Group group, int count, long oldestToken) {}
 
     void prune(List<String> jobs) throws SQLException {
         long now = session.query(
-                Sql.of("SELECT " + vendor.epochMillis() + ", COUNT(*) FROM " + table + " WHERE 1 = 0"),
+                Sql.of("SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table() + " WHERE 1 = 0"),
                 row -> row.next() ? row.getLong(1) : 0);
         long oldestKept = limits.oldestToken(Instant.ofEpochMilli(now));
         for (Tally tally : tallies(jobs)) {
@@ -36,24 +34,14 @@ record HistoryPruner(String table, Session session, Vendor vendor, HistoryLimits
             return List.of();
         }
         List<String> padded = Batches.padded(jobs);
-        String select = "SELECT job, kind, COUNT(*), MIN(token) FROM " + table + " WHERE job IN "
-                + Batches.placeholders(vendor.asName("?"), padded) + " GROUP BY job, kind";
-        return session.query(new Sql(select, padded), rows -> {
-            List<Tally> tallies = new ArrayList<>();
-            while (rows.next()) {
-                tallies.add(new Tally(
-                        rows.getString(1),
-                        HistoryEntry.Group.valueOf(rows.getString(2)),
-                        rows.getInt(3),
-                        rows.getLong(4)));
-            }
-            return tallies;
-        });
+        String select = "SELECT job, kind, COUNT(*), MIN(token) FROM " + session.table() + " WHERE " + session.home().isAnyOf("job", padded) + " GROUP BY job, kind";
+        return session.list(new Sql(select, padded), 0, row ->
+                new Tally(row.getString(1), HistoryEntry.Group.valueOf(row.getString(2)), row.getInt(3), row.getLong(4)));
     }
 
     private @Nullable String lastThatFits(Tally tally) throws SQLException {
-        String newest = "SELECT id FROM " + table + " WHERE " + isOfGroup() + " ORDER BY id DESC"
-                + vendor.firstRowsOfSubquery(limits.maxCount(tally.group()));
+        String newest = "SELECT id FROM " + session.table() + " WHERE " + isOfGroup() + " ORDER BY id DESC"
+                + session.vendor().firstRowsOfSubquery(limits.maxCount(tally.group()));
         return value(Sql.of(
                 "SELECT MIN(id) FROM (" + newest + ") kept",
                 tally.job(),
@@ -63,7 +51,7 @@ record HistoryPruner(String table, Session session, Vendor vendor, HistoryLimits
     private void deleteBefore(Tally tally, @Nullable String id) throws SQLException {
         if (id != null) {
             session.update(Sql.of(
-                    "DELETE FROM " + table + " WHERE " + isOfGroup() + " AND id < " + vendor.asName("?"),
+                    "DELETE FROM " + session.table() + " WHERE " + isOfGroup() + " AND id < " + session.home().exactText(),
                     tally.job(),
                     tally.group().name(),
                     id));
@@ -73,21 +61,20 @@ record HistoryPruner(String table, Session session, Vendor vendor, HistoryLimits
     /** In steps that each commit, so that a backlog too large for one call's time limit shrinks all the same. */
     private void deleteExpired(long now) throws SQLException {
         Sql nextStep = Sql.of(
-                "SELECT MAX(expires_at) FROM (SELECT expires_at FROM " + table
+                "SELECT MAX(expires_at) FROM (SELECT expires_at FROM " + session.table()
                         + " WHERE expires_at < ? ORDER BY expires_at"
-                        + vendor.firstRowsOfSubquery(EXPIRED_PER_STATEMENT) + ") expired",
+                        + session.vendor().firstRowsOfSubquery(EXPIRED_PER_STATEMENT) + ") expired",
                 now);
         for (String upTo = value(nextStep); upTo != null; upTo = value(nextStep)) {
-            session.update(Sql.of("DELETE FROM " + table + " WHERE expires_at <= ?", Long.valueOf(upTo)));
+            session.update(Sql.of("DELETE FROM " + session.table() + " WHERE expires_at <= ?", Long.valueOf(upTo)));
         }
     }
 
     private @Nullable String value(Sql aggregate) throws SQLException {
-        return session.query(aggregate, row -> Optional.ofNullable(row.next() ? row.getString(1) : null))
-                .orElse(null);
+        return session.text(aggregate).orElse(null);
     }
 
     private String isOfGroup() {
-        return "job = " + vendor.asName("?") + " AND kind = ?";
+        return session.home().is("job") + " AND kind = ?";
     }
 }

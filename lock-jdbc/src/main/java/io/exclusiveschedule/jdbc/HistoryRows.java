@@ -75,26 +75,18 @@ final class HistoryRows {
                 entry.failure().map(HistoryFailure::stack).orElse(null));
     }
 
-    static List<HistoryEntry> entriesIn(ResultSet rows, boolean withStack) throws SQLException {
-        List<HistoryEntry> entries = new ArrayList<>();
-        while (rows.next()) {
-            entries.add(entryIn(rows, withStack));
-        }
-        return entries;
-    }
-
-    private static HistoryEntry entryIn(ResultSet row, boolean withStack) throws SQLException {
+    static HistoryEntry entryIn(ResultSet row, boolean withStack) throws SQLException {
         HistoryEntry entry = HistoryEntry.started(
                         row.getString("job"),
                         row.getString("name"),
                         row.getLong("token"),
                         row.getString("node"),
-                        time(row, "started_at"))
+                        Rows.time(row, "started_at"))
                 .withKey(row.getString("run_key"))
-                .withTick(row.getObject("tick") == null ? null : time(row, "tick"))
+                .withTick(Rows.optionalTime(row, "tick"))
                 .withAttempt(row.getInt("attempt"));
         if (row.getString("outcome") != null) {
-            entry = entry.withEnd(Outcome.valueOf(row.getString("outcome")), time(row, "finished_at"));
+            entry = entry.withEnd(Outcome.valueOf(row.getString("outcome")), Rows.time(row, "finished_at"));
         }
         if (row.getObject("keys_total") != null) {
             entry = entry.withKeyCounts(HistoryKeyCounts.of(
@@ -108,10 +100,6 @@ final class HistoryRows {
                     text(row, "error_type"), text(row, "error_message"), withStack ? text(row, "error_stack") : ""));
         }
         return entry;
-    }
-
-    private static Instant time(ResultSet row, String column) throws SQLException {
-        return Instant.ofEpochMilli(row.getLong(column));
     }
 
     private static String text(ResultSet row, String column) throws SQLException {

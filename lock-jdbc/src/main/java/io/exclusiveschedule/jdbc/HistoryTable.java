@@ -52,16 +52,16 @@ final class HistoryTable implements HistoryStore {
 
     @Override
     public void write(List<HistoryEntry> entries, HistoryLimits limits) {
-        database.call("write the history", (session, vendor) -> {
-            new HistoryWrites(session.table(), session, vendor, limits).write(entries);
+        database.call("write the history", session -> {
+            new HistoryWrites(session, limits).write(entries);
             return true;
         });
     }
 
     @Override
     public void prune(Collection<String> jobs, HistoryLimits limits) {
-        database.call("prune the history", (session, vendor) -> {
-            new HistoryPruner(session.table(), session, vendor, limits).prune(List.copyOf(jobs));
+        database.call("prune the history", session -> {
+            new HistoryPruner(session, limits).prune(List.copyOf(jobs));
             return true;
         });
     }
@@ -72,28 +72,26 @@ final class HistoryTable implements HistoryStore {
                         query.outcomes().stream().sorted().map(outcome -> "outcome = '" + outcome.name() + "'"),
                         Stream.of(query.unfinished() ? "outcome IS NULL" : "1 = 0"))
                 .collect(Collectors.joining(" OR "));
-        return inTurn((session, vendor) -> {
+        return inTurn(session -> {
             String select =
-                    "SELECT " + HistoryRows.COLUMNS + " FROM " + session.table() + " WHERE job = " + vendor.asName("?")
-                            + " AND id < " + vendor.asName("?") + " AND (" + outcomes + ") ORDER BY id DESC";
-            return session.query(
+                    "SELECT " + HistoryRows.COLUMNS + " FROM " + session.table() + " WHERE " + session.home().is("job") + " AND id < " + session.home().exactText() + " AND (" + outcomes + ") ORDER BY id DESC";
+            return session.list(
                     Sql.of(select, query.job(), query.before().orElse(HistoryEntry.lowestId(Long.MAX_VALUE))),
                     query.limit(),
-                    rows -> HistoryRows.entriesIn(rows, true));
+                    row -> HistoryRows.entryIn(row, true));
         });
     }
 
     @Override
     public Map<String, List<HistoryEntry>> latest(Collection<String> jobs, int limit) {
-        return inTurn((session, vendor) -> {
+        return inTurn(session -> {
             String ofOneJob = "SELECT * FROM (SELECT " + HistoryRows.WITHOUT_STACK + " FROM " + session.table()
-                    + " WHERE job = "
-                    + vendor.asName("?") + " AND run_key IS NULL ORDER BY id DESC" + vendor.firstRowsOfSubquery(limit)
+                    + " WHERE " + session.home().is("job") + " AND run_key IS NULL ORDER BY id DESC" + session.vendor().firstRowsOfSubquery(limit)
                     + ") latest";
             List<HistoryEntry> found = new ArrayList<>();
             for (List<String> batch : Batches.of(jobs.stream().distinct().toList(), JOBS_PER_STATEMENT)) {
                 String select = String.join(" UNION ALL ", Collections.nCopies(batch.size(), ofOneJob));
-                found.addAll(session.query(new Sql(select, batch), rows -> HistoryRows.entriesIn(rows, false)));
+                found.addAll(session.list(new Sql(select, batch), 0, row -> HistoryRows.entryIn(row, false)));
             }
             found.sort(Comparator.comparingLong(HistoryEntry::token)
                     .thenComparing(HistoryEntry::id)
@@ -103,7 +101,7 @@ final class HistoryTable implements HistoryStore {
     }
 
     /** One read at a time, or open dashboards would fill the application's pool while the table is slow. */
-    private <T> T inTurn(Database.Step<T> read) {
+    private <T> T inTurn(Session.Reader<Session, T> read) {
         try {
             if (!reading.tryAcquire(timeLimit.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new LockStoreException("Could not read the history in the table " + table
@@ -122,7 +120,7 @@ final class HistoryTable implements HistoryStore {
 
     @Override
     public List<String> checkSetUp() {
-        return database.checkSetUp((session, vendor) -> {
+        return database.checkSetUp(session -> {
             try {
                 session.update(Sql.of("DELETE FROM " + session.table() + " WHERE 1 = 0"));
                 return List.of();

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a batch of entries into the history table, with a few statements where the database has an upsert. */
-record HistoryWrites(String table, Session session, Vendor vendor, HistoryLimits limits) {
+record HistoryWrites(Session session, HistoryLimits limits) {
     private static final int ROWS_PER_STATEMENT = 100;
     private static final String UNTRANSLATABLE_CHARACTER = "22P05";
 
@@ -47,7 +47,7 @@ record HistoryWrites(String table, Session session, Vendor vendor, HistoryLimits
 
     private void remove(List<HistoryEntry> batch) throws SQLException {
         session.update(new Sql(
-                "DELETE FROM " + table + " WHERE " + String.join(" OR ", nCopies(batch.size(), "(" + isEntry() + ")")),
+                "DELETE FROM " + session.table() + " WHERE " + String.join(" OR ", nCopies(batch.size(), "(" + isEntry() + ")")),
                 batch.stream()
                         .flatMap(entry -> Stream.of(entry.job(), entry.id()))
                         .toList()));
@@ -66,17 +66,17 @@ record HistoryWrites(String table, Session session, Vendor vendor, HistoryLimits
     }
 
     private void store(List<HistoryEntry> batch, boolean replace) throws SQLException {
-        String ending = vendor.onDuplicate(HistoryRows.KEY, replace ? HistoryRows.OF_THE_END : List.of());
+        String ending = session.vendor().onDuplicate(HistoryRows.KEY, replace ? HistoryRows.OF_THE_END : List.of());
         if (!ending.isEmpty()) {
             session.update(insert(batch).between("", ending));
             return;
         }
         for (HistoryEntry entry : batch) {
-            if (!vendor.insertNew(session, insert(List.of(entry))) && replace) {
+            if (!session.vendor().insertNew(session, insert(List.of(entry))) && replace) {
                 List<@Nullable Object> values = new ArrayList<>(HistoryRows.endOf(entry));
                 values.addAll(List.of(entry.job(), entry.id()));
                 String assignments = String.join(" = ?, ", HistoryRows.OF_THE_END) + " = ?";
-                session.update(new Sql("UPDATE " + table + " SET " + assignments + " WHERE " + isEntry(), values));
+                session.update(new Sql("UPDATE " + session.table() + " SET " + assignments + " WHERE " + isEntry(), values));
             }
         }
     }
@@ -84,16 +84,16 @@ record HistoryWrites(String table, Session session, Vendor vendor, HistoryLimits
     private Sql insert(List<HistoryEntry> batch) {
         List<@Nullable Object> values = new ArrayList<>();
         batch.forEach(entry -> values.addAll(HistoryRows.valuesOf(entry, limits)));
-        String row = "(" + vendor.asName("?") + ", " + vendor.asName("?")
+        String row = "(" + session.home().exactText() + ", " + session.home().exactText()
                 + ", ?".repeat(values.size() / batch.size() - HistoryRows.KEY.size()) + ")";
         return new Sql(
-                "INSERT INTO " + table + " (" + HistoryRows.COLUMNS + ") VALUES "
+                "INSERT INTO " + session.table() + " (" + HistoryRows.COLUMNS + ") VALUES "
                         + String.join(", ", nCopies(batch.size(), row)),
                 values);
     }
 
     private String isEntry() {
-        return "job = " + vendor.asName("?") + " AND id = " + vendor.asName("?");
+        return session.home().is("job") + " AND " + session.home().is("id");
     }
 
     private static HistoryEntry inAscii(HistoryEntry entry) {

@@ -1,17 +1,14 @@
 package io.exclusiveschedule.jdbc;
 
+import io.exclusiveschedule.CompositeFence;
 import io.exclusiveschedule.Fence;
-import io.exclusiveschedule.Receipt;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.annotation.Scope;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -22,11 +19,9 @@ import org.springframework.util.function.SingletonSupplier;
  * auto-commit statements, other threads or other databases. The table {@code exclusive_fence} must be in the managers'
  * database. A refused commit throws {@link FencedOutException}.
  */
-public final class JdbcFence implements Fence {
+public final class JdbcFence extends CompositeFence {
 
-    private record Parts(List<FencedManager> managers, FenceTable table, JdbcGuard guard) {}
-
-    private final SingletonSupplier<Parts> parts;
+    private final SingletonSupplier<List<Fence>> parts;
     private final BooleanSupplier applicable;
     private volatile Runnable beforeFirstContact = () -> {};
 
@@ -41,13 +36,8 @@ public final class JdbcFence implements Fence {
         SqlDialect dialect = builder.dialect;
         Duration timeLimit = builder.timeLimit;
         applicable = builder.applicable;
-        parts = SingletonSupplier.of(() -> {
-            List<FencedManager> managers = lookUp.get();
-            DataSource dataSource = managers.get(0).dataSource();
-            FenceTable table = new FenceTable(dataSource, initialization, dialect, timeLimit);
-            table.beforeFirstContact(beforeFirstContact);
-            return new Parts(managers, table, new JdbcGuard(dataSource, table));
-        });
+        parts = SingletonSupplier.of(() ->
+                List.of(new FenceTable(lookUp.get(), initialization, dialect, timeLimit, beforeFirstContact)));
     }
 
     /**
@@ -69,7 +59,7 @@ public final class JdbcFence implements Fence {
     @Override
     public List<String> checkSetUp() {
         try {
-            return listening().table().checkSetUp();
+            return super.checkSetUp();
         } catch (SetUpException e) {
             return List.of(String.valueOf(e.getMessage()));
         }
@@ -81,50 +71,12 @@ public final class JdbcFence implements Fence {
     }
 
     @Override
-    public boolean covers(Object transactionManager) {
-        List<FencedManager> managers = parts.obtain().managers();
-        return transactionManager instanceof PlatformTransactionManager manager
-                && managers.get(0).sibling(manager).filter(managers::contains).isPresent();
-    }
-
-    @Override
-    public void checkCaller(String name) {
-        if (parts.obtain().guard().isInTransaction()) {
-            throw new IllegalStateException(
-                    "The fenced job \"" + name + "\" was called inside a transaction, which would"
-                            + " commit unchecked after the lock is released: call it outside, and begin transactions within it");
-        }
-    }
-
-    @Override
-    public Optional<Receipt> raise(String name, long token) {
-        return parts.obtain().table().raise(name, token);
-    }
-
-    @Override
-    public Scope guard(String name, long token, Runnable superseded) {
-        return listening().guard().guard(name, token, superseded);
-    }
-
-    @Override
-    public Optional<String> readCheckpoint(Slot slot) {
-        return parts.obtain().table().readCheckpoint(slot);
-    }
-
-    @Override
-    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
-        parts.obtain().table().sweep(belowToken, unwanted);
+    protected List<Fence> parts() {
+        return parts.obtain();
     }
 
     void beforeFirstContact(Runnable action) {
         beforeFirstContact = action;
-    }
-
-    // Before every run, in case something has replaced a manager's listeners since.
-    private Parts listening() {
-        Parts found = parts.obtain();
-        found.managers().forEach(manager -> manager.listenWith(found.guard()));
-        return found;
     }
 
     /** The settings of a {@link JdbcFence}. */

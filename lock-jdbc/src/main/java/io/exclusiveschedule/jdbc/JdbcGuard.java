@@ -6,7 +6,13 @@ import io.exclusiveschedule.CommitGuard;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.UncategorizedSQLException;
@@ -26,15 +32,19 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class JdbcGuard extends CommitGuard implements TransactionExecutionListener {
 
     private final DataSource dataSource;
-    private final FenceTable table;
+    private final Supplier<Home> found;
+    private final Duration timeLimit;
 
-    JdbcGuard(DataSource dataSource, FenceTable table) {
+    JdbcGuard(DataSource dataSource, Supplier<Home> found, Duration timeLimit, ToLongFunction<String> committedToken) {
+        super(committedToken, FencedOutException::new);
         this.dataSource = dataSource;
-        this.table = table;
+        this.found = found;
+        this.timeLimit = timeLimit;
     }
 
     // A manager whose synchronization is switched off binds the connection and does nothing else.
-    boolean isInTransaction() {
+    @Override
+    protected boolean isInTransaction() {
         return TransactionSynchronizationManager.isActualTransactionActive()
                 || (!TransactionSynchronizationManager.isSynchronizationActive() && hasConnection());
     }
@@ -62,49 +72,61 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     }
 
     private boolean mayHaveWritten() {
-        return onConnection("Checking a read-only transaction", table::mayHaveWritten);
+        return onConnection("Checking a read-only transaction", found.get().vendor()::mayHaveWritten);
     }
 
     @Override
     protected long hold(String name, long token, int depth) {
-        requireConnection(name, token);
-        return onConnection("Checking the fence of \"" + name + "\"", connection -> table.lock(connection, name));
+        if (!hasConnection()) {
+            throw refusal(name, token, "its manager does not expose the JDBC connection");
+        }
+        Home home = found.get();
+        String select = "SELECT token FROM " + home.table() + " WHERE " + home.is("name") + " " + home.vendor().shareLock();
+        return send("Checking the fence of \"" + name + "\"", Sql.of(select, name), statement -> {
+            ResultSet row = statement.getResultSet();
+            return row.next() ? row.getLong(1) : 0;
+        });
     }
 
     @Override
     protected boolean writeReceipt(String name, long token, Receipt receipt, int depth) {
-        requireConnection(name, token);
-        return onConnection(
-                "Writing the receipt of \"" + name + "\"",
-                connection -> table.writeReceipt(connection, name, token, receipt));
+        Home home = found.get();
+        long tick = receipt.tick().toEpochMilli();
+        long end = receipt.windowEnd().toEpochMilli();
+        String update = "UPDATE " + home.table() + " SET tick = ?, window_end = ? WHERE " + home.is("name")
+                + " AND token = ? AND (tick IS NULL OR tick < ? OR window_end < ?)";
+        return hasConnection() && changes(Sql.of(update, tick, end, name, token, tick, end));
     }
 
+    /** In one statement where that exists: on MySQL, updates of missing rows would deadlock each other's inserts. */
     @Override
     protected boolean writeCheckpoint(Fence.Slot slot, long token, String text) {
-        return isInTransaction()
-                && hasConnection()
-                && onConnection(
-                        "Writing a checkpoint", connection -> table.writeCheckpoint(connection, slot, token, text));
+        if (!isInTransaction() || !hasConnection()) {
+            return false;
+        }
+        Home home = found.get();
+        String orUpdate = home.vendor().onDuplicate(List.of("name"), List.of("token", "tick", "checkpoint"));
+        String update = "UPDATE " + home.table() + " SET token = ?, tick = ?, checkpoint = ? WHERE " + home.is("name");
+        String insert = "INSERT INTO " + home.table() + " (token, tick, checkpoint, name) VALUES (?, ?, ?, "
+                + home.exactText() + ")" + orUpdate;
+        List<?> values = List.of(token, slot.work(), text, slot.entry());
+        if (!orUpdate.isEmpty() || !changes(new Sql(update, values))) {
+            changes(new Sql(insert, values));
+        }
+        return true;
     }
 
-    @Override
-    protected long committedToken(String name) {
-        return table.read(name);
+    private boolean changes(Sql sql) {
+        return send("Writing to the fence", sql, Statement::getUpdateCount) > 0;
     }
 
-    @Override
-    protected RuntimeException refusal(String name, long token, String why) {
-        return new FencedOutException(name, token, why);
+    private <T> T send(String task, Sql sql, Session.Reader<Statement, T> reader) {
+        Home home = found.get();
+        return onConnection(task, connection -> home.vendor().inTransaction(connection, home, sql, timeLimit, reader));
     }
 
     private boolean hasConnection() {
         return TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder;
-    }
-
-    private void requireConnection(String name, long token) {
-        if (!hasConnection()) {
-            throw refusal(name, token, "its manager does not expose the JDBC connection");
-        }
     }
 
     private <T> T onConnection(String task, Session.Reader<Connection, T> statement) {

@@ -57,13 +57,13 @@ public final class JdbcLockProvider implements LockProvider {
 
     @Override
     public StoreSnapshot read(Collection<String> names) {
-        return database.call("read records", (session, vendor) -> new Records(sql(session)).read(session, names));
+        return database.call("read records", session -> Records.read(session, names));
     }
 
     @Override
     public List<Acquisition> claim(List<Claim> claims) {
         return database.callOften(
-                "acquire a lock", (session, vendor) -> steps(session).claims().claim(session, claims));
+                "acquire a lock", session -> steps(session).claims().claim(session, claims));
     }
 
     @Override
@@ -72,26 +72,26 @@ public final class JdbcLockProvider implements LockProvider {
             return List.of();
         }
         return database.callForLease(
-                "renew leases", (session, vendor) -> steps(session).renewals().renew(session, leases));
+                "renew leases", session -> steps(session).renewals().renew(session, leases));
     }
 
     @Override
     public List<Boolean> release(List<Release> releases) {
         return database.callForLease(
-                "release a lock", (session, vendor) -> steps(session).releases().release(session, releases));
+                "release a lock", session -> steps(session).releases().release(session, releases));
     }
 
     @Override
     public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
         return database.call(
                 "write a record",
-                (session, vendor) -> new WholeRecords(sql(session)).replace(session, expected, replacement));
+                session -> new WholeRecords(session).replace(expected, replacement));
     }
 
     @Override
     public boolean delete(LockRecord expected) {
         return database.call(
-                "delete a record", (session, vendor) -> new WholeRecords(sql(session)).delete(session, expected));
+                "delete a record", session -> new WholeRecords(session).delete(expected));
     }
 
     @Override
@@ -102,7 +102,7 @@ public final class JdbcLockProvider implements LockProvider {
         String after = cursor == null ? null : Pages.nameIn(cursor);
         return database.call(
                 "list records",
-                (session, vendor) -> new Pages(sql(session)).read(session, job, namePrefix, after, limit));
+                session -> new Pages(session).read(job, namePrefix, after, limit));
     }
 
     /** The table {@code exclusive_history}, or one named after the lock table if that has another name. */
@@ -119,7 +119,7 @@ public final class JdbcLockProvider implements LockProvider {
                     + " constructor, and put the tenant in the lock's name");
         }
         return database.checkSetUp(
-                (session, vendor) -> steps(session).renewals().checkSetUp(session));
+                session -> steps(session).renewals().checkSetUp(session));
     }
 
     @Override
@@ -138,16 +138,12 @@ public final class JdbcLockProvider implements LockProvider {
         history.beforeFirstContact(action);
     }
 
-    private static LockSql sql(Session session) {
-        return new LockSql(session.home());
-    }
-
     // Threads that race here build equal ones.
     private Steps steps(Session session) {
         Steps known = steps;
         if (known == null) {
-            LockSql sql = sql(session);
-            known = new Steps(new Claims(sql), new Renewals(sql), new Releases(sql));
+            Home home = session.home();
+            known = new Steps(new Claims(home), new Renewals(home), new Releases(home));
             steps = known;
         }
         return known;

@@ -20,7 +20,7 @@ final class MySql extends Vendor {
     private final boolean mariaDb;
 
     MySql(boolean mariaDb, String skipLocked) {
-        super(mariaDb ? "MariaDB" : "MySQL", "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))", skipLocked);
+        super(mariaDb ? "MariaDB" : "MySQL", "mysql", "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))", skipLocked);
         this.mariaDb = mariaDb;
     }
 
@@ -44,25 +44,10 @@ final class MySql extends Vendor {
         return "?";
     }
 
-    @Override
-    boolean sortsByCodePoint() {
-        return true;
-    }
-
     // A scan, which the optimiser prefers in a small table, would lock and wait for rows that were not asked for.
     @Override
     String byKey(String table) {
         return table + " FORCE INDEX (PRIMARY)";
-    }
-
-    @Override
-    String schemaName() {
-        return "mysql";
-    }
-
-    @Override
-    void insertAbsent(Session session, String into, List<List<String>> rows) throws SQLException {
-        session.update(values("INSERT " + into, rows, " ON DUPLICATE KEY UPDATE name = name"));
     }
 
     // ON DUPLICATE KEY counts a row whether or not it was there.
@@ -73,10 +58,10 @@ final class MySql extends Vendor {
 
     @Override
     String onDuplicate(List<String> key, List<String> replaced) {
-        return (replaced.isEmpty() ? key.subList(0, 1) : replaced)
-                .stream()
-                        .map(column -> column + " = VALUES(" + column + ")")
-                        .collect(Collectors.joining(", ", " ON DUPLICATE KEY UPDATE ", ""));
+        String assignments = replaced.stream()
+                .map(column -> column + " = VALUES(" + column + ")")
+                .collect(Collectors.joining(", "));
+        return " ON DUPLICATE KEY UPDATE " + (replaced.isEmpty() ? key.get(0) + " = " + key.get(0) : assignments);
     }
 
     @Override

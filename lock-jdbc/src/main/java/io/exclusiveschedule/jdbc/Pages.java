@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's records in the order of the primary key, since {@code job} has no index. */
-record Pages(LockSql sql) {
+record Pages(Session session) {
     private static final String CURSOR = "after:";
 
     /** The last name of the page that gave this cursor. */
@@ -21,32 +21,33 @@ record Pages(LockSql sql) {
         return cursor.substring(CURSOR.length());
     }
 
-    RecordPage read(Session session, String job, String prefix, @Nullable String after, int limit) throws SQLException {
+    RecordPage read(String job, String prefix, @Nullable String after, int limit) throws SQLException {
+        Home home = session.home();
         Map<String, String> conditions = new LinkedHashMap<>();
         conditions.put("job = %s", job);
         conditions.put("name <> %s", job);
         if (after != null) {
             conditions.put("name > %s", after);
         }
-        if (sql.vendor().sortsByCodePoint() && !prefix.isEmpty()) {
-            // Not LIKE, which keeps PostgreSQL's cached plan off the index and has missed emoji on MySQL.
+        if (home.vendor().isBuiltIn() && !prefix.isEmpty()) {
+            // Their names sort by code point. Not LIKE, which keeps PostgreSQL's cached plan off the index and has missed emoji on MySQL.
             conditions.put("name >= %s", prefix);
             firstBeyond(prefix).ifPresent(end -> conditions.put("name < %s", end));
         } else if (!prefix.isEmpty()) {
             conditions.put("name LIKE %s ESCAPE '!'", prefix.replaceAll("[!%_]", "!$0") + "%");
         }
-        String select = "SELECT " + sql.timeAndColumns() + " FROM " + sql.tableByKey()
+        String select = "SELECT " + Records.timeAndColumns(home.vendor()) + " FROM " + home.tableByKey()
                 + " WHERE "
                 + String.join(" AND ", conditions.keySet())
-                        .replace("%s", sql.vendor().asName("?"))
+                        .replace("%s", home.exactText())
                 + " ORDER BY name";
-        Snapshots found = session.query(new Sql(select, List.copyOf(conditions.values())), limit, new Snapshots()::add);
-        List<String> names = found.names();
+        Records found = session.query(new Sql(select, List.copyOf(conditions.values())), limit, new Records()::add);
+        List<String> names = List.copyOf(found.byName().keySet());
         if (names.isEmpty()) {
-            return RecordPage.of(new Records(sql).read(session, List.of()), null);
+            return RecordPage.of(Records.read(session, List.of()), null);
         }
         // MySQL pads with blanks when it compares, so "a" is in the range of the prefix "a ".
-        names.stream().filter(name -> !name.startsWith(prefix)).forEach(found::remove);
+        names.stream().filter(name -> !name.startsWith(prefix)).forEach(found.byName()::remove);
         return RecordPage.of(found.snapshot(), names.size() < limit ? null : CURSOR + names.get(limit - 1));
     }
 

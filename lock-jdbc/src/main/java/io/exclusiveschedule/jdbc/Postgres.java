@@ -30,7 +30,7 @@ final class Postgres extends Vendor {
     private static final String LOCK = "FOR NO KEY UPDATE";
 
     Postgres(String skipLocked) {
-        super("PostgreSQL", "CAST(date_part('epoch', statement_timestamp()) * 1000000 AS BIGINT)", skipLocked);
+        super("PostgreSQL", "postgresql", "CAST(date_part('epoch', statement_timestamp()) * 1000000 AS BIGINT)", skipLocked);
     }
 
     @Override
@@ -48,16 +48,6 @@ final class Postgres extends Vendor {
         return " LIMIT " + count;
     }
 
-    @Override
-    boolean sortsByCodePoint() {
-        return true;
-    }
-
-    @Override
-    String schemaName() {
-        return "postgresql";
-    }
-
     // Two IF NOT EXISTS at once collide in the catalog. The advisory lock ends with the statement.
     @Override
     String creation(String table, String ddl) {
@@ -68,11 +58,6 @@ final class Postgres extends Vendor {
                 %s
                 END IF;
                 END $$""".formatted(table, ddl);
-    }
-
-    @Override
-    void insertAbsent(Session session, String into, List<List<String>> rows) throws SQLException {
-        insertNew(session, values("INSERT " + into, rows, ""));
     }
 
     @Override

@@ -1,37 +1,79 @@
 package io.exclusiveschedule.jdbc;
 
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.StoreSnapshot;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Reads records by their names. */
-record Records(LockSql sql) {
+/** Gathers the records that one or more statements return. A later row of a name replaces an earlier one. */
+final class Records {
+    private final Map<String, LockRecord> records = new LinkedHashMap<>();
+    private @Nullable Instant time;
 
-    StoreSnapshot read(Session session, Collection<String> names) throws SQLException {
-        Snapshots found = new Snapshots();
+    static StoreSnapshot read(Session session, Collection<String> names) throws SQLException {
+        Records found = new Records();
         if (names.isEmpty()) {
-            session.query(select("1 = 0", List.of()), found::add);
+            found.select(session, "1 = 0", List.of());
         }
-        readInto(found, session, List.copyOf(names));
+        found.fetch(session, List.copyOf(names));
         return found.snapshot();
     }
 
-    void readInto(Snapshots found, Session session, List<String> names) throws SQLException {
-        for (List<String> batch : Batches.of(names, sql.vendor().longestList())) {
+    void fetch(Session session, List<String> names) throws SQLException {
+        for (List<String> batch : Batches.of(names, session.vendor().longestList())) {
             List<String> padded = Batches.padded(batch);
-            session.query(select(sql.nameIn(padded), padded), found::add);
+            select(session, session.home().isAnyOf("name", padded), padded);
         }
     }
 
-    /** The matching records, or one row with the store's time if there are none. */
-    private Sql select(String condition, List<String> values) {
+    /** Adds the matching records, or only the store's time if there are none. */
+    private void select(Session session, String condition, List<String> values) throws SQLException {
         // Exactly one row, in a form that needs no DUAL and no bare SELECT.
-        String clock = "(SELECT COUNT(*) AS nothing_counted, " + sql.now() + " AS store_time FROM " + sql.table()
-                + " WHERE 1 = 0) store_clock";
-        return new Sql(
-                "SELECT store_time, " + Rows.COLUMNS + " FROM " + clock + " LEFT JOIN " + sql.table() + " ON "
-                        + condition,
-                values);
+        String clock = "(SELECT COUNT(*) AS nothing_counted, " + session.vendor().epochMillis() + " AS store_time FROM "
+                + session.table() + " WHERE 1 = 0) store_clock";
+        String joined = clock + " LEFT JOIN " + session.table() + " ON " + condition;
+        session.query(new Sql("SELECT store_time, " + Rows.COLUMNS + " FROM " + joined, values), this::add);
+    }
+
+    /** What {@link #add} reads. */
+    static String timeAndColumns(Vendor vendor) {
+        return vendor.epochMillis() + " AS store_time, " + Rows.COLUMNS;
+    }
+
+    /** In a row that only tells the time, the other columns are null. */
+    Records add(ResultSet rows) throws SQLException {
+        while (rows.next()) {
+            // The earliest: by a later time, a lease that was read first and has been renewed since would look expired.
+            time = time != null ? time : Rows.time(rows, "store_time");
+            String name = rows.getString("name");
+            if (name != null) {
+                records.put(name, Rows.record(name, rows));
+            }
+        }
+        return this;
+    }
+
+    /** In the order of their first rows. Removing one from the map removes it here. */
+    Map<String, LockRecord> byName() {
+        return records;
+    }
+
+    boolean hasTime() {
+        return time != null;
+    }
+
+    Instant time() {
+        return Objects.requireNonNull(time, "no statement has returned a row");
+    }
+
+    StoreSnapshot snapshot() {
+        return new StoreSnapshot(time(), records);
     }
 }

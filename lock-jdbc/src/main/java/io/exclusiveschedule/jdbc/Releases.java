@@ -30,11 +30,11 @@ final class Releases {
         }
     }
 
-    private final LockSql sql;
+    private final Home home;
     private final Map<Kind, Update.Statement<Release>> statements = new ConcurrentHashMap<>();
 
-    Releases(LockSql sql) {
-        this.sql = sql;
+    Releases(Home home) {
+        this.home = home;
     }
 
     List<Boolean> release(Session session, List<Release> releases) throws SQLException {
@@ -43,15 +43,14 @@ final class Releases {
                 releases.stream().collect(Collectors.groupingBy(Kind::of)).entrySet()) {
             Update.Statement<Release> statement = statements.computeIfAbsent(alike.getKey(), this::statementFor);
             for (List<Release> batch : Batches.byName(
-                    alike.getValue(), Releases::nameOf, sql.vendor().largestUpdate())) {
+                    alike.getValue(), Releases::nameOf, home.vendor().largestUpdate())) {
                 ended += session.update(statement.of(session, batch));
             }
         }
         if (ended == releases.size()) {
             return Collections.nCopies(ended, true);
         }
-        Map<String, LockRecord> after = new Records(sql)
-                .read(session, releases.stream().map(Releases::nameOf).toList())
+        Map<String, LockRecord> after = Records.read(session, releases.stream().map(Releases::nameOf).toList())
                 .records();
         return releases.stream()
                 .map(release -> {
@@ -62,7 +61,7 @@ final class Releases {
     }
 
     private Update.Statement<Release> statementFor(Kind kind) {
-        String now = sql.now();
+        String now = home.vendor().epochMillis();
         Outcome outcome = kind.outcome();
         List<String> assignments = new ArrayList<>(List.of(
                 "locked_until = LEAST(locked_until, " + now + ")",
@@ -80,12 +79,12 @@ final class Releases {
         String condition = "owner IN ({owner...}) AND outcome IS NULL";
         if (kind.changesState()) {
             assignments.add("state = {state}");
-            condition += " AND " + LockSql.same("state", "{expected_state}");
+            condition += " AND " + Rows.same("state", "{expected_state}");
         }
         if (!kind.durable()) {
-            condition += sql.vendor().withoutWaitingForDisk();
+            condition += home.vendor().withoutWaitingForDisk();
         }
-        return sql.vendor().update(sql.table(), new Update<>(assignments, condition, PARAMETERS));
+        return home.vendor().update(home.table(), new Update<>(assignments, condition, PARAMETERS));
     }
 
     private static String ifItHadATick(String column, String value) {

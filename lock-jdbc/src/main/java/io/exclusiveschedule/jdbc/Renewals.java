@@ -32,20 +32,20 @@ final class Renewals {
         }
     }
 
-    private final LockSql sql;
+    private final Home home;
     private final Update.Statement<LockRequest> extension;
     private final Optional<Update.Statement<LockRequest>> inOneStatement;
 
-    Renewals(LockSql sql) {
-        this.sql = sql;
+    Renewals(Home home) {
+        this.home = home;
         Update<LockRequest> update = new Update<>(
                 List.of(
-                        "locked_until = GREATEST(locked_until, " + sql.now() + " + {lease})",
+                        "locked_until = GREATEST(locked_until, " + home.vendor().epochMillis() + " + {lease})",
                         "progress = COALESCE({progress}, progress)"),
-                "owner IN ({owner...}) AND " + sql.isHeld(),
+                "owner IN ({owner...}) AND " + Rows.isHeld(home.vendor()),
                 PARAMETERS);
-        extension = sql.vendor().update(sql.table(), update);
-        inOneStatement = sql.vendor().updateUnlockedRows(sql.table(), update, ANSWER);
+        extension = home.vendor().update(home.table(), update);
+        inOneStatement = home.vendor().updateUnlockedRows(home.table(), update, ANSWER);
     }
 
     /**
@@ -80,14 +80,14 @@ final class Renewals {
     /** Otherwise an old server or a wrong dialect would show only when the first long job lost its lease. */
     List<String> checkSetUp(Session session) throws SQLException {
         try {
-            session.query(Sql.of(selectHeld("1 = 0", sql.vendor().skipLocked())), ResultSet::next);
+            session.query(Sql.of(selectHeld("1 = 0", home.vendor().skipLocked())), ResultSet::next);
             return List.of();
         } catch (SQLException e) {
             if (!SqlStates.isBadSetUp(e)) {
                 throw e;
             }
-            return List.of("Leases in the table " + sql.table() + " could not be renewed (" + e.getMessage()
-                    + "): use at least MariaDB 10.6, MySQL 8 or H2 2.2, or correct the dialect " + sql.vendor());
+            return List.of("Leases in the table " + home.table() + " could not be renewed (" + e.getMessage()
+                    + "): use at least MariaDB 10.6, MySQL 8 or H2 2.2, or correct the dialect " + home.vendor());
         }
     }
 
@@ -103,8 +103,8 @@ final class Renewals {
             return session.query(inOneStatement.get().of(session, leases), Renewals::answersIn);
         }
         Map<Holder, Renewal> extended = new HashMap<>();
-        for (List<LockRequest> batch : Batches.of(leases, sql.vendor().longestList())) {
-            Map<Holder, Renewal> valid = held(session, batch, sql.vendor().skipLocked());
+        for (List<LockRequest> batch : Batches.of(leases, home.vendor().longestList())) {
+            Map<Holder, Renewal> valid = held(session, batch, home.vendor().skipLocked());
             List<LockRequest> reachable = batch.stream()
                     .filter(lease -> valid.containsKey(Holder.of(lease)))
                     .toList();
@@ -124,16 +124,16 @@ final class Renewals {
     /** The valid leases on the names of these, whoever owns them. */
     private Map<Holder, Renewal> held(Session session, List<LockRequest> leases, String locking) throws SQLException {
         Map<Holder, Renewal> held = new HashMap<>();
-        for (List<LockRequest> batch : Batches.of(leases, sql.vendor().longestList())) {
+        for (List<LockRequest> batch : Batches.of(leases, home.vendor().longestList())) {
             List<String> names =
                     Batches.padded(batch.stream().map(LockRequest::name).toList());
-            held.putAll(session.query(new Sql(selectHeld(sql.nameIn(names), locking), names), Renewals::answersIn));
+            held.putAll(session.query(new Sql(selectHeld(home.isAnyOf("name", names), locking), names), Renewals::answersIn));
         }
         return held;
     }
 
     private String selectHeld(String condition, String locking) {
-        return "SELECT " + ANSWER + " FROM " + sql.tableByKey() + " WHERE " + condition + " AND " + sql.isHeld() + " "
+        return "SELECT " + ANSWER + " FROM " + home.tableByKey() + " WHERE " + condition + " AND " + Rows.isHeld(home.vendor()) + " "
                 + locking;
     }
 

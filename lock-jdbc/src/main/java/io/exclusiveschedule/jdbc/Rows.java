@@ -23,6 +23,15 @@ final class Rows {
 
     private Rows() {}
 
+    static String isHeld(Vendor vendor) {
+        return "outcome IS NULL AND locked_until > " + vendor.epochMillis();
+    }
+
+    /** Equality under which two nulls are equal. Not every database has {@code IS NOT DISTINCT FROM}. */
+    static String same(String column, String value) {
+        return "(" + column + " = " + value + " OR (" + column + " IS NULL AND " + value + " IS NULL))";
+    }
+
     /** The value of every column. A part that the record lacks has the columns' defaults. */
     static Map<String, @Nullable Object> columns(LockRecord record) {
         LockRecord.LeasePart lease = record.lease();
@@ -94,11 +103,11 @@ final class Rows {
                 row.getInt("attempt"));
     }
 
-    private static Instant time(ResultSet row, String column) throws SQLException {
+    static Instant time(ResultSet row, String column) throws SQLException {
         return Instant.ofEpochMilli(row.getLong(column));
     }
 
-    private static @Nullable Instant optionalTime(ResultSet row, String column) throws SQLException {
+    static @Nullable Instant optionalTime(ResultSet row, String column) throws SQLException {
         Instant time = time(row, column);
         return row.wasNull() ? null : time;
     }

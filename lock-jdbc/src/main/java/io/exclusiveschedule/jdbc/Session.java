@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -72,6 +73,10 @@ final class Session implements AutoCloseable {
     /** The table's name with its schema, for a statement. */
     String table() {
         return home().table();
+    }
+
+    Vendor vendor() {
+        return home().vendor();
     }
 
     Vendor.Link link() {
@@ -151,6 +156,21 @@ final class Session implements AutoCloseable {
                 });
     }
 
+    <T> List<T> list(Sql sql, int maxRows, Reader<ResultSet, T> ofRow) throws SQLException {
+        return query(sql, maxRows, rows -> {
+            List<T> all = new ArrayList<>();
+            while (rows.next()) {
+                all.add(ofRow.read(rows));
+            }
+            return all;
+        });
+    }
+
+    /** The first column of the first row; empty if there is none, or it is null. */
+    Optional<String> text(Sql sql) throws SQLException {
+        return query(sql, row -> Optional.ofNullable(row.next() ? row.getString(1) : null));
+    }
+
     /** Sends a statement as it is, for a {@link Vendor} that begins a transaction. */
     void command(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
@@ -213,10 +233,6 @@ final class Session implements AutoCloseable {
         }
         arrival.check(statement);
         trustedUntil.requireMillisLeft();
-    }
-
-    private Vendor vendor() {
-        return home().vendor();
     }
 
     // The step's answer stands even if its connection broke just afterwards.

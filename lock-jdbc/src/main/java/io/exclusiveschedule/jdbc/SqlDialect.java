@@ -45,7 +45,7 @@ public final class SqlDialect {
             throw new IllegalArgumentException("epochMicros of the dialect \"" + name
                     + "\" is blank: give an SQL expression for the microseconds since 1970 UTC");
         }
-        return new SqlDialect(clause -> new Vendor(name, "(" + epochMicros + ")", clause), "");
+        return new SqlDialect(clause -> new Vendor(name, "", "(" + epochMicros + ")", clause), "");
     }
 
     /**

@@ -44,8 +44,8 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
      * On a connection that has left the schema of its login, nothing tells whether the pool's settings or a tenant's
      * job moved it. That matters only if the name could mean more than one table.
      */
-    void requireUnambiguous(Session session, Vendor vendor) throws SQLException {
-        if (hasSchema() || !vendor.hasMoved(session)) {
+    void requireUnambiguous(Session session) throws SQLException {
+        if (hasSchema() || !session.vendor().hasMoved(session)) {
             return;
         }
         int namesakes = session.query(
@@ -60,21 +60,33 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
         }
     }
 
-    void initializeIfAsked(Session session, Vendor vendor) throws SQLException {
+    /** Creates or upgrades the table if that was asked for, and throws unless it can then be read. */
+    void prepare(Session session) throws SQLException {
         boolean asked = switch (initialization) {
             case ALWAYS -> true;
             case NEVER -> false;
             case EMBEDDED -> H2.isInMemory(session.connection());
         };
-        if (!asked || vendor.schemaName() == null) {
+        if (!asked || !session.vendor().isBuiltIn()) {
+            requireReadable(session);
             return;
         }
-        String creation = creationScript(vendor);
-        change(session, vendor.creation(name, ddl(creation)), columnsOfFormat1, "created", creation);
+        try {
+            initialize(session);
+        } catch (SetUpException perhapsARace) {
+            // H2 alters a table by replacing it, so for a moment of another node's upgrade there is none.
+            initialize(session);
+        }
+    }
+
+    private void initialize(Session session) throws SQLException {
+        String creation = creationScript(session.vendor());
+        change(session, session.vendor().creation(name, ddl(creation)), columnsOfFormat1, "created", creation);
         if (needsUpgrade(session)) {
-            String upgrade = upgradeScript(vendor);
+            String upgrade = upgradeScript(session.vendor());
             change(session, ddl(upgrade), columns, "upgraded", upgrade);
         }
+        requireReadable(session);
     }
 
     private void change(Session session, String ddl, String wanted, String done, String script) throws SQLException {
@@ -95,7 +107,7 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
         }
     }
 
-    void requireReadable(Session session, Vendor vendor) throws SQLException {
+    void requireReadable(Session session) throws SQLException {
         try {
             session.query(Sql.of(selectNothing(session)), ResultSet::next);
         } catch (SQLException e) {
@@ -105,20 +117,20 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
             String table = "The " + role + " table " + name;
             if (needsUpgrade(session)) {
                 throw new SetUpException(
-                        table + " is that of an earlier release: " + cure(vendor, "upgrade", this::upgradeScript), e);
+                        table + " is that of an earlier release: " + cure(session.vendor(), "upgrade", this::upgradeScript), e);
             }
             throw new SetUpException(
                     table + " is missing or cannot be read (" + e.getMessage() + "): "
                             + (SqlStates.isDenied(e)
                                     ? "grant SELECT, INSERT and UPDATE on it, and if it is missing "
                                     : "")
-                            + cure(vendor, "create", this::creationScript),
+                            + cure(session.vendor(), "create", this::creationScript),
                     e);
         }
     }
 
     private String cure(Vendor vendor, String verb, Function<Vendor, String> script) {
-        return vendor.schemaName() == null
+        return !vendor.isBuiltIn()
                 ? verb + " it after the model of " + script.apply(SqlDialect.H2.vendor()) + renaming()
                 : "add " + script.apply(vendor) + " from the lock-jdbc jar to your migrations" + renaming()
                         + ", or set exclusive-schedule.jdbc.initialize-schema=always";

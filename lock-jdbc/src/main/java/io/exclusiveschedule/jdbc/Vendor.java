@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that is particular to one kind of database. This class is standard SQL, which an added dialect gets;
@@ -28,11 +27,13 @@ class Vendor {
     }
 
     private final String name;
+    private final String schemaName;
     private final String epochMicros;
     private final String skipLocked;
 
-    Vendor(String name, String epochMicros, String skipLocked) {
+    Vendor(String name, String schemaName, String epochMicros, String skipLocked) {
         this.name = name;
+        this.schemaName = schemaName;
         this.epochMicros = epochMicros;
         this.skipLocked = skipLocked;
     }
@@ -81,11 +82,6 @@ class Vendor {
         };
     }
 
-    /** Whether names sort by their code points, so that those with one prefix are a range. */
-    boolean sortsByCodePoint() {
-        return false;
-    }
-
     /** The table as a statement over many names should refer to it. */
     String byKey(String table) {
         return table;
@@ -96,10 +92,14 @@ class Vendor {
         return 512;
     }
 
-    /** As in the names of the DDL resources, or null if the jar has none for this database. */
-    @Nullable
-    String schemaName() {
-        return null;
+    /** Whether the jar has scripts for its tables. */
+    final boolean isBuiltIn() {
+        return !schemaName.isEmpty();
+    }
+
+    /** As in the names of those scripts. */
+    final String schemaName() {
+        return schemaName;
     }
 
     /** The statement that creates a table unless it is there, even if other nodes send it at the same time. */
@@ -109,6 +109,11 @@ class Vendor {
 
     /** Adds those of these rows whose names are not there. Every value is a name. */
     void insertAbsent(Session session, String into, List<List<String>> rows) throws SQLException {
+        String unlessThere = onDuplicate(List.of("name"), List.of());
+        if (!unlessThere.isEmpty()) {
+            session.update(values("INSERT " + into, rows, unlessThere));
+            return;
+        }
         for (List<String> row : rows) {
             insertNew(session, values("INSERT " + into, List.of(row), ""));
         }

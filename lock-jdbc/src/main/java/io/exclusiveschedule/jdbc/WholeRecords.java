@@ -11,11 +11,11 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes or deletes a record on the condition that every field of it is as it was read. */
-record WholeRecords(LockSql sql) {
-    boolean replace(Session session, @Nullable LockRecord expected, LockRecord replacement) throws SQLException {
+record WholeRecords(Session session) {
+    boolean replace(@Nullable LockRecord expected, LockRecord replacement) throws SQLException {
         Map<String, @Nullable Object> columns = Rows.columns(replacement);
         if (expected == null) {
-            return insert(session, columns);
+            return insert(columns);
         }
         // Leaves out the name, and the job, on which a user may have no right to UPDATE.
         columns.entrySet().removeAll(Rows.columns(expected).entrySet());
@@ -27,17 +27,17 @@ record WholeRecords(LockSql sql) {
         StringJoiner assignments = new StringJoiner(", ").setEmptyValue("token = token");
         columns.forEach((column, value) -> assignments.add(column + " = " + bound(column, value, values)));
         String condition = whereIs(expected, values);
-        if (session.update(new Sql("UPDATE " + sql.table() + " SET " + assignments + condition, values)) > 0) {
+        if (session.update(new Sql("UPDATE " + session.table() + " SET " + assignments + condition, values)) > 0) {
             return true;
         }
         // With useAffectedRows, such an update counts no row.
         return columns.isEmpty()
-                && session.query(new Sql("SELECT name FROM " + sql.table() + condition, values), ResultSet::next);
+                && session.query(new Sql("SELECT name FROM " + session.table() + condition, values), ResultSet::next);
     }
 
-    boolean delete(Session session, LockRecord expected) throws SQLException {
+    boolean delete(LockRecord expected) throws SQLException {
         List<Object> values = new ArrayList<>();
-        String table = sql.table();
+        String table = session.table();
         try {
             return session.update(new Sql("DELETE FROM " + table + whereIs(expected, values), values)) > 0;
         } catch (SQLException e) {
@@ -51,12 +51,12 @@ record WholeRecords(LockSql sql) {
         }
     }
 
-    private boolean insert(Session session, Map<String, @Nullable Object> columns) throws SQLException {
+    private boolean insert(Map<String, @Nullable Object> columns) throws SQLException {
         List<Object> values = new ArrayList<>();
         StringJoiner row = new StringJoiner(", ", " VALUES (", ")");
         columns.forEach((column, value) -> row.add(bound(column, value, values)));
-        String insert = "INSERT INTO " + sql.table() + " (" + String.join(", ", columns.keySet()) + ")";
-        return sql.vendor().insertNew(session, new Sql(insert + row, values));
+        String insert = "INSERT INTO " + session.table() + " (" + String.join(", ", columns.keySet()) + ")";
+        return session.vendor().insertNew(session, new Sql(insert + row, values));
     }
 
     private String whereIs(LockRecord expected, List<Object> values) {
@@ -73,6 +73,6 @@ record WholeRecords(LockSql sql) {
             return "NULL";
         }
         values.add(value);
-        return Rows.EXACT_TEXTS.contains(column) ? sql.vendor().asName("?") : "?";
+        return Rows.EXACT_TEXTS.contains(column) ? session.home().exactText() : "?";
     }
 }

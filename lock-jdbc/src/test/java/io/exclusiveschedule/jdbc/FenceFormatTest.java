@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +49,7 @@ class FenceFormatTest {
                 assertThatThrownBy(commit::run).isInstanceOf(FencedOutException.class);
             }
             assertThat(fence.raise("new", 7)).isPresent();
+            assertThatThrownBy(() -> fence.sweep(8, List::of)).hasMessageContaining("sweep the fence");
 
             assertThat(new JdbcTemplate(administrator)
                             .queryForList("SELECT token FROM exclusive_fence ORDER BY token", Long.class))

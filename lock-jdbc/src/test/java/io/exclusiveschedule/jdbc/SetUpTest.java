@@ -9,12 +9,16 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import javax.sql.DataSource;
 import liquibase.integration.spring.SpringLiquibase;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -205,6 +209,25 @@ class SetUpTest {
 
             assertMigrated(dataSource);
         }
+    }
+
+    @Test
+    void flywayUpgradesTheTablesThatItMadeForTheEarlierRelease(@TempDir Path migrations) throws IOException {
+        DataSource dataSource = inMemory();
+        int version = 0;
+        for (String script : List.of("lock", "fence", "lock-v1-to-v2", "fence-v1-to-v2")) {
+            version++;
+            Files.write(
+                    migrations.resolve("V" + version + "__exclusive.sql"),
+                    new ClassPathResource(Table.RESOURCES + script + "-h2.sql").getContentAsByteArray());
+            Flyway.configure()
+                    .dataSource(dataSource)
+                    .locations("filesystem:" + migrations)
+                    .load()
+                    .migrate();
+        }
+
+        assertMigrated(dataSource);
     }
 
     // Applications' changelogs read them from the jar, and Liquibase refuses a changed checksum.

@@ -12,9 +12,11 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.SkipReason;
@@ -33,6 +35,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Counted by the server, so that whatever the pool or the driver adds is counted too. The frame of a
  * PostgreSQL transaction, which travels with its statement, is not. */
@@ -170,6 +174,29 @@ class StatementCountTest {
             assertThat(database.server.log().substring(logged))
                     .contains(database.table + "_pkey")
                     .doesNotContain("Seq Scan on " + database.table);
+        }
+    }
+
+    @Test
+    void onPostgresAReceiptTakesThePlaceOfTheCheckAndComesBackWithTheRaise() {
+        try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
+            Counter counter = new Counter(database, Kind.POSTGRESQL);
+            JdbcTransactionManager manager = new JdbcTransactionManager(counter.pool);
+            Fence fence = FencedApplication.fenceOn(manager).build();
+            String name = FencedApplication.newName();
+            Receipt receipt = Receipt.ofMillis(1, 2);
+            TransactionTemplate transactions = new TransactionTemplate(manager);
+            fence.raise(name, 1);
+
+            try (Fence.Scope scope = fence.guard(name, 1, () -> {})) {
+                assertThat(counter.count(() -> transactions.executeWithoutResult(transaction -> {})))
+                        .isOne();
+                assertThat(counter.count(() -> transactions.executeWithoutResult(
+                                transaction -> scope.expect(new Fence.OwnTransaction(transaction, receipt)))))
+                        .isOne();
+            }
+            assertThat(counter.count(() -> assertThat(fence.raise(name, 2)).contains(receipt)))
+                    .isOne();
         }
     }
 

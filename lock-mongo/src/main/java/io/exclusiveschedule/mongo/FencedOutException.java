@@ -10,7 +10,7 @@ public final class FencedOutException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
-    FencedOutException(String name, long token, String why) {
-        super("The MongoDB transaction of \"" + name + "\" with the token " + token + " was rolled back: " + why);
+    FencedOutException(String message) {
+        super(message);
     }
 }

@@ -1,21 +1,17 @@
 package io.exclusiveschedule.mongo;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.exclusiveschedule.CompositeFence;
 import io.exclusiveschedule.Fence;
-import io.exclusiveschedule.Receipt;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.context.annotation.Scope;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.MongoTransactionManager;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -26,9 +22,9 @@ import org.springframework.util.function.SingletonSupplier;
  * transaction, other threads or reactive transactions. It needs a replica set, and creates the collection
  * {@code exclusive_fence} in each manager's database. A refused commit throws {@link FencedOutException}.
  */
-public final class MongoFence implements Fence {
+public final class MongoFence extends CompositeFence {
 
-    private final SingletonSupplier<Map<MongoTransactionManager, MongoGuard>> guards;
+    private final SingletonSupplier<List<FenceCollection>> parts;
 
     /** A fence whose own commands may take 5 seconds. It does not touch the server yet. */
     public MongoFence(MongoTransactionManager manager, MongoTransactionManager... others) {
@@ -48,98 +44,30 @@ public final class MongoFence implements Fence {
      * @param database empty for each manager's own
      */
     MongoFence(Supplier<Collection<?>> candidates, String database, Duration timeLimit) {
-        guards = SingletonSupplier.of(() -> {
-            Map<MongoDatabaseFactory, MongoGuard> byFactory = new LinkedHashMap<>();
-            Map<MongoTransactionManager, MongoGuard> byManager = new LinkedHashMap<>();
-            for (Object candidate : candidates.get()) {
-                if (unwrapped(candidate) instanceof MongoTransactionManager manager) {
-                    byManager.put(
-                            manager,
-                            byFactory.computeIfAbsent(
-                                    manager.getResourceFactory(), factory -> guardOf(factory, database, timeLimit)));
-                }
-            }
-            return byManager;
-        });
-    }
-
-    private static MongoGuard guardOf(MongoDatabaseFactory factory, String database, Duration timeLimit) {
-        return new MongoGuard(
-                factory,
-                new FenceCollection(new Database(
-                        database.isEmpty() ? factory.getMongoDatabase() : factory.getMongoDatabase(database),
-                        timeLimit)));
-    }
-
-    // The listener methods are final, so on a proxy they would not reach the manager.
-    private static Object unwrapped(Object manager) {
-        Object target = AopProxyUtils.getSingletonTarget(manager);
-        return target == null ? manager : unwrapped(target);
-    }
-
-    @Override
-    public boolean isApplicable() {
-        return !guards.obtain().isEmpty();
-    }
-
-    @Override
-    public List<String> checkSetUp() {
-        if (!isApplicable()) {
-            return List.of("There is no MongoTransactionManager, and Boot makes none: declare one as a bean, or remove"
-                    + " fenced = true");
-        }
-        return distinctGuards()
-                .flatMap(guard -> guard.fence().checkSetUp().stream())
-                .distinct()
-                .toList();
-    }
-
-    @Override
-    public boolean covers(Object transactionManager) {
-        return unwrapped(transactionManager) instanceof MongoTransactionManager manager
-                && guards.obtain().containsKey(manager);
-    }
-
-    @Override
-    public void checkCaller(String name) {
-        if (TransactionSynchronizationManager.isActualTransactionActive()) {
-            throw new IllegalStateException(
-                    "The fenced job \"" + name + "\" was called inside a transaction. That would"
-                            + " commit unchecked after the release, so call the job outside, and begin transactions within it");
-        }
-    }
-
-    @Override
-    public Optional<Receipt> raise(String name, long token) {
-        Optional<Receipt> all = Optional.of(Receipt.NONE);
-        for (MongoGuard guard : distinctGuards().toList()) {
-            all = all.flatMap(others -> guard.fence().raise(name, token).map(others::and));
-        }
-        return all;
-    }
-
-    @Override
-    public Scope guard(String name, long token, Runnable superseded) {
-        // Before every run, in case something has replaced a manager's listeners since.
-        guards.obtain().forEach((manager, guard) -> guard.listenTo(manager));
-        return Scope.all(distinctGuards()
-                .map(guard -> guard.guard(name, token, superseded))
+        parts = SingletonSupplier.of(() -> candidates.get().stream()
+                .flatMap(candidate -> MongoGuard.managerIn(candidate).stream())
+                .collect(groupingBy(MongoTransactionManager::getResourceFactory, LinkedHashMap::new, toList()))
+                .values()
+                .stream()
+                .map(managers -> new FenceCollection(managers, database, timeLimit))
                 .toList());
     }
 
     @Override
-    public Optional<String> readCheckpoint(Slot slot) {
-        return distinctGuards()
-                .flatMap(guard -> guard.fence().readCheckpoint(slot).stream())
-                .findFirst();
+    protected List<? extends Fence> parts() {
+        return parts.obtain();
     }
 
     @Override
-    public void sweep(long belowToken, Function<String, List<String>> unwanted) {
-        distinctGuards().forEach(guard -> guard.fence().sweep(belowToken, unwanted));
+    public boolean isApplicable() {
+        return !parts().isEmpty();
     }
 
-    private Stream<MongoGuard> distinctGuards() {
-        return guards.obtain().values().stream().distinct();
+    @Override
+    public List<String> checkSetUp() {
+        return isApplicable()
+                ? super.checkSetUp()
+                : List.of("There is no MongoTransactionManager, and Boot makes none: declare one as a bean, or remove"
+                        + " fenced = true");
     }
 }

@@ -15,6 +15,8 @@ import io.exclusiveschedule.test.server.MongoServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import org.springframework.data.mongodb.MongoTransactionManager;
+import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
 
 /** The server and client that the tests share, and their requests. */
 final class Shared {
@@ -32,6 +34,10 @@ final class Shared {
 
     static MongoLockProvider provider(MongoDatabase database) {
         return MongoLockProvider.builder(database).timeLimit(PATIENT).build();
+    }
+
+    static MongoFence fence(MongoClient client, String database) {
+        return new MongoFence(PATIENT, new MongoTransactionManager(new SimpleMongoClientDatabaseFactory(client, database)));
     }
 
     static String newName() {

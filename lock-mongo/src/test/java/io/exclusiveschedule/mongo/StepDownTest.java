@@ -1,6 +1,5 @@
 package io.exclusiveschedule.mongo;
 
-import static io.exclusiveschedule.mongo.Shared.PATIENT;
 import static io.exclusiveschedule.mongo.Shared.acquire;
 import static io.exclusiveschedule.mongo.Shared.blank;
 import static io.exclusiveschedule.mongo.Shared.newName;
@@ -12,6 +11,7 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import io.exclusiveschedule.Acquisition;
 import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
@@ -99,7 +99,7 @@ class StepDownTest {
 
     @Test
     void theFenceIsRaisedAndStillRefusesALowerToken() {
-        FenceCollection fence = new FenceCollection(new Database(client.getDatabase("shared"), PATIENT));
+        Fence fence = Shared.fence(client, "shared");
 
         assertThat(despiteStepDown(() -> fence.raise(name, 5))).isPresent();
         assertThat(despiteStepDown(() -> fence.raise(name, 6))).isPresent();

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.mongodb.client.MongoDatabase;
 import io.exclusiveschedule.Acquisition;
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
 import io.exclusiveschedule.Lease;
@@ -130,7 +131,7 @@ class UpgradeTest {
     @Test
     void theFenceStillShutsOutALowerToken() throws IOException {
         load("exclusive_fence");
-        FenceCollection fence = new FenceCollection(new Database(database, PATIENT));
+        Fence fence = Shared.fence(Shared.CLIENT, database.getName());
 
         assertThat(fence.raise("fenced", FENCE_TOKEN - 1)).isEmpty();
         assertThat(fence.raise("fenced", FENCE_TOKEN + 1)).isPresent();
