@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.springframework.context.annotation.Scope;
 
 /** Several fences as one: each of them guards every fenced job. The parts are not asked for until a job is fenced. */
 public abstract class CompositeFence implements Fence {

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.internal.lease;
 
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
@@ -133,6 +134,10 @@ public final class ActiveLease implements Lease {
         return run == null ? terms.window() : run.window();
     }
 
+    FencedRun raise(Fence fence) {
+        return FencedRun.raise(fence, spec(), terms, storeTime());
+    }
+
     /** Whether the fence has a receipt for the tick, so that there is nothing to do but to record the success. */
     public boolean isDoneAlready() {
         FencedRun run = fenced;
@@ -147,7 +152,7 @@ public final class ActiveLease implements Lease {
     public void methodEnded(Object transaction, boolean returned) {
         FencedRun run = fenced;
         if (run != null && !inNestedCall) {
-            run.methodEnded(transaction, returned);
+            run.methodEnded(transaction, returned, shouldStop());
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.Fence;
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.RecordNames;
@@ -20,27 +21,29 @@ import org.jspecify.annotations.Nullable;
 public final class FencedRun {
 
     private final Fence fence;
-    private final ActiveLease lease;
+    private final LockSpec spec;
+    private final Terms terms;
     private final Receipt found;
     private volatile Fence.@Nullable Scope scope;
     private volatile boolean mayHaveCommitted;
 
-    private FencedRun(Fence fence, ActiveLease lease, Receipt found) {
+    private FencedRun(Fence fence, LockSpec spec, Terms terms, Receipt found) {
         this.fence = fence;
-        this.lease = lease;
+        this.spec = spec;
+        this.terms = terms;
         this.found = found;
     }
 
     /** Shuts out older holders, after which the receipt cannot change but by this run. */
-    static FencedRun raise(Fence fence, ActiveLease lease) {
-        Receipt found = RunStarts.uninterrupted(() -> fence.raise(lease.name(), lease.token()))
-                .orElseThrow(() -> new LockStoreException("The fence of \"" + lease.name() + "\" holds a token above "
-                        + lease.token()
+    static FencedRun raise(Fence fence, LockSpec spec, Terms terms, Instant storeTime) {
+        Receipt found = JobThread.uninterrupted(() -> fence.raise(spec.name(), terms.token()))
+                .orElseThrow(() -> new LockStoreException("The fence of \"" + spec.name() + "\" holds a token above "
+                        + terms.token()
                         + ": a newer holder has started, or the lock store lost its record and its clock is behind"));
-        FencedRun run = new FencedRun(fence, lease, found);
+        FencedRun run = new FencedRun(fence, spec, terms, found);
         // Otherwise every tick until then would count as a success, with no work done.
-        if (run.isOfTick() && found.tick().isAfter(Times.later(lease.storeTime(), lease.terms.tick()))) {
-            throw new LockStoreException("The fence of \"" + lease.name() + "\" has a receipt for " + found.tick()
+        if (run.isOfTick() && found.tick().isAfter(Times.later(storeTime, terms.tick()))) {
+            throw new LockStoreException("The fence of \"" + spec.name() + "\" has a receipt for " + found.tick()
                     + ", which is yet to come. If a clock was wrong, delete the name's entries in exclusive_fence");
         }
         return run;
@@ -53,14 +56,14 @@ public final class FencedRun {
 
     /** Whether the run's tick has been committed before. A backfill repeats work on purpose. */
     boolean isDoneAlready() {
-        return isOfTick() && !lease.tick().orElseThrow().isAfter(found.tick());
+        return isOfTick() && !requireNonNull(terms.tick()).isAfter(found.tick());
     }
 
     /** The run's window, without what has been committed before. */
     Window window() {
-        Window granted = lease.terms.window();
+        Window granted = terms.window();
         boolean movesStart =
-                !lease.isBackfill() && found.windowEnd().isAfter(granted.start().orElse(Instant.EPOCH));
+                !isBackfill() && found.windowEnd().isAfter(granted.start().orElse(Instant.EPOCH));
         return movesStart ? Window.of(found.windowEnd(), granted.end()) : granted;
     }
 
@@ -70,26 +73,25 @@ public final class FencedRun {
      */
     Optional<Instant> forgottenTick() {
         boolean forgotten =
-                lease.spec().everyTick() && isOfTick() && !lease.terms.state().has(Fact.SUCCEEDED);
+                spec.everyTick() && isOfTick() && !terms.state().has(Fact.SUCCEEDED);
         return Optional.of(found.tick()).filter(tick -> forgotten && tick.isAfter(Instant.EPOCH) && !isDoneAlready());
     }
 
     Fence.Scope guard(Runnable superseded) {
-        Fence.Scope opened = fence.guard(lease.name(), lease.token(), superseded);
+        Fence.Scope opened = fence.guard(spec.name(), terms.token(), superseded);
         scope = opened;
         return opened;
     }
 
-    /** See {@link ActiveLease#methodEnded}. */
-    void methodEnded(Object transaction, boolean returned) {
+    /** Decides what becomes of the method's own transaction, which is about to end. */
+    void methodEnded(Object transaction, boolean returned, boolean toldToStop) {
         Fence.Scope guarded = requireNonNull(scope);
         Receipt receipt = found.and(new Receipt(
-                lease.tick().orElse(Instant.EPOCH), requireNonNullElse(lease.terms.windowEnd(), Instant.EPOCH)));
-        boolean toldToStop = lease.shouldStop();
-        if (returned && !toldToStop && !lease.isBackfill() && !receipt.equals(found)) {
+                requireNonNullElse(terms.tick(), Instant.EPOCH), requireNonNullElse(terms.windowEnd(), Instant.EPOCH)));
+        if (returned && !toldToStop && !isBackfill() && !receipt.equals(found)) {
             mayHaveCommitted = true;
             guarded.expect(new Fence.OwnTransaction(transaction, receipt));
-        } else if (mayHaveCommitted || (toldToStop && isOfTick() && Attempts.reruns(lease.spec()))) {
+        } else if (mayHaveCommitted || (toldToStop && isOfTick() && Attempts.reruns(spec))) {
             // Under @Retryable a run calls its method again, and without a receipt nothing would refuse a second commit.
             guarded.expect(new Fence.OwnTransaction(transaction, null));
         }
@@ -102,21 +104,25 @@ public final class FencedRun {
     }
 
     Optional<String> lastCheckpoint() {
-        return RunStarts.uninterrupted(() -> fence.readCheckpoint(slot()));
+        return JobThread.uninterrupted(() -> fence.readCheckpoint(slot()));
     }
 
     // A direct call or a backfill has no later attempt, and must not overwrite the checkpoint of a tick that has.
     private Fence.Slot slot() {
         return new Fence.Slot(
-                checkpointEntry(lease.name(), isOfTick()),
-                isOfTick() ? lease.tick().orElseThrow().toEpochMilli() : lease.token());
+                checkpointEntry(spec.name(), isOfTick()),
+                isOfTick() ? requireNonNull(terms.tick()).toEpochMilli() : terms.token());
     }
 
     private static String checkpointEntry(String name, boolean ofTick) {
         return RecordNames.reserved(ofTick ? "checkpoint" : "call-checkpoint", name);
     }
 
+    private boolean isBackfill() {
+        return terms.purpose() == Terms.Purpose.BACKFILL;
+    }
+
     private boolean isOfTick() {
-        return lease.terms.purpose() == Terms.Purpose.TICK;
+        return terms.purpose() == Terms.Purpose.TICK;
     }
 }

@@ -3,6 +3,7 @@ package io.exclusiveschedule.internal.lease;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,18 @@ final class JobThread {
     JobThread(String name, Signals signals) {
         this.name = name;
         this.signals = signals;
+    }
+
+    // Store clients give up at once on an interrupted thread, often after they have taken the lock.
+    static <T> T uninterrupted(Supplier<T> call) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return call.get();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /**

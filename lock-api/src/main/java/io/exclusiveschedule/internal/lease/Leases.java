@@ -140,7 +140,7 @@ public final class Leases extends ExclusiveRunner {
         Optional<Lease> outer = Lease.Scope.find(lease ->
                 lease instanceof ActiveLease active && active.name().equals(spec.name()) && ends.keeper.keeps(active));
         if (outer.isPresent()) {
-            return RunStarts.uninterrupted(() -> join((ActiveLease) outer.get(), spec));
+            return JobThread.uninterrupted(() -> join((ActiveLease) outer.get(), spec));
         }
         return firing.kind() == Firing.Kind.DIRECT
                 ? admit(spec, () -> direct(spec, grant -> Terms.ofCall(spec, grant)))
@@ -178,7 +178,7 @@ public final class Leases extends ExclusiveRunner {
             return skipped(spec, SkipReason.SHUTTING_DOWN);
         }
         try {
-            return RunStarts.uninterrupted(() -> pauses.refuse(spec) ? skipped(spec, SkipReason.PAUSED) : asking.get());
+            return JobThread.uninterrupted(() -> pauses.refuse(spec) ? skipped(spec, SkipReason.PAUSED) : asking.get());
         } catch (RuntimeException failure) {
             return starts.failed(spec, RunEvent.Step.ACQUIRE, failure);
         } finally {
@@ -281,7 +281,7 @@ public final class Leases extends ExclusiveRunner {
                                 Orders.holdAtLeast(ledger, outer.request.owner(), now.plusMillis(gap.toMillis())));
             }
             step = RunEvent.Step.FENCE;
-            fenced = needed == null ? null : FencedRun.raise(needed, outer);
+            fenced = needed == null ? null : outer.raise(needed);
         } catch (RuntimeException failure) {
             return starts.failed(spec, step, failure);
         }

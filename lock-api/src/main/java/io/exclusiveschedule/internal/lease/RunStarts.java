@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +62,7 @@ public final class RunStarts {
         try {
             long sentAt = workers.nanoTime();
             List<Claim> claims = wishes.stream().map(Wish::claim).toList();
-            List<Acquisition> answers = uninterrupted(() -> provider.claim(claims));
+            List<Acquisition> answers = JobThread.uninterrupted(() -> provider.claim(claims));
             return IntStream.range(0, wishes.size())
                     .mapToObj(i -> new Answer(wishes.get(i), answers.get(i), sentAt))
                     .toList();
@@ -85,18 +84,6 @@ public final class RunStarts {
                 Outcome.NOT_STARTED,
                 null);
         return new Releaser.Handover(claim.undo(), unused::applyTo, () -> {});
-    }
-
-    // Store clients give up at once on an interrupted thread, often after they have taken the lock.
-    static <T> T uninterrupted(Supplier<T> call) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return call.get();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
     }
 
     /** The fence that the spec needs, if any. Throws if there is none, or if the caller has a transaction open. */
@@ -178,7 +165,7 @@ public final class RunStarts {
                         request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers, ends.signals);
                 step = RunEvent.Step.FENCE;
                 Fence needed = fenceFor(spec);
-                lease.fenced = needed == null ? null : FencedRun.raise(needed, lease);
+                lease.fenced = needed == null ? null : lease.raise(needed);
             } catch (RuntimeException failure) {
                 giveBack();
                 return failed(spec, step, failure);

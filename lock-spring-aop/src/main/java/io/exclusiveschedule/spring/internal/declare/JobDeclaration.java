@@ -79,7 +79,7 @@ public final class JobDeclaration {
 
     /** Whether the method's own transaction commits at most once for each tick. Known once its bean has been made. */
     public boolean isExactlyOnce() {
-        return hasReceipts && oncePerTick();
+        return hasReceipts && oncePerTick() && isScheduled();
     }
 
     public void setHasReceipts(boolean hasReceipts) {
