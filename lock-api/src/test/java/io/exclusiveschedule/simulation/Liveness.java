@@ -12,6 +12,7 @@ import io.exclusiveschedule.simulation.Story.Grant;
 import io.exclusiveschedule.simulation.Story.Order;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -117,8 +118,7 @@ final class Liveness {
     }
 
     private boolean isOrdinary(Grant grant) {
-        return grant.tick == null
-                || (options.keys() == 0
+        return grant.tick == null ? grant.outcome != Outcome.FORCED : (options.keys() == 0
                         && story.attempts(grant.lock).stream()
                                 .noneMatch(other -> other.tick.equals(grant.tick) && other.token < grant.token));
     }
@@ -256,7 +256,7 @@ final class Liveness {
         }
         if (Stream.concat(story.orders(Order.Kind.RETRY, key.name()), story.orders(Order.Kind.RETRY, key.job()))
                 .anyMatch(
-                        order -> order.tick().equals(round.tick) && order.at().isAfter(Times.later(since, stopped)))) {
+                        order -> order.tick().equals(round.tick) && order.at().truncatedTo(ChronoUnit.MILLIS).isAfter(Times.later(since, stopped)))) {
             return "an operator's retry is carried out: " + key.name() + " " + attempts.size();
         }
         if (stopped.isAfter(Instant.EPOCH)) {

@@ -41,7 +41,7 @@ class ReleasedApiTest {
     @Test
     void thereIsNoNewOutcome() {
         assertThat(Outcome.values())
-                .map(Outcome::name)
+                .extracting(Outcome::name)
                 .containsOnly(
                         "SUCCEEDED", "FAILED", "TIMED_OUT", "STOPPED", "FORCED", "LOST", "SHUT_DOWN", "NOT_STARTED");
     }
