@@ -24,7 +24,9 @@ public record KeyCounts(int done, int running, int failed, int waiting, int skip
     /** Notes these counts for the round's tick, and whether there are new successes for its followers. */
     public State writeTo(State round) {
         Instant tick = round.time(Fact.TICK);
-        boolean news = tick.equals(round.get(Fact.KEYS_TICK)) ? done > round.count(Fact.KEYS_DONE) : done > 0;
+        int doneBefore = tick.equals(round.get(Fact.KEYS_TICK)) ? round.count(Fact.KEYS_DONE) : 0;
+        // In a repeat a key that was done may fail, and hide another that has newly succeeded.
+        boolean news = done > (round.has(Fact.REPEAT_ALL) && doneBefore < total() ? 0 : doneBefore);
         State state = news
                 ? round.with(Fact.KEYS_SUCCEEDED, tick).with(Fact.GOOD_ROUNDS, round.count(Fact.GOOD_ROUNDS) + 1)
                 : round;

@@ -3,6 +3,7 @@ package io.exclusiveschedule.internal.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.State;
@@ -32,13 +33,13 @@ public final class OwedTicks {
                 && !plan.spec().everyTick()
                 && !tick.isBefore(situation.state().time(Fact.PAUSED_AT));
         boolean wasUp = tick.equals(fired) || tick.isAfter(situation.upSince());
-        return !inPause && (wasUp || plan.spec().catchUpWithin().isPresent() || hasWaited(ledger, tick)) ? tick : null;
+        return !inPause && (wasUp || plan.spec().catchUpWithin().isPresent() || hasWaited(plan, ledger, tick)) ? tick : null;
     }
 
     /** The delay counts from the firing, since a scheduler that is busy for long has always run its tasks in the end. */
     static boolean isTooLate(Plan plan, Situation situation, Instant tick) {
         Instant from = tick.equals(situation.fired()) ? Times.later(tick, situation.firedAt()) : tick;
-        return from.plus(plan.longestDelay()).isBefore(situation.now()) && !hasWaited(situation.ledger(), tick);
+        return from.plus(plan.longestDelay()).isBefore(situation.now()) && !hasWaited(plan, situation.ledger(), tick);
     }
 
     /** Under {@code everyTick}: the oldest tick that the job, or any of its keys, has yet to do, if that has come. */
@@ -71,7 +72,11 @@ public final class OwedTicks {
     }
 
     /** Whether the tick came before the end of a rerun, retry or round, and had to wait for it. */
-    private static boolean hasWaited(Ledger ledger, Instant tick) {
+    private static boolean hasWaited(Plan plan, Ledger ledger, Instant tick) {
+        if (ledger.isRound() && ledger.state().get(Fact.OUTCOME) == Outcome.TIMED_OUT && tick.equals(plan.timetable().firstAfter(ledger.state().time(Fact.TICK)))) {
+            // The round made way for this tick, perhaps a moment early by the store's clock.
+            return true;
+        }
         Instant after = ledger.state().get(Fact.WAITING_AFTER);
         LockRecord.SchedulePart last = ledger.record().schedule();
         LockRecord.LeasePart lease = ledger.record().lease();
