@@ -6,46 +6,35 @@ package io.exclusiveschedule;
  */
 public enum Health {
     /** Its record cannot be read. */
-    UNKNOWN(true),
+    UNKNOWN,
     /** Something that it did not ask for holds it back, such as a wrong clock. */
-    BLOCKED(true),
+    BLOCKED,
     /** An operator has paused it. */
-    PAUSED(false),
+    PAUSED,
     /** It runs, and has been asked to stop. */
-    STOPPING(false),
+    STOPPING,
     /** It still runs more than a minute after its next run was due. */
-    OVERRUNNING(true),
+    OVERRUNNING,
     /** Its last run was stopped, released, or cut off by a shutdown. */
-    STOPPED(true),
+    STOPPED,
     /** Its holder died or lost the store, and no run has succeeded since. */
-    LOST(true),
+    LOST,
     /** It has failed, and a retry is due or running. */
-    RETRYING(true),
+    RETRYING,
     /** It has failed or timed out, or some of its keys or names have, and has not succeeded since. */
-    FAILING(true),
+    FAILING,
     /** It owes ticks under {@code everyTick}. */
-    BEHIND(true),
+    BEHIND,
     /** Some of its keys or names are paused. */
-    PARTLY_PAUSED(true),
+    PARTLY_PAUSED,
     /** A run has been due for more than a minute. */
-    OVERDUE(true),
+    OVERDUE,
     /** It runs. */
-    RUNNING(false),
+    RUNNING,
     /** It is about to start, or waits for the job that it follows. */
-    WAITING(false),
-    /** It has never run. */
-    NOT_RUN(false),
+    WAITING,
+    /** It has never run. Not said of a job with dynamic names. */
+    NOT_RUN,
     /** None of the above. */
-    HEALTHY(false);
-
-    private final boolean needsAttention;
-
-    Health(boolean needsAttention) {
-        this.needsAttention = needsAttention;
-    }
-
-    /** Whether somebody should look at the job. */
-    public boolean needsAttention() {
-        return needsAttention;
-    }
+    HEALTHY
 }

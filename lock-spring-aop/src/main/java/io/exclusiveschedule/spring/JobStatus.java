@@ -27,6 +27,11 @@ public final class JobStatus {
         return state.verdict().health();
     }
 
+    /** Whether somebody should look at the job. That can hold while it is paused or stopping, if it has also failed. */
+    public boolean needsAttention() {
+        return state.verdict().needsAttention();
+    }
+
     /** Why it has that health, in sentences for people; empty if there is nothing to say. The wording may change. */
     public Optional<String> reason() {
         return Optional.of(state.verdict().reason()).filter(reason -> !reason.isEmpty());

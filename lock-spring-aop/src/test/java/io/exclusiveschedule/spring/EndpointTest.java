@@ -8,7 +8,6 @@ import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.operate.ExclusiveSchedulesEndpoint;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.time.Duration;
@@ -305,12 +304,12 @@ class EndpointTest {
                         .summary())
                 .isEqualTo("200 PAUSED");
         jobs.tenant("é/1");
-        IntStream.range(1, JobWatch.FIRST_NAMES).forEach(i -> jobs.tenant("n" + i));
-        assertThat(ran).hasSize(JobWatch.FIRST_NAMES - 1).doesNotContain("é/1");
+        IntStream.range(1, 100).forEach(i -> jobs.tenant("n" + i));
+        assertThat(ran).hasSize(100 - 1).doesNotContain("é/1");
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isFalse();
 
         jobs.tenant("z");
-        assertThat(two.job(TENANTS).get("names").size()).isEqualTo(JobWatch.FIRST_NAMES);
+        assertThat(two.job(TENANTS).get("names").size()).isEqualTo(100);
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isTrue();
         JsonNode names = two.get("?job=" + WebNode.encoded(TENANTS) + "&name=" + WebNode.encoded("tenant-é/1"))
                 .json()

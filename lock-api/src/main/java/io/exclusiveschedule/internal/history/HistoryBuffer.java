@@ -2,15 +2,14 @@ package io.exclusiveschedule.internal.history;
 
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.Outcome;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * The runs that wait to be written, each once and with its latest entry. The last fifth of the room is kept for
- * failures, and for the ends of runs whose start may be stored, which would otherwise read as lost. Not thread-safe.
+ * failures, and for the ends of runs whose start may be stored, which would otherwise read as lost.  
  */
 final class HistoryBuffer {
     private final int capacity;
@@ -21,7 +20,7 @@ final class HistoryBuffer {
         this.capacity = capacity;
     }
 
-    void put(Slot slot, HistoryEntry entry, long nanoTime) {
+    synchronized void put(Slot slot, HistoryEntry entry, long nanoTime) {
         slot.entry = entry;
         slot.changedAt = nanoTime;
         if (!entry.isKept() && !slot.mayBeStored) {
@@ -36,19 +35,19 @@ final class HistoryBuffer {
         }
     }
 
-    List<Slot> take(int most) {
-        List<Slot> taken = new ArrayList<>();
-        for (Iterator<Slot> oldestFirst = waiting.iterator(); oldestFirst.hasNext() && taken.size() < most; ) {
-            Slot slot = oldestFirst.next();
-            oldestFirst.remove();
+    /** The oldest, each with its entry as it is now. */
+    synchronized Map<Slot, HistoryEntry> take(int most) {
+        Map<Slot, HistoryEntry> taken = new LinkedHashMap<>();
+        for (Slot slot : waiting.stream().limit(most).toList()) {
+            waiting.remove(slot);
             slot.mayBeStored = true;
-            taken.add(slot);
+            taken.put(slot, slot.entry);
         }
         return taken;
     }
 
     /** Returns a batch that failed to the back of the queue, but drops what has waited since before the cut-off. */
-    void putBack(List<Slot> batch, long cutOff) {
+    synchronized void putBack(Set<Slot> batch, long cutOff) {
         for (Slot slot : batch) {
             if (slot.changedAt - cutOff >= 0) {
                 waiting.add(slot);
@@ -58,7 +57,7 @@ final class HistoryBuffer {
         }
     }
 
-    void dropAll() {
+    synchronized void dropAll() {
         waiting.forEach(this::drop);
         waiting.clear();
     }
@@ -71,11 +70,11 @@ final class HistoryBuffer {
         }
     }
 
-    int size() {
+    synchronized int size() {
         return waiting.size();
     }
 
-    long dropped() {
+    synchronized long dropped() {
         return dropped;
     }
 

@@ -10,12 +10,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Prunes a job at its first write of each hour, and whenever this node has added a twentieth of one of its limits. Used
  * by the writer's thread alone.
  */
 final class HistoryPruning {
+    private static final Logger log = LoggerFactory.getLogger(HistoryWriter.class);
     private static final int JOBS_PER_CALL = 50;
 
     private final HistoryStore store;
@@ -43,13 +46,14 @@ final class HistoryPruning {
         }
     }
 
-    long nanosUntilDue(long nanoTime) {
-        return due.isEmpty() ? nextSweep - nanoTime : 0;
+    /** When there is something to prune, and no sooner than this time. */
+    long dueAt(long earliest) {
+        return due.isEmpty() && nextSweep - earliest > 0 ? nextSweep : earliest;
     }
 
     /** Makes one call at most, so that entries do not wait long behind it. */
     void pruneSome(long nanoTime) {
-        if (nanosUntilDue(nanoTime) > 0) {
+        if (dueAt(nanoTime) != nanoTime) {
             return;
         }
         List<String> jobs = due.stream().limit(JOBS_PER_CALL).toList();
@@ -59,6 +63,10 @@ final class HistoryPruning {
             nextSweep = nanoTime + sweepNanos;
             added.clear();
         }
-        store.prune(jobs, limits);
+        try {
+            store.prune(jobs, limits);
+        } catch (RuntimeException | Error e) {
+            log.warn("The history could not be pruned, and stays over its limits until the next try: {}", e.toString());
+        }
     }
 }

@@ -47,18 +47,11 @@ public final class HistoryReader {
      *
      * @param states some of {@link #STATES}, or none for all
      * @param limit from 1 to 500
-     * @throws IllegalArgumentException with the cure, for a bad state, limit or cursor
+     * @throws IllegalArgumentException if the cursor is none of the history's
      */
     public HistoryPage page(String job, Set<String> states, int limit, @Nullable String cursor) {
-        if (!STATES.containsAll(states)) {
-            throw new IllegalArgumentException("No run has such an outcome: use some of " + STATES);
-        }
-        if (limit < 1 || limit > LARGEST_PAGE) {
-            throw new IllegalArgumentException("A page cannot have " + limit + " runs: use from 1 to " + LARGEST_PAGE);
-        }
         if (cursor != null && !cursor.matches("[0-9a-f]{32}")) {
-            throw new IllegalArgumentException(
-                    "The cursor is none of the history's: pass on the nextCursor of a page, or leave it out");
+            throw new IllegalArgumentException("The cursor is not the nextCursor of a page");
         }
         Set<String> wanted = states.isEmpty() ? Set.copyOf(STATES) : states;
         // A run that was released is stored as lost.

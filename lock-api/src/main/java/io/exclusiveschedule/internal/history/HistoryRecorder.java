@@ -8,7 +8,9 @@ import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.internal.history.HistoryBuffer.Slot;
 import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.Workers;
 import io.exclusiveschedule.internal.record.KeyCounts;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
@@ -24,19 +26,11 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     private final Map<Lease, Slot> running = new ConcurrentHashMap<>();
     private final Map<Lease, Instant> workEnded = new ConcurrentHashMap<>();
 
-    /**
-     * Starts the writer's thread.
-     *
-     * @param exceptionText false to keep only the class of an exception
-     */
-    public HistoryRecorder(HistoryStore store, HistoryLimits limits, boolean exceptionText) {
-        this(HistoryWriter.start(store, limits, HistoryWriter.Pace.STANDARD), exceptionText, InstantSource.system());
-    }
-
-    HistoryRecorder(HistoryWriter writer, boolean exceptionText, InstantSource clock) {
-        this.writer = writer;
+    /** With {@code exceptionText} false, only the class of an exception is kept. */
+    public HistoryRecorder(HistoryStore store, HistoryLimits limits, boolean exceptionText, Workers workers) {
+        this.writer = new HistoryWriter(store, limits, workers);
         this.exceptionText = exceptionText;
-        this.clock = clock;
+        this.clock = workers::instant;
     }
 
     @Override
@@ -84,6 +78,6 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     /** Writes what is waiting, for five seconds at most. */
     @Override
     public void close() {
-        writer.close();
+        writer.close(Duration.ofSeconds(5));
     }
 }

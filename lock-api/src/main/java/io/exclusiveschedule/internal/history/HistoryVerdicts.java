@@ -20,7 +20,8 @@ import java.util.Map;
  * Says what became of entries that have no end, from one reading of the locks' records.
  *
  * <p>While the record has the entry's token, it knows. Once another run has taken its place, the entry's node either
- * died or has yet to write the end. So the entry counts as lost only when a later run began a while ago.
+ * died or has yet to write the end. A tick notes the death that it finds. Otherwise the entry counts as lost only when a
+ * later run began a while ago.
  */
 final class HistoryVerdicts {
     private static final Duration WRITE_LAG = Duration.ofSeconds(5);
@@ -51,7 +52,7 @@ final class HistoryVerdicts {
     HistoryRun on(HistoryEntry entry) {
         LockRecord record = records.records().get(entry.name());
         // The holder of a lease that was taken away knows only that it is gone.
-        if (record != null && entry.outcome().orElse(Outcome.LOST) == Outcome.LOST && wasReleased(record, entry)) {
+        if (record != null && entry.outcome().orElse(Outcome.LOST) == Outcome.LOST && lists(record, Fact.RELEASED, entry)) {
             return new HistoryRun(entry, Outcome.FORCED);
         }
         if (entry.outcome().isPresent()) {
@@ -62,7 +63,7 @@ final class HistoryVerdicts {
             return new HistoryRun(entry, entry.token() < settledToken ? Outcome.LOST : null);
         }
         if (lease.token() > entry.token()) {
-            boolean lost = !lease.startedAt().plus(WRITE_LAG).isAfter(records.time()) || hasSettledSuccessor(entry);
+            boolean lost = lists(record, Fact.DIED, entry) || !lease.startedAt().plus(WRITE_LAG).isAfter(records.time()) || hasSettledSuccessor(entry);
             return new HistoryRun(entry, lost ? Outcome.LOST : null);
         }
         if (lease.outcome() == null || lease.finishedAt() == null) {
@@ -72,9 +73,9 @@ final class HistoryVerdicts {
         return new HistoryRun(entry.withEnd(lease.outcome(), finishedAt), lease.outcome());
     }
 
-    private static boolean wasReleased(LockRecord record, HistoryEntry entry) {
+    private static boolean lists(LockRecord record, Fact<List<Long>> fact, HistoryEntry entry) {
         try {
-            List<Long> tokens = State.parse(record.name(), record.state()).get(Fact.RELEASED);
+            List<Long> tokens = State.parse(record.name(), record.state()).get(fact);
             return tokens != null && tokens.contains(entry.token());
         } catch (UnreadableStateException reportedByItsRuns) {
             return false;

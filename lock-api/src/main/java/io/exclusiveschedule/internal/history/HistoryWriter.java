@@ -5,210 +5,118 @@ import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryStore;
 import io.exclusiveschedule.internal.history.HistoryBuffer.Slot;
 import io.exclusiveschedule.internal.lease.DaemonThreads;
+import io.exclusiveschedule.internal.lease.Loop;
+import io.exclusiveschedule.internal.lease.Workers;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends entries to the store on one thread of its own. Those who hand them in never wait for the store.
+ * Sends entries to the store in the background. Those who hand them in never wait for the store.
  *
  * <p>An entry goes out at once if the writer is idle. After each write the writer rests, so a busy node makes a few
  * large writes a second, and a short run is written once and not twice. A batch that fails is sent again later, in
  * halves, so that one entry which the store will not take cannot block the rest.
  */
 final class HistoryWriter {
-    private static final Logger log = LoggerFactory.getLogger(HistoryWriter.class);
-    private static final int LARGEST_BATCH = 500;
-    private static final Duration LONG_RUN = Duration.ofSeconds(1);
 
-    /**
-     * The writer's bounds.
-     *
-     * @param rest after a write
-     * @param retryAfter the rest after a failure
-     * @param giveUpAfter how long an entry is sent again
-     * @param flushWithin how long closing waits for the last entries
-     */
-    record Pace(int capacity, Duration rest, Duration retryAfter, Duration giveUpAfter, Duration flushWithin) {
-        static final Pace STANDARD = new Pace(
-                10_000, Duration.ofMillis(250), Duration.ofSeconds(2), Duration.ofMinutes(10), Duration.ofSeconds(5));
-    }
+    private static final Logger log = LoggerFactory.getLogger(HistoryWriter.class);
+    private static final int CAPACITY = 10_000;
+    private static final int LARGEST_BATCH = 500;
+    private static final long REST = Duration.ofMillis(250).toNanos();
+    private static final long REST_AFTER_FAILURE = Duration.ofSeconds(2).toNanos();
+    private static final long GIVE_UP_AFTER = Duration.ofMinutes(10).toNanos();
 
     private final HistoryStore store;
     private final HistoryLimits limits;
-    private final Pace pace;
-    private final Thread thread = DaemonThreads.named("history").newThread(this::work);
+    private final Workers workers;
+    private final Loop loop;
+    private final HistoryBuffer buffer = new HistoryBuffer(CAPACITY);
+    
+    private volatile long restUntil;
+    
 
-    // Guarded by the buffer, which is never held during a call to the store.
-    private final HistoryBuffer buffer;
-    private boolean idle;
-    private boolean urgent;
-    private boolean closed;
-
-    // The writer's thread alone uses these.
+    // Guarded by this, which those who hand in entries never take.
     private final HistoryPruning pruning;
     private int batchSize = LARGEST_BATCH;
     private boolean failing;
 
-    private HistoryWriter(HistoryStore store, HistoryLimits limits, Pace pace) {
+    HistoryWriter(HistoryStore store, HistoryLimits limits, Workers workers) {
         this.store = store;
         this.limits = limits;
-        this.pace = pace;
-        this.buffer = new HistoryBuffer(pace.capacity());
-        this.pruning = new HistoryPruning(store, limits, System.nanoTime());
-    }
-
-    static HistoryWriter start(HistoryStore store, HistoryLimits limits, Pace pace) {
-        HistoryWriter writer = new HistoryWriter(store, limits, pace);
-        writer.thread.start();
-        return writer;
+        this.workers = workers;
+        this.restUntil = workers.nanoTime();
+        this.pruning = new HistoryPruning(store, limits, restUntil);
+        this.loop = new Loop(workers, workers.newPool("history", 1), this::pass);
+        loop.wakeBy(pruning.dueAt(restUntil));
     }
 
     /** Hands in the slot's start, or later its end. */
     void put(Slot slot, HistoryEntry entry) {
-        long now = System.nanoTime();
-        synchronized (buffer) {
-            // Until its end is stored, a long run with a successor looks much like one whose node died.
-            boolean endsLongRun = slot.mayBeStored && now - slot.changedAt > LONG_RUN.toNanos();
-            buffer.put(slot, entry, now);
-            if (closed && !thread.isAlive()) {
-                buffer.dropAll();
-            }
-            if (!urgent && (endsLongRun || buffer.size() >= LARGEST_BATCH)) {
-                urgent = true;
-            } else if (!idle) {
-                return;
-            }
-            idle = false;
-        }
-        LockSupport.unpark(thread);
+        buffer.put(slot, entry, workers.nanoTime());
+        loop.wakeBy(restUntil);
     }
 
     long dropped() {
-        synchronized (buffer) {
-            return buffer.dropped();
-        }
+        return buffer.dropped();
     }
 
     /** Writes what is waiting, for a limited time, and counts the rest as dropped. */
-    void close() {
-        synchronized (buffer) {
-            if (closed) {
-                return;
-            }
-            closed = true;
-        }
-        LockSupport.unpark(thread);
+    void close(Duration patience) {
+        // The runner's own threads have ended by now.
+        Thread flush = DaemonThreads.named("history").newThread(() -> writeWhileAtLeast(1));
+        flush.start();
         try {
-            thread.join(pace.flushWithin().toMillis());
+            flush.join(patience.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        synchronized (buffer) {
-            buffer.dropAll();
-        }
-        thread.interrupt();
+        buffer.dropAll();
         if (dropped() > 0) {
             log.warn("The history has dropped {} runs since start-up", dropped());
         }
     }
 
-    private void work() {
-        boolean last = false;
-        while (!last) {
-            awaitWork();
-            boolean closing = isClosed();
-            boolean written = writeBatch(closing);
-            if (written) {
-                prune();
-            }
-            synchronized (buffer) {
-                last = closing && (!written || buffer.size() == 0);
-            }
-            rest(written);
+    private synchronized void pass() {
+        if (workers.nanoTime() - restUntil >= 0) {
+            writeWhileAtLeast(LARGEST_BATCH);
         }
+        loop.wakeBy(buffer.size() > 0 ? restUntil : pruning.dueAt(restUntil));
     }
 
-    private void awaitWork() {
-        while (true) {
-            long nanos = pruning.nanosUntilDue(System.nanoTime());
-            synchronized (buffer) {
-                idle = nanos > 0 && !closed && buffer.size() == 0;
-                if (!idle) {
-                    return;
-                }
-            }
-            park(nanos);
-        }
+    private synchronized void writeWhileAtLeast(int waiting) {
+        do {
+            // Entries that come in meanwhile need not wake the loop.
+            restUntil = workers.nanoTime() + REST;
+            writeBatch();
+        } while (!failing && buffer.size() >= waiting);
+        restUntil = workers.nanoTime() + (failing ? REST_AFTER_FAILURE : REST);
     }
 
-    private void rest(boolean afterSuccess) {
-        long end = System.nanoTime() + (afterSuccess ? pace.rest() : pace.retryAfter()).toNanos();
-        while (end - System.nanoTime() > 0) {
-            synchronized (buffer) {
-                if (closed || (afterSuccess && urgent)) {
-                    return;
-                }
-            }
-            park(end - System.nanoTime());
-        }
-    }
-
-    private static void park(long nanos) {
-        // A store's client may leave the flag set, which would turn waiting into spinning.
-        Thread.interrupted();
-        LockSupport.parkNanos(nanos);
-    }
-
-    private boolean isClosed() {
-        synchronized (buffer) {
-            return closed;
-        }
-    }
-
-    private boolean writeBatch(boolean lastChance) {
-        List<Slot> batch;
-        List<HistoryEntry> entries;
-        synchronized (buffer) {
-            batch = buffer.take(batchSize);
-            entries = batch.stream().map(slot -> slot.entry).toList();
-            urgent = buffer.size() > 0;
-        }
-        if (batch.isEmpty()) {
-            return true;
-        }
+    private void writeBatch() {
+        Map<Slot, HistoryEntry> batch = buffer.take(batchSize);
+        List<HistoryEntry> entries = List.copyOf(batch.values());
         try {
-            store.write(entries, limits);
-        } catch (RuntimeException | Error e) {
-            synchronized (buffer) {
-                buffer.putBack(batch, System.nanoTime() - pace.giveUpAfter().toNanos());
-                if (lastChance) {
-                    buffer.dropAll();
-                }
+            if (!entries.isEmpty()) {
+                store.write(entries, limits);
             }
+        } catch (RuntimeException | Error e) {
+            buffer.putBack(batch.keySet(), workers.nanoTime() - GIVE_UP_AFTER);
             batchSize = Math.max(1, batch.size() / 2);
             if (!failing) {
                 log.warn("The history cannot be written. Jobs go on, and their entries are sent again for a while", e);
             }
             failing = true;
-            return false;
+            return;
         }
-        if (failing) {
+        if (failing && !entries.isEmpty()) {
             log.info("The history is being written again; {} runs were dropped since start-up", dropped());
+            failing = false;
         }
-        failing = false;
         batchSize = Math.min(LARGEST_BATCH, batchSize * 2);
         pruning.written(entries);
-        return true;
-    }
-
-    private void prune() {
-        try {
-            pruning.pruneSome(System.nanoTime());
-        } catch (RuntimeException | Error e) {
-            log.warn("The history could not be pruned, and stays over its limits until the next try: {}", e.toString());
-        }
+        pruning.pruneSome(workers.nanoTime());
     }
 }

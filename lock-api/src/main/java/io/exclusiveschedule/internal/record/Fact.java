@@ -171,6 +171,9 @@ public final class Fact<T> {
     /** The tokens of the latest runs that an operator released. Their holders see only a lost lease. */
     public static final Fact<List<Long>> RELEASED = list("released", Long::valueOf, String::valueOf);
 
+    /** The tokens of the latest runs that never ended, as the ticks that came after them found. */
+    public static final Fact<List<Long>> DIED = list("died", Long::valueOf, String::valueOf);
+
     /** On a job: the records of its keys or dynamic names that are worth reading with its own. */
     public static final Fact<List<String>> WATCHED = texts("watched", Life.RECORD);
 

@@ -4,26 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Two ticks that ran, with cron ticks between them that did not. */
 public record Gap(Instant after, Instant before) {
 
-    private static final int MOST_KEPT = 10;
+    
 
     /** Adds the gap before the tick that the state is about to start, if there is one. */
     public static State note(State starting, Ledger before, Timetable timetable) {
         Instant tick = starting.time(Fact.TICK);
         Instant after = Times.later(before.servedThrough(), starting.get(Fact.SCHEDULE_SINCE));
         Instant next = before.tick() == null ? null : timetable.firstAfter(after);
-        if (next == null || !next.isBefore(tick)) {
-            return starting;
-        }
-        return starting.with(
-                Fact.GAPS,
-                Stream.concat(Stream.of(new Gap(after, tick)), in(starting).stream())
-                        .limit(MOST_KEPT)
-                        .toList());
+        return next == null || !next.isBefore(tick) ? starting : starting.withLatest(Fact.GAPS, new Gap(after, tick));
     }
 
     /** The latest few, newest first. */

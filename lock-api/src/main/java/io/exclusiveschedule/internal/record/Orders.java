@@ -2,7 +2,6 @@ package io.exclusiveschedule.internal.record;
 
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.LockRecord;
 import java.time.Instant;
@@ -16,7 +15,7 @@ public final class Orders {
     private static final List<Fact<Instant>> TIMES_OF_RUNS = List.of(
             Fact.TICK, Fact.SETTLED, Fact.SUCCEEDED, Fact.WINDOW, Fact.STOPPED_THROUGH, Fact.TRIED_AT, Fact.LAST_LIST);
 
-    private static final int MOST_RELEASES_KEPT = 10;
+    
 
     private Orders() {}
 
@@ -62,12 +61,7 @@ public final class Orders {
 
     /** Stops the holder's tick, and notes that its lease is about to be taken away. */
     public static State release(Ledger held, Instant now) {
-        Stream<Long> earlier = requireNonNullElse(held.state().get(Fact.RELEASED), List.<Long>of()).stream();
-        Stream<Long> tokens =
-                Stream.concat(Stream.of(requireNonNull(held.record().lease()).token()), earlier);
-        return stop(held, now)
-                .state()
-                .with(Fact.RELEASED, tokens.limit(MOST_RELEASES_KEPT).toList());
+        return stop(held, now).state().withLatest(Fact.RELEASED, requireNonNull(held.record().lease()).token());
     }
 
     /** The number of the next order on this round: the time, or more if that would not be the highest. */

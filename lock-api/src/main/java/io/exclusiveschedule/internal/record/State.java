@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * same facts always give the same text. Facts that a later release wrote are kept as they are.
  */
 public final class State {
+
+    private static final int MOST_KEPT = 10;
 
     private static final State EMPTY = new State(new Object[Fact.ALL.size()], List.of());
     private static final Map<String, Fact<?>> BY_NAME =
@@ -97,6 +100,12 @@ public final class State {
         @Nullable Object[] changed = values.clone();
         changed[fact.index] = nothing ? null : value instanceof Instant time ? time.truncatedTo(MILLIS) : value;
         return new State(changed, unknown);
+    }
+
+    /** Puts a value at the head of a list, of which the latest few are kept. */
+    <T> State withLatest(Fact<List<T>> fact, T value) {
+        Stream<T> earlier = Stream.ofNullable(get(fact)).flatMap(List::stream);
+        return with(fact, Stream.concat(Stream.of(value), earlier).limit(MOST_KEPT).toList());
     }
 
     /** Moves a time forward, and never back. */

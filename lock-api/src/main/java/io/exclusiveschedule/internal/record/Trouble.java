@@ -26,6 +26,13 @@ public record Trouble(Outcome outcome, boolean ofTick, String exception, String 
                 : after(standing, requireNonNullElse(lease.outcome(), Outcome.LOST), false, lease.node());
     }
 
+    /** The facts with what only the free lock's lease tells, which the next claim is about to overwrite. */
+    static State beforeClaim(Ledger free, Instant now) {
+        State state = free.state().with(Fact.TROUBLE, in(free, now));
+        LockRecord.LeasePart lease = free.record().lease();
+        return lease == null || lease.outcome() != null ? state : state.withLatest(Fact.DIED, lease.token());
+    }
+
     /** The facts after a run of this node's that ended so. */
     public static State note(State state, Ending ending, String node, @Nullable Throwable failure) {
         String exception = failure == null || ending.outcome() != Outcome.FAILED

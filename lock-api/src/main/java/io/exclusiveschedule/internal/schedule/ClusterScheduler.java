@@ -5,17 +5,13 @@ import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
-import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Timetable;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +24,6 @@ public final class ClusterScheduler {
     private final Map<String, List<Dispatcher>> byLock = new ConcurrentHashMap<>();
     private final Set<Dispatcher> followers = Collections.synchronizedSet(new LinkedHashSet<>());
 
-    private final List<BiConsumer<Ledger, Instant>> recordListeners = new CopyOnWriteArrayList<>();
-
     public ClusterScheduler(Leases leases) {
         Workers workers = leases.workers();
         OutageGate gate = new OutageGate(workers);
@@ -39,8 +33,7 @@ public final class ClusterScheduler {
                 new StorePoller(leases, () -> gate.failed(null)),
                 gate,
                 workers.newPool("wake-up", 1),
-                workers.newPool("note", 1),
-                (ledger, time) -> recordListeners.forEach(listener -> listener.accept(ledger, time)));
+                workers.newPool("note", 1));
         this.sweeper = new RecordSweeper(leases);
         leases.observe(new Observer());
         leases.useTimetables(this::timetableOf);
@@ -81,11 +74,6 @@ public final class ClusterScheduler {
     public Timetable timetableOf(LockSpec lock) {
         return Timetable.of(
                 driving(lock).flatMap(job -> job.schedules().stream()).toList());
-    }
-
-    /** Shows the listener each record that a dispatcher gets from the store, with the store's time. It must not block. */
-    public void onRecord(BiConsumer<Ledger, Instant> listener) {
-        recordListeners.add(listener);
     }
 
     public StorePoller poller() {

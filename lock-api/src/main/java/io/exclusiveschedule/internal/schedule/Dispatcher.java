@@ -299,7 +299,6 @@ public final class Dispatcher {
     }
 
     private void seen(Ledger ledger, Instant time) {
-        shared.seen().accept(ledger, time);
         if (isActive()) {
             host.seen(ledger, time);
         }

@@ -1,7 +1,5 @@
 package io.exclusiveschedule.internal.status;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.exclusiveschedule.Health;
 import io.exclusiveschedule.KeysFailedException;
 import io.exclusiveschedule.LockRecord;
@@ -12,9 +10,10 @@ import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.Trouble;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Works out a job's health: it collects all that applies, and the worst gives the word. Pure. */
 final class Diagnosis {
@@ -32,15 +31,21 @@ final class Diagnosis {
     }
 
     Verdict verdict() {
-        if (job.hasNames() && !job.parts().isEmpty()) {
+        if (job.hasNames()) {
+            // Its own record knows nothing of its runs.
             findings.removeIf(finding -> finding.health() == Health.NOT_RUN);
             find(job.isRunning() ? Health.RUNNING : Health.HEALTHY, "");
         }
         if (own.silence().isEmpty()) {
             job.warning().ifPresent(warning -> find(Health.BLOCKED, warning + "."));
         }
-        failures();
-        pauses();
+        Health failing = isRetrying() ? Health.RETRYING : Health.FAILING;
+        own.setbacks().forEach(setback -> setback(setback, failing));
+        parts(failing, job.partsFailed(), job.failedParts(), "failed");
+        parts(Health.PARTLY_PAUSED, job.partsPaused(), job.pausedParts(), "are paused");
+        if (job.hasNames() && job.hasMoreAmiss() && job.partsAmiss().isEmpty()) {
+            find(Health.FAILING, "Further names had failed or were paused, and are about to be looked for.");
+        }
         overrun();
         job.backlog().ifPresentOrElse(this::backlog, this::overdue);
         job.waitsFor()
@@ -49,72 +54,55 @@ final class Diagnosis {
         return Verdict.worstOf(findings);
     }
 
-    private void failures() {
-        List<LockSnapshot> failed = job.partsAmiss().stream()
-                .filter(part -> part.trouble().isPresent() && !part.record().paused())
-                .toList();
-        Trouble trouble = own.trouble().orElse(null);
-        boolean retrying = trouble != null
-                && trouble.ofTick()
-                && (own.isHeld()
-                        ? job.ledger().leaseOfTick() != null && job.ledger().attempts() > 1
-                        : job.next()
-                                .filter(due -> due.cause() == Due.Cause.RETRY)
-                                .isPresent());
-        Health health = retrying ? Health.RETRYING : Health.FAILING;
-        if (!failed.isEmpty()) {
-            find(
-                    health,
-                    sentences(
-                            failed,
-                            job.failedParts(),
-                            "failed",
-                            part -> Words.ending(part.trouble().orElseThrow())));
-        }
-        if (trouble == null) {
-            return;
-        }
-        List<String> undone = requireNonNullElse(job.ledger().state().get(Fact.FAILED_KEYS), List.of());
-        if (job.hasKeys() && trouble.outcome() == Outcome.TIMED_OUT && !undone.isEmpty()) {
-            find(health, "The next tick came before the round had finished the keys " + undone + ".");
-        } else if (!trouble.exception().equals(KeysFailedException.class.getName())) {
-            findings.add(own.failing(trouble, retrying));
-        } else if (failed.isEmpty()) {
-            find(
-                    health,
-                    "A round ended with keys that did not succeed" + (undone.isEmpty() ? "." : ": " + undone + "."));
+    private boolean isRetrying() {
+        return own.isHeld()
+                ? job.ledger().leaseOfTick() != null && job.ledger().attempts() > 1
+                : isNext(Due.Cause.RETRY);
+    }
+
+    private boolean isNext(Due.Cause cause) {
+        return job.next().filter(due -> due.cause() == cause).isPresent();
+    }
+
+    private void setback(Trouble setback, Health failing) {
+        if (setback.outcome() == Outcome.SHUT_DOWN && isNext(Due.Cause.RERUN)) {
+            find(Health.WAITING, setback.node() + " has shut down, and left its run to another node.");
+        } else if (job.hasKeys() && setback.outcome() == Outcome.TIMED_OUT && !undoneKeys().isEmpty()) {
+            find(failing, "The next tick came before the round had finished" + undoneKeys() + ".");
+        } else if (!setback.exception().equals(KeysFailedException.class.getName())) {
+            findings.add(LockSnapshot.finding(setback, failing));
+        } else if (job.failedParts() == 0 && job.partsAmiss().stream().allMatch(key -> key.setbacks().isEmpty())) {
+            // Otherwise the keys speak for themselves.
+            find(failing, "The last round that ended did not succeed for all keys.");
         }
     }
 
-    private void pauses() {
-        List<LockSnapshot> paused =
-                job.parts().stream().filter(part -> part.record().paused()).toList();
-        if (!paused.isEmpty()) {
-            find(
-                    Health.PARTLY_PAUSED,
-                    sentences(
-                            paused,
-                            paused.size(),
-                            "paused",
-                            part -> part.trouble()
-                                            .map(trouble -> Words.ending(trouble) + ", and ")
-                                            .orElse("")
-                                    + "was paused" + Words.pause(part.ledger().state())));
+    /** Such as " the keys [7, 13]", from the first few that the latest round has noted; empty if there are none. */
+    private String undoneKeys() {
+        List<String> keys = job.ledger().state().get(Fact.FAILED_KEYS);
+        return keys == null ? "" : " the keys " + keys;
+    }
+
+    /** A sentence on each of the first few keys or names, and their count if there are more. */
+    private void parts(Health health, List<LockSnapshot> parts, int count, String predicate) {
+        List<String> sentences = new ArrayList<>();
+        parts.stream().limit(MOST_NAMED).forEach(part -> sentences.add(sentenceOn(part)));
+        if (count > sentences.size()) {
+            String atLeast = job.hasMoreAmiss() && count == parts.size() ? "at least " : "";
+            sentences.add(
+                    "In all, " + atLeast + Words.count(count, job.hasKeys() ? "key" : "name") + " " + predicate + ".");
+        }
+        if (count > 0) {
+            find(health, String.join(" ", sentences));
         }
     }
 
-    /** A sentence on each of the first few, and a count if there are more. */
-    private String sentences(
-            List<LockSnapshot> parts, int count, String what, Function<LockSnapshot, String> predicate) {
-        String named = parts.stream()
-                .limit(MOST_NAMED)
-                .map(part -> job.label(part) + " " + predicate.apply(part) + ".")
-                .collect(Collectors.joining(" "));
-        boolean exact = !job.hasMoreAmiss() || count > job.parts().size();
-        return count <= MOST_NAMED
-                ? named
-                : named + " In all, " + (exact ? "" : "at least ") + count + (job.hasKeys() ? " keys" : " names")
-                        + (what.equals("paused") ? " are " : " have ") + what + ".";
+    private String sentenceOn(LockSnapshot part) {
+        Stream<String> pause = part.record().paused()
+                ? Stream.of("was paused" + Words.pause(part.ledger().state()))
+                : Stream.empty();
+        return Stream.concat(part.setbacks().stream().limit(1).map(Words::ending), pause)
+                .collect(Collectors.joining(", and ", job.label(part) + " ", "."));
     }
 
     private void overrun() {
@@ -136,10 +124,7 @@ final class Diagnosis {
             find(Health.WAITING, "Its tick " + backlog.oldest() + " is due.");
             return;
         }
-        List<String> keys = job.hasKeys() ? job.ledger().state().get(Fact.FAILED_KEYS) : null;
-        find(
-                Health.BEHIND,
-                backlog.verdict().reason() + (keys == null ? "" : " Among the keys that are behind: " + keys + "."));
+        find(Health.BEHIND, backlog.verdict().reason() + (undoneKeys().isEmpty() ? "" : " Among those behind are" + undoneKeys() + "."));
     }
 
     /** A job that has failed, or is paused, is overdue for a reason that has been given. */

@@ -2,6 +2,7 @@ package io.exclusiveschedule.internal.status;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.record.Due;
@@ -17,10 +18,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the endpoint and the gauges all show.
  *
  * @param leader the record of the job that it follows
- * @param parts the keys or dynamic names that were read with it, among them all on its {@link Watchlist}
+ * @param parts the keys or dynamic names that its own record points to: see {@link #partsOf}
  * @param since its last success; without one, the earliest time at which this node knows it to have existed
  */
 public record JobSnapshot(
@@ -41,13 +40,6 @@ public record JobSnapshot(
         requireNonNullElse(own.state().get(Fact.FAILED_KEYS), List.<String>of())
                 .forEach(key -> names.add(RecordNames.ofKey(own.record().name(), key)));
         return names;
-    }
-
-    /** The same with further names, which take the place of earlier readings of them. */
-    public JobSnapshot with(List<LockSnapshot> more) {
-        Map<String, LockSnapshot> all = new TreeMap<>();
-        Stream.concat(parts.stream(), more.stream()).forEach(part -> all.put(part.name(), part));
-        return new JobSnapshot(plan, own, leader, List.copyOf(all.values()), since);
     }
 
     public Instant now() {
@@ -66,7 +58,7 @@ public record JobSnapshot(
         return plan.kind() == Plan.Kind.KEYED;
     }
 
-    /** Whether some node holds its lock, or that of one of the names that were read. */
+    /** Whether some node holds its lock, or that of a name on its watchlist. */
     public boolean isRunning() {
         return own.isHeld() || (hasNames() && parts.stream().anyMatch(LockSnapshot::isHeld));
     }
@@ -110,15 +102,23 @@ public record JobSnapshot(
                         || keyCounts().orElse(KeyCounts.NONE).waiting() > 0);
     }
 
-    /** As the latest round left them; empty while that is open. */
+    /** As the latest round left them, but for keys that were paused or resumed since; empty while it is open. */
     public Optional<KeyCounts> keyCounts() {
+        return countsOfRound().map(round -> {
+            int undone = round.failed() + round.skipped();
+            int failed = Math.min(undone, failedParts());
+            return new KeyCounts(round.done(), round.running(), failed, round.waiting(), undone - failed);
+        });
+    }
+
+    private Optional<KeyCounts> countsOfRound() {
         State state = ledger().state();
         return hasKeys() && !own.isHeld() && state.time(Fact.KEYS_TICK).equals(ledger().tick())
                 ? Optional.of(KeyCounts.in(state))
                 : Optional.empty();
     }
 
-    /** The keys or names that are troubled, paused or held back, as far as they were read. */
+    /** The keys or names that have a setback, are paused or are held back, as far as they were read. */
     public List<LockSnapshot> partsAmiss() {
         return parts.stream()
                 .filter(part -> Watchlist.counts(part, ledger()) && part.isAmiss())
@@ -126,22 +126,41 @@ public record JobSnapshot(
                 .toList();
     }
 
-    /** Whether there are more of those than were read. */
+    /** Whether its watchlist can miss something that no round's counts tell of. */
+    public boolean needsSurveys() {
+        return hasNames() || (hasKeys() && ledger().tick() != null && !ledger().state().has(Fact.KEYS_TICK));
+    }
+
+    /** Whether there are more keys or names amiss than were read. */
     public boolean hasMoreAmiss() {
         return ledger().state().has(Fact.WATCHED_MORE);
     }
 
-    /** How many keys or names have failed. One that has been paused since counts as paused. */
+    /** Those among them that ran without success. One that has been paused since counts as paused. */
+    List<LockSnapshot> partsFailed() {
+        return partsAmiss().stream()
+                .filter(part -> !part.setbacks().isEmpty() && !part.record().paused())
+                .toList();
+    }
+
+    List<LockSnapshot> partsPaused() {
+        return partsAmiss().stream().filter(part -> part.record().paused()).toList();
+    }
+
+    /** How many keys or names have failed. A round has counted its keys, so those need not all have been read. */
     public int failedParts() {
-        int read = (int) partsAmiss().stream()
-                .filter(part -> part.trouble().isPresent() && !part.record().paused())
+        Instant roundEnd = Optional.ofNullable(own.record().schedule())
+                .map(LockRecord.SchedulePart::finishedAt)
+                .orElse(Instant.MAX);
+        long pausedSince = partsPaused().stream()
+                .filter(key -> !key.setbacks().isEmpty()
+                        && !key.ledger().state().time(Fact.PAUSED_AT).isBefore(roundEnd))
                 .count();
-        int counted = keyCounts().orElse(KeyCounts.NONE).failed();
-        return counted > parts.size() || hasMoreAmiss() ? Math.max(read, counted) : read;
+        return (int) Math.max(partsFailed().size(), countsOfRound().orElse(KeyCounts.NONE).failed() - pausedSince);
     }
 
     public int pausedParts() {
-        return (int) parts.stream().filter(part -> part.record().paused()).count();
+        return partsPaused().size();
     }
 
     /** Whether the job, or one of its keys or names, has lost its holder and not succeeded since. */

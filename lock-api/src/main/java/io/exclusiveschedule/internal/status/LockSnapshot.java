@@ -18,9 +18,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One record at one moment of the store's time: a job's own, or that of one of its keys or dynamic names.
@@ -29,9 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
 
+    private static final Set<Outcome> STOPS = EnumSet.of(Outcome.STOPPED, Outcome.FORCED, Outcome.SHUT_DOWN);
+
     /** Those that need attention come first, and then those that are paused. */
     public static final Comparator<LockSnapshot> WORST_FIRST = Comparator.comparing(
-                    (LockSnapshot lock) -> !lock.verdict().health().needsAttention())
+                    (LockSnapshot lock) -> !lock.verdict().needsAttention())
             .thenComparing(lock -> !lock.record().paused())
             .thenComparing(LockSnapshot::name);
 
@@ -97,30 +101,32 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
         return Optional.of(Duration.ofMillis(Math.max(0, left)));
     }
 
-    /** Whether it is troubled, paused or held back. */
+    /** Its trouble, and before that a stop that nothing has followed. */
+    List<Trouble> setbacks() {
+        return Stream.concat(stop().stream(), trouble().stream()).toList();
+    }
+
+    /** Whether it has a setback, is paused or is held back. */
     public boolean isAmiss() {
-        return trouble().isPresent() || record().paused() || silence().isPresent();
+        return !setbacks().isEmpty() || record().paused() || silence().isPresent();
     }
 
     /** As far as this record alone tells. */
     public Verdict verdict() {
         List<Verdict> findings = findings();
-        trouble().ifPresent(trouble -> findings.add(failing(trouble, false)));
+        setbacks().forEach(setback -> findings.add(finding(setback, Health.FAILING)));
         return Verdict.worstOf(findings);
     }
 
-    /** All that applies, its trouble aside. */
+    /** All that applies, its setbacks aside. */
     List<Verdict> findings() {
         List<Verdict> findings = new ArrayList<>();
         silence().ifPresent(silence -> findings.add(new Verdict(Health.BLOCKED, silence.description() + ".")));
         if (record().paused()) {
             findings.add(new Verdict(Health.PAUSED, "It was paused" + Words.pause(ledger.state()) + "."));
         }
-        LockRecord.LeasePart lease = record().lease();
-        if (lease == null) {
-            findings.add(new Verdict(Health.NOT_RUN, ""));
-        } else if (!isHeld()) {
-            findings.add(stop(lease).orElse(new Verdict(Health.HEALTHY, "")));
+        if (!isHeld()) {
+            findings.add(new Verdict(record().lease() == null ? Health.NOT_RUN : Health.HEALTHY, ""));
         } else if (record().stopRequested()) {
             findings.add(new Verdict(Health.STOPPING, "It has been asked to stop."));
         } else {
@@ -129,21 +135,23 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
         return findings;
     }
 
-    Verdict failing(Trouble trouble, boolean retrying) {
-        Health health = trouble.outcome() == Outcome.LOST ? Health.LOST : retrying ? Health.RETRYING : Health.FAILING;
-        return new Verdict(health, (trouble.ofTick() ? "A scheduled run " : "A run ") + Words.ending(trouble) + ".");
+    static Verdict finding(Trouble setback, Health ifFailed) {
+        Health health = setback.outcome() == Outcome.LOST
+                ? Health.LOST
+                : STOPS.contains(setback.outcome()) ? Health.STOPPED : ifFailed;
+        return new Verdict(health, (setback.ofTick() ? "A scheduled run " : "A run ") + Words.ending(setback) + ".");
     }
 
     /** A direct call that came after a stopped tick has not done that tick's work. */
-    private Optional<Verdict> stop(LockRecord.LeasePart lease) {
+    private Optional<Trouble> stop() {
+        LockRecord.LeasePart lease = record().lease();
         LockRecord.SchedulePart tick = record().schedule();
-        return stop("The last run ", lease.outcome(), lease.node())
-                .or(() -> tick == null ? Optional.empty() : stop("The last tick ", ledger.outcome(now), tick.node()));
-    }
-
-    private static Optional<Verdict> stop(String subject, @Nullable Outcome outcome, String node) {
-        return outcome == Outcome.STOPPED || outcome == Outcome.FORCED || outcome == Outcome.SHUT_DOWN
-                ? Optional.of(new Verdict(Health.STOPPED, subject + Words.ending(outcome, node) + "."))
-                : Optional.empty();
+        Outcome ofTick = ledger.outcome(now);
+        if (lease == null || isHeld()) {
+            return Optional.empty();
+        }
+        return tick != null && ofTick != null && STOPS.contains(ofTick)
+                ? Optional.of(new Trouble(ofTick, true, "", tick.node()))
+                : lastOutcome().filter(STOPS::contains).map(outcome -> new Trouble(outcome, false, "", lease.node()));
     }
 }

@@ -2,10 +2,14 @@ package io.exclusiveschedule.internal.status;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.lease.ActiveLease;
@@ -17,10 +21,9 @@ import io.exclusiveschedule.internal.record.KeyCounts;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.Times;
-import io.exclusiveschedule.internal.record.Trouble;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.Plan;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -28,10 +31,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,40 +43,42 @@ import org.slf4j.LoggerFactory;
  * can judge a job without reading all of them.
  *
  * <p>The list only says where to look: how a name stands is always read from its own record. A name gets on the list
- * when it is troubled, paused or held back, and when it has run for a second, since its holder may die. What this
+ * when it is amiss, and when it has run for a second, since its holder may die. What this
  * misses, a survey of all the job's records finds.
  */
 public final class Watchlist implements RunObserver {
 
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
+    /** Of each kind, so that a thousand failures hide neither a pause nor a run. */
     private static final int MOST_LISTED = 20;
 
-    /** A record's state is bounded, and a character can take twelve there. */
-    private static final int MOST_BYTES = 3_000;
+    /** Likewise. A record's state is bounded, and a byte can take three there. */
+    private static final int MOST_BYTES = 1_000;
 
     private static final int MOST_NOTICED = 1_000;
     private static final long PACE = Duration.ofSeconds(1).toNanos();
-    private static final long SURVEY_PAUSE = Duration.ofMinutes(10).toNanos();
+    private static final long SURVEY_PAUSE = Duration.ofMinutes(1).toNanos();
 
     private final Leases leases;
     private final Function<String, Optional<Plan>> jobs;
-    private final Consumer<String> onChange;
+    private final Runnable onNews;
     private final Loop loop;
+    private final ReentrantLock updating = new ReentrantLock();
     private final Map<ActiveLease, Long> young = new ConcurrentHashMap<>();
     private final Map<String, Set<String>> noticed = new ConcurrentHashMap<>();
     private final Set<String> toSurvey = ConcurrentHashMap.newKeySet();
-    private final Map<String, Long> surveyedAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> nextSurvey = new ConcurrentHashMap<>();
 
     /**
      * Observes nothing until it is given to the runner.
      *
      * @param jobs finds a declared job; no list is kept for any other
-     * @param onChange is told the job whose list has been written
+     * @param onNews is run when a key or name that is amiss has been put on a list
      */
-    public Watchlist(Leases leases, Function<String, Optional<Plan>> jobs, Consumer<String> onChange) {
+    public Watchlist(Leases leases, Function<String, Optional<Plan>> jobs, Runnable onNews) {
         this.leases = leases;
         this.jobs = jobs;
-        this.onChange = onChange;
+        this.onNews = onNews;
         this.loop = new Loop(leases.workers(), leases.workers().newPool("watchlist", 1), this::pass);
     }
 
@@ -95,7 +100,7 @@ public final class Watchlist implements RunObserver {
 
     @Override
     public void started(ActiveLease lease) {
-        if (isPart(lease) && lease.key().isEmpty()) {
+        if (isName(lease)) {
             young.put(lease, leases.workers().nanoTime());
             wakeSoon();
         }
@@ -103,16 +108,14 @@ public final class Watchlist implements RunObserver {
 
     @Override
     public void ended(ActiveLease lease, RunEnd end) {
-        boolean ranLong = isPart(lease) && lease.key().isEmpty() && young.remove(lease) == null;
-        if (isPart(lease) && (ranLong || lease.foundTrouble() || Trouble.isTrouble(end.outcome()))) {
+        boolean ranLong = isName(lease) && young.remove(lease) == null;
+        boolean isPart = isName(lease) || lease.key().isPresent();
+        if (isPart && (ranLong || lease.foundTrouble() || end.outcome() != Outcome.SUCCEEDED)) {
             notice(lease.spec().job(), lease.name());
         }
         // A round passes over a key that is held back, with no event, and may still succeed.
         KeyCounts keys = end.keys();
-        Long last = keys == null ? null : surveyedAt.get(lease.name());
-        if (keys != null
-                && keys.skipped() > 0
-                && (last == null || leases.workers().nanoTime() - last > SURVEY_PAUSE)) {
+        if (keys != null && keys.skipped() > 0) {
             survey(lease.name());
         }
     }
@@ -132,15 +135,30 @@ public final class Watchlist implements RunObserver {
         wakeSoon();
     }
 
-    /** Has the list made anew from all the job's records, in the background. */
+    /** Has the list made anew from all the job's records: in the background, and at most once a minute. */
     public void survey(String job) {
         toSurvey.add(job);
         wakeSoon();
     }
 
-    /** Brings the list up to date for these keys or names now. */
+    /** Brings the list up to date now, for these keys or names and for all that this node has noticed. */
     public void update(LockSpec job, Collection<String> locks) {
-        update(job, locks, false);
+        // A caller must not go on while another thread is still writing what it has noticed.
+        updating.lock();
+        Set<String> all = new HashSet<>(requireNonNullElse(noticed.remove(job.job()), Set.of()));
+        try {
+            all.addAll(locks);
+            if (!all.isEmpty()) {
+                write(job, all, false);
+            }
+        } catch (UnreadableStateException reportedByItsRuns) {
+            // The job shows as unknown, whatever its list says.
+        } catch (LockStoreException failure) {
+            all.forEach(lock -> notice(job.job(), lock));
+            throw failure;
+        } finally {
+            updating.unlock();
+        }
     }
 
     private void wakeSoon() {
@@ -156,84 +174,96 @@ public final class Watchlist implements RunObserver {
                 notice(lease.spec().job(), lease.name());
             }
         });
-        for (String name : Stream.concat(noticed.keySet().stream(), toSurvey.stream())
-                .distinct()
-                .toList()) {
-            Set<String> locks = requireNonNullElse(noticed.remove(name), Set.of());
-            boolean survey = toSurvey.remove(name);
-            try {
-                jobs.apply(name).filter(job -> !leases.isShuttingDown()).ifPresent(job -> {
-                    if (survey) {
-                        update(job.spec(), amissAmongAll(job), true);
-                    }
-                    update(job.spec(), locks, false);
-                });
-            } catch (LockStoreException failure) {
-                log.debug("Cannot note the troubled keys or names of \"{}\" yet", name, failure);
-                locks.forEach(lock -> notice(name, lock));
-                if (survey) {
+        for (String name : Set.copyOf(noticed.keySet())) {
+            Optional<Plan> job = jobs.apply(name).filter(known -> !leases.isShuttingDown());
+            job.ifPresentOrElse(plan -> attempt(name, () -> update(plan.spec(), List.of())), () -> noticed.remove(name));
+        }
+        for (String name : Set.copyOf(toSurvey)) {
+            long due = nextSurvey.getOrDefault(name, now);
+            if (due - now > 0) {
+                loop.wakeBy(due);
+            } else if (toSurvey.remove(name)) {
+                nextSurvey.put(name, now + SURVEY_PAUSE);
+                if (!attempt(name, () -> jobs.apply(name).ifPresent(this::listAnew))) {
                     survey(name);
                 }
             }
         }
     }
 
-    /** More than the list holds, if there are that many. */
-    private List<String> amissAmongAll(Plan plan) {
-        LockSpec job = plan.spec();
-        surveyedAt.put(job.job(), leases.workers().nanoTime());
-        Ledger own = Ledger.in(leases.records().read(List.of(job.job())), job.job(), job.job());
-        List<LockSnapshot> found = new ArrayList<>();
-        leases.records().visit(job.job(), Parts.prefixOf(plan), (record, now) -> {
-            StoreSnapshot one = new StoreSnapshot(now, Map.of(record.name(), record));
-            found.addAll(worthListing(LockSnapshot.allIn(one, job, one.records().keySet()), own));
-            return found.size() < MOST_NOTICED && !leases.isShuttingDown();
-        });
-        return found.stream().map(part -> part.record().name()).toList();
+    private static boolean attempt(String job, Runnable step) {
+        try {
+            step.run();
+            return true;
+        } catch (LockStoreException failure) {
+            log.debug("Cannot note the keys or names of \"{}\" that are amiss yet", job, failure);
+            return false;
+        }
     }
 
-    private void update(LockSpec job, Collection<String> locks, boolean surveyed) {
-        if (locks.isEmpty() && !surveyed) {
-            return;
+    private void listAnew(Plan plan) {
+        String job = plan.spec().job();
+        Ledger own = Ledger.in(leases.records().read(List.of(job)), job, job);
+        Set<String> found = new HashSet<>();
+        leases.records().visit(job, Parts.prefixOf(plan), (record, time) -> {
+            StoreSnapshot one = new StoreSnapshot(time, Map.of(record.name(), record));
+            if (!worthListing(one, plan.spec(), Set.of(record.name()), own).isEmpty()) {
+                found.add(record.name());
+            }
+            return found.size() < MOST_NOTICED && !leases.isShuttingDown();
+        });
+        if (!leases.isShuttingDown()) {
+            write(plan.spec(), found, true);
         }
+    }
+
+    private void write(LockSpec job, Set<String> locks, boolean surveyed) {
+        AtomicBoolean news = new AtomicBoolean();
         Records.Change change = leases.records().apply(job.job(), job.job(), (own, now) -> {
             Set<String> names = new HashSet<>(listed(own));
             names.addAll(locks);
-            List<LockSnapshot> wanted =
-                    worthListing(LockSnapshot.allIn(leases.records().read(names), job, names), own);
+            List<LockSnapshot> wanted = worthListing(leases.records().read(names), job, names, own);
             List<String> kept = firstOf(wanted);
-            boolean more = wanted.stream().skip(kept.size()).anyMatch(LockSnapshot::isAmiss);
+            List<String> amiss = wanted.stream().filter(LockSnapshot::isAmiss).map(part -> part.record().name()).toList();
+            boolean more = !kept.containsAll(amiss);
             boolean hadMore = !surveyed && own.state().has(Fact.WATCHED_MORE);
             if (hadMore && !more && !kept.containsAll(listed(own))) {
                 survey(job.job());
             }
+            news.set(amiss.stream().anyMatch(name -> kept.contains(name) && !listed(own).contains(name)));
             return own.with(own.state().with(Fact.WATCHED, kept).with(Fact.WATCHED_MORE, more || hadMore));
         });
-        if (change.happened()) {
-            // One that failed again just before this write found itself listed, and so wrote nothing.
-            listed(change.before()).stream()
-                    .filter(lock -> !listed(change.after()).contains(lock))
-                    .forEach(lock -> notice(job.job(), lock));
-            onChange.accept(job.job());
+        // One that failed again just before this write found itself listed, and so wrote nothing.
+        listed(change.before()).stream()
+                .filter(lock -> !listed(change.after()).contains(lock))
+                .forEach(lock -> notice(job.job(), lock));
+        if (news.get()) {
+            onNews.run();
         }
     }
 
-    private static List<LockSnapshot> worthListing(List<LockSnapshot> parts, Ledger own) {
-        return parts.stream()
+    private static List<LockSnapshot> worthListing(StoreSnapshot read, LockSpec job, Set<String> names, Ledger own) {
+        return LockSnapshot.allIn(read, job, names).stream()
                 .filter(part -> counts(part, own))
-                .filter(part -> part.isAmiss()
-                        || (part.isHeld()
-                                && !RecordNames.isReserved(part.record().name())))
-                .sorted(LockSnapshot.WORST_FIRST)
+                .filter(part -> part.isAmiss() || (part.isHeld() && !RecordNames.isReserved(part.record().name())))
                 .toList();
     }
 
+    /** In the order of their names, so that the same parts always give the same list, and no write. */
     private static List<String> firstOf(List<LockSnapshot> parts) {
-        AtomicInteger bytes = new AtomicInteger();
-        return parts.stream()
-                .limit(MOST_LISTED)
-                .map(part -> part.record().name())
-                .takeWhile(name -> bytes.addAndGet(name.getBytes(UTF_8).length) <= MOST_BYTES)
+        Map<String, List<String>> byKind = parts.stream()
+                .collect(groupingBy(
+                        part -> part.record().paused() ? "paused" : part.isAmiss() ? "troubled" : "running",
+                        mapping(part -> part.record().name(), toList())));
+        return byKind.values().stream()
+                .flatMap(names -> {
+                    AtomicInteger bytes = new AtomicInteger();
+                    return names.stream()
+                            .sorted()
+                            .limit(MOST_LISTED)
+                            .takeWhile(name -> bytes.addAndGet(name.getBytes(UTF_8).length) <= MOST_BYTES);
+                })
+                .sorted()
                 .toList();
     }
 
@@ -241,7 +271,7 @@ public final class Watchlist implements RunObserver {
         return requireNonNullElse(own.state().get(Fact.WATCHED), List.of());
     }
 
-    private static boolean isPart(ActiveLease lease) {
-        return !lease.name().equals(lease.spec().job());
+    private static boolean isName(ActiveLease lease) {
+        return lease.key().isEmpty() && !lease.name().equals(lease.spec().job());
     }
 }

@@ -140,11 +140,7 @@ class HistoryReaderTest {
     }
 
     @Test
-    void aBadRequestIsRefusedWithTheCure() {
-        assertThatIllegalArgumentException().isThrownBy(() -> states("BROKEN")).withMessageContaining("FAILED");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> reader.page("job", Set.of(), 501, null))
-                .withMessageContaining("500");
+    void aCursorThatIsNoneOfItsOwnIsRefused() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> reader.page("job", Set.of(), 5, "' OR 1=1"))
                 .withMessageContaining("nextCursor");

@@ -3,7 +3,6 @@ package io.exclusiveschedule.internal.history;
 import static io.exclusiveschedule.Outcome.FAILED;
 import static io.exclusiveschedule.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
@@ -13,179 +12,163 @@ import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.history.HistoryBuffer.Slot;
+import io.exclusiveschedule.internal.lease.ManualWorkers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class HistoryWriterTest {
-    private static final Duration LONG = Duration.ofHours(1);
-    private static final Duration BRIEF = Duration.ofMillis(1);
+    private static final Duration PATIENT = Duration.ofSeconds(60);
+    private static final Consumer<List<HistoryEntry>> DOWN = batch -> {
+        throw new LockStoreException("down");
+    };
+    private static final Duration REST = Duration.ofMillis(250);
 
-    private final Instant now = Instant.now();
-    private final HistoryStore memory = new InMemoryLockProvider().asHistory().orElseThrow();
+    private final Instant now = Instant.parse("2026-01-05T00:00:00Z");
+    private final ManualWorkers time = new ManualWorkers(now, 1);
+    private final HistoryStore memory = new InMemoryLockProvider(time::instant).asHistory().orElseThrow();
     private final List<List<HistoryEntry>> batches = new CopyOnWriteArrayList<>();
-    private final CompletableFuture<Void> answer = new CompletableFuture<>();
+    private final HistoryLimits limits = HistoryLimits.defaults().withMaxSuccesses(900);
+    private final HistoryWriter writer = new HistoryWriter(new Tapped(), limits, time);
     private volatile Consumer<List<HistoryEntry>> fault = batch -> {};
-    private HistoryLimits limits = HistoryLimits.defaults();
-    private HistoryWriter writer;
-
-    @AfterEach
-    void stop() {
-        answer.complete(null);
-        writer.close();
-    }
 
     @Test
-    void aStartIsWrittenAtOnceAndWhatFollowsInBatchesOfWholeRuns() {
-        start(1_000, LONG, LONG, LONG);
+    void aStartIsWrittenAtOnceAndWhatFollowsInOneBatchOfWholeRuns() {
         Slot first = begin(entry(0));
-        until(() -> stored().size() == 1);
-
+        time.advance(Duration.ZERO);
         end(first, SUCCEEDED);
         IntStream.range(1, 100).forEach(i -> end(begin(entry(i)), SUCCEEDED));
-        writer.close();
 
-        assertThat(batches.get(0)).containsExactly(entry(0));
-        assertThat(batches).hasSizeLessThanOrEqualTo(3);
+        time.advance(REST.minusMillis(1));
+        assertThat(batches).containsExactly(List.of(entry(0)));
+        time.advance(Duration.ofMillis(1));
+        assertThat(batches).hasSize(2);
         assertThat(stored()).hasSize(100).allMatch(entry -> entry.outcome().isPresent());
-        assertThat(writer.dropped()).isZero();
     }
 
     @Test
-    void aFullBatchDoesNotWaitForTheRestToEnd() {
-        start(10_000, LONG, LONG, LONG);
-
+    void aFullBatchDoesNotWaitForARest() {
         IntStream.range(0, 1_001).forEach(i -> end(begin(entry(i)), SUCCEEDED));
 
-        until(() -> stored().size() > 500);
-        assertThat(batches).allMatch(batch -> batch.size() <= 500);
+        time.advance(Duration.ZERO);
+
+        assertThat(batches).map(List::size).containsExactly(500, 500);
     }
 
     @Test
     void aKeyThatSucceedsLeavesNothingAndCostsNothingIfItIsQuick() {
-        start(1_000, LONG, LONG, LONG);
         Slot slow = begin(entry(0).withKey("slow"));
-        until(() -> stored().size() == 1);
+        time.advance(Duration.ZERO);
 
         end(begin(entry(1).withKey("quick")), SUCCEEDED);
         end(begin(entry(2).withKey("broken")), FAILED);
         end(slow, SUCCEEDED);
-        writer.close();
+        writer.close(PATIENT);
 
         assertThat(stored()).map(entry -> entry.key().orElseThrow()).containsExactly("broken");
         assertThat(batches.stream().flatMap(List::stream)).noneMatch(entry -> entry.token() == entry(1).token());
     }
 
     @Test
-    void behindAHungStoreNobodyWaitsAndSuccessesAreDroppedFirstAndCounted() {
-        fault = batch -> answer.join();
-        start(10, BRIEF, LONG, LONG);
+    void whenTooManyWaitSuccessesAreDroppedFirstAndCounted() {
         Slot sent = begin(entry(0));
-        until(() -> batches.size() == 1);
+        time.advance(Duration.ZERO);
 
-        IntStream.range(1, 21).forEach(i -> end(new Slot(entry(i)), SUCCEEDED));
-        end(new Slot(entry(30)), FAILED);
+        IntStream.rangeClosed(1, 8_012).forEach(i -> end(begin(entry(i)), SUCCEEDED));
+        end(begin(entry(9_000)), FAILED);
         end(sent, SUCCEEDED);
-        answer.complete(null);
-        writer.close();
+        writer.close(PATIENT);
 
         assertThat(writer.dropped()).isEqualTo(12);
-        assertThat(stored()).hasSize(10).contains(entry(30).withEnd(FAILED, now), entry(0).withEnd(SUCCEEDED, now));
+        assertThat(batches.stream().flatMap(List::stream))
+                .contains(entry(9_000).withEnd(FAILED, now), entry(0).withEnd(SUCCEEDED, now));
+    }
+
+    @Test
+    void whatIsDroppedIsCountedInRuns() {
+        fault = DOWN;
+        for (int i = 0; i < 10_005; i++) {
+            Slot run = begin(entry(i));
+            time.advance(Duration.ofMillis(100));
+            end(run, i % 2 == 0 ? SUCCEEDED : FAILED);
+        }
+
+        writer.close(PATIENT);
+
+        assertThat(writer.dropped()).isEqualTo(10_005);
     }
 
     @Test
     void whatFailedIsWrittenWhenTheStoreIsBack() {
-        fault = batch -> {
-            throw new LockStoreException("down");
-        };
-        start(100, BRIEF, LONG, LONG);
+        fault = DOWN;
         Slot run = begin(entry(0));
-        until(() -> batches.size() > 2);
+        time.advance(Duration.ofSeconds(5));
+        assertThat(batches).hasSize(3);
 
         end(run, FAILED);
         fault = batch -> {};
+        time.advance(Duration.ofSeconds(1));
 
-        until(() -> stored().equals(List.of(entry(0).withEnd(FAILED, now))));
+        assertThat(stored()).containsExactly(entry(0).withEnd(FAILED, now));
         assertThat(writer.dropped()).isZero();
     }
 
     @Test
-    void anEntryThatTheStoreWillNotTakeHoldsUpNoOther() {
+    void anEntryThatTheStoreWillNotTakeHoldsUpNoOtherAndIsGivenUpInTheEnd() {
+        fault = batch -> assertThat(batch).doesNotContain(entry(5).withEnd(FAILED, now));
+        IntStream.range(0, 40).forEach(i -> end(begin(entry(i)), FAILED));
+
+        time.advance(Duration.ofMinutes(1));
+        assertThat(stored()).hasSize(39);
+        assertThat(writer.dropped()).isZero();
+
+        time.advance(Duration.ofMinutes(10));
+        assertThat(writer.dropped()).isOne();
+    }
+
+    @Test
+    void neitherARunNorClosingWaitsForAHungStore() {
+        CompletableFuture<Void> asked = new CompletableFuture<>();
+        CompletableFuture<Void> answer = new CompletableFuture<>();
         fault = batch -> {
+            asked.complete(null);
             answer.join();
-            if (batch.contains(entry(5))) {
-                throw new AssertionError("refused");
-            }
         };
-        start(100, BRIEF, LONG, LONG);
-        IntStream.range(0, 40).forEach(i -> begin(entry(i)));
+        begin(entry(0));
+        CompletableFuture<Void> hung = CompletableFuture.runAsync(() -> time.advance(Duration.ZERO));
+        asked.join();
+
+        end(begin(entry(1)), SUCCEEDED);
+        writer.close(Duration.ofMillis(1));
+
+        assertThat(writer.dropped()).isOne();
         answer.complete(null);
-
-        until(() -> stored().size() == 39);
-        writer.close();
-
-        assertThat(writer.dropped()).isOne();
-    }
-
-    @Test
-    void anEntryIsGivenUpInTheEnd() {
-        fault = batch -> {
-            throw new LockStoreException("down");
-        };
-        start(100, BRIEF, Duration.ofMillis(20), LONG);
-
-        begin(entry(0));
-
-        until(() -> writer.dropped() == 1);
-    }
-
-    @Test
-    void closingDoesNotWaitForAHungStore() {
-        fault = batch -> answer.join();
-        start(100, BRIEF, LONG, BRIEF);
-        begin(entry(0));
-        until(() -> batches.size() == 1);
-        begin(entry(1));
-
-        writer.close();
-
-        assertThat(writer.dropped()).isOne();
+        hung.join();
     }
 
     @Test
     void theHistoryPrunesItselfAndKeepsTheFailure() {
-        limits = limits.withMaxSuccesses(100);
-        start(10_000, BRIEF, LONG, LONG);
-
         end(begin(entry(0)), FAILED);
-        IntStream.range(1, 900).forEach(i -> end(begin(entry(i)), SUCCEEDED));
-        writer.close();
+        IntStream.range(1, 3_000).forEach(i -> end(begin(entry(i)), SUCCEEDED));
+        writer.close(PATIENT);
 
-        assertThat(stored()).hasSizeBetween(101, 106).contains(entry(0).withEnd(FAILED, now));
+        assertThat(stored()).hasSizeBetween(901, 946).contains(entry(0).withEnd(FAILED, now));
     }
 
     @Test
     void anIdleWriterRemovesWhatHasGrownTooOld() {
-        limits = limits.withMaxAge(Duration.ofSeconds(1));
         memory.write(List.of(entry(0)), limits);
 
-        start(100, BRIEF, LONG, LONG);
+        time.advance(limits.maxAge().plusHours(1));
 
-        until(() -> stored().isEmpty());
-    }
-
-    private void start(int capacity, Duration rest, Duration giveUpAfter, Duration flushWithin) {
-        writer = HistoryWriter.start(
-                new Tapped(), limits, new HistoryWriter.Pace(capacity, rest, rest, giveUpAfter, flushWithin));
+        assertThat(stored()).isEmpty();
     }
 
     private HistoryEntry entry(int number) {
@@ -204,12 +187,6 @@ class HistoryWriterTest {
 
     private List<HistoryEntry> stored() {
         return memory.read(HistoryQuery.newest("job", 1_000));
-    }
-
-    private static void until(Callable<Boolean> condition) {
-        await().atMost(Duration.ofSeconds(60))
-                .pollInterval(Duration.ofMillis(5))
-                .until(condition);
     }
 
     private final class Tapped implements HistoryStore {

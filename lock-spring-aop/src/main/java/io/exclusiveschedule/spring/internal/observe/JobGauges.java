@@ -33,8 +33,8 @@ final class JobGauges {
                 seen -> seen.own().record().paused());
         flag(
                 "attention",
-                "1 while the job's health needs attention",
-                seen -> seen.verdict().health().needsAttention());
+                "1 while the job needs attention",
+                seen -> seen.verdict().needsAttention());
         flag(
                 "holder.lost",
                 "1 from when a holder died or lost the store until a success",
@@ -49,8 +49,7 @@ final class JobGauges {
         if (!job.hasDynamicName()) {
             age("last.success.age", "Time since the job last succeeded on any node", seen -> Optional.of(seen.since()));
             age("overdue", "Time since the first tick that no success has followed", JobSnapshot::dueAt);
-        }
-        if (job.spec().everyTick()) {
+        
             count(
                     "ticks.owed",
                     "Ticks that the job, or its key that is furthest behind, has yet to do",

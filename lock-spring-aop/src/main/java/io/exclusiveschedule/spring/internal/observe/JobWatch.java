@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring.internal.observe;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.RunListener;
@@ -12,7 +13,6 @@ import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.internal.status.JobSnapshot;
 import io.exclusiveschedule.internal.status.LockSnapshot;
-import io.exclusiveschedule.internal.status.Parts;
 import io.exclusiveschedule.internal.status.Silence;
 import io.exclusiveschedule.internal.status.Watchlist;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
@@ -23,6 +23,7 @@ import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,8 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +41,9 @@ import org.springframework.context.SmartLifecycle;
 /** Reads the records of this node's jobs, on request and in the background, and warns of those that are held back. */
 public final class JobWatch implements StoreExtension, RunListener, SmartLifecycle {
 
-    /** The names that a job with dynamic names lists at once, and that are read along with it on request. */
-    public static final int FIRST_NAMES = 100;
-
     private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
     private static final Duration READ_INTERVAL = Duration.ofMinutes(10);
-    private static final int READS_PER_SURVEY = 6;
+    private static final long SURVEY_INTERVAL = Duration.ofHours(1).toNanos();
 
     private final KnownJobs jobs;
     private final InstantSource clock;
@@ -65,31 +61,40 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         return snapshot(job, fetch(List.of(job)));
     }
 
-    /** What the snapshots of these jobs of one store need, in two calls at most. */
+    /** What the snapshots of these jobs of one store need, in two reads at most. */
     public StoreSnapshot fetch(List<KnownJob> ofOneStore) {
+        // So that a caller who has just seen a name fail on this node is not told that all is well.
+        ofOneStore.forEach(job -> watchlistOf(job).update(job.spec(), List.of()));
         Records records = ofOneStore.get(0).store().leases().records();
         Set<String> names = namesToRead(ofOneStore);
         StoreSnapshot read = records.read(names);
-        boolean more = false;
-        for (KnownJob job : ofOneStore) {
-            more |= names.addAll(partsIn(read, job));
-        }
-        return more ? records.read(names) : read;
+        return addPartsOf(ofOneStore, read, names) ? records.read(names) : read;
     }
 
-    /** The job's snapshot among what was fetched. Its first names are read too: the watchlist may be a second behind. */
+    /** The job's snapshot among what was fetched, which the job also keeps for its gauges. */
     public JobSnapshot snapshot(KnownJob job, StoreSnapshot fetched) {
-        JobSnapshot snapshot = seen(job, fetched);
-        if (!job.hasDynamicName()) {
+        Ledger own = Ledger.in(fetched, job.name(), job.name());
+        String leader = job.plan().leader();
+        return job.seen(
+                new LockSnapshot(job.spec(), own, fetched.time()),
+                leader == null ? null : Ledger.in(fetched, leader, leader),
+                LockSnapshot.allIn(fetched, job.spec(), JobSnapshot.partsOf(own)),
+                JobWatch::logSilences);
+    }
+
+    /** The snapshot, read again if these keys or names show a trouble that its watchlist has missed so far. */
+    public JobSnapshot inLightOf(KnownJob job, JobSnapshot snapshot, List<LockSnapshot> parts) {
+        Set<String> listed = JobSnapshot.partsOf(snapshot.ledger());
+        List<String> missed = parts.stream()
+                .filter(LockSnapshot::isAmiss)
+                .map(part -> part.record().name())
+                .filter(name -> !listed.contains(name))
+                .toList();
+        if (missed.isEmpty() || snapshot.hasMoreAmiss()) {
             return snapshot;
         }
-        List<LockSnapshot> first = Parts.read(job.store().leases(), snapshot.plan(), null, null, FIRST_NAMES)
-                .locks();
-        Set<String> listed = JobSnapshot.partsOf(snapshot.ledger());
-        first.stream()
-                .filter(name -> name.isAmiss() && !listed.contains(name.name()) && !snapshot.hasMoreAmiss())
-                .forEach(name -> watchlistOf(job).notice(job.name(), name.name()));
-        return snapshot.with(first);
+        watchlistOf(job).update(job.spec(), missed);
+        return read(job);
     }
 
     public Watchlist watchlistOf(KnownJob job) {
@@ -107,16 +112,6 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         OfStore watch = new OfStore(store);
         byStore.put(store, watch);
         store.leases().observe(watch.watchlist);
-        store.scheduler()
-                .onRecord((ledger, now) -> jobs.find(store, ledger.record().name())
-                        .ifPresent(job -> {
-                            JobSnapshot last = job.lastSeen();
-                            job.seen(
-                                    new LockSnapshot(job.spec(), ledger, now),
-                                    last.leader(),
-                                    last.parts(),
-                                    JobWatch::logSilences);
-                        }));
         watch.startReading();
     }
 
@@ -129,7 +124,7 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
                     .filter(job -> !silences(job.lastSeen()).containsKey(skipped.name()))
                     .ifPresent(job -> {
                         if (skipped.name().equals(job.name())) {
-                            watch.readSoon(job);
+                            watch.reading.refresh();
                         } else {
                             watch.watchlist.notice(job.name(), skipped.name());
                         }
@@ -170,22 +165,12 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         return names;
     }
 
-    /** None if the job's own record is absent or damaged. */
-    private static Set<String> partsIn(StoreSnapshot read, KnownJob job) {
-        return LockSnapshot.allIn(read, job.spec(), List.of(job.name())).stream()
-                .findFirst()
-                .map(own -> JobSnapshot.partsOf(own.ledger()))
-                .orElse(Set.of());
-    }
-
-    private static JobSnapshot seen(KnownJob job, StoreSnapshot read) {
-        Ledger own = Ledger.in(read, job.name(), job.name());
-        String leader = job.plan().leader();
-        return job.seen(
-                new LockSnapshot(job.spec(), own, read.time()),
-                leader == null ? null : Ledger.in(read, leader, leader),
-                LockSnapshot.allIn(read, job.spec(), JobSnapshot.partsOf(own)),
-                JobWatch::logSilences);
+    /** Adds the keys and names that the jobs' records now point to, and says whether any is new. */
+    private static boolean addPartsOf(List<KnownJob> jobs, StoreSnapshot read, Set<String> names) {
+        return names.addAll(jobs.stream()
+                .flatMap(job -> LockSnapshot.allIn(read, job.spec(), List.of(job.name())).stream())
+                .flatMap(own -> JobSnapshot.partsOf(own.ledger()).stream())
+                .toList());
     }
 
     private static void logSilences(JobSnapshot earlier, JobSnapshot later) {
@@ -210,87 +195,66 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         return silences;
     }
 
-    /** The background reads of one store. */
+    /** The background read of all jobs of one store. */
     private final class OfStore {
 
         private final Store store;
         private final ClockWatch clockWatch;
+        private final StorePoller.Subscription reading;
         private final Watchlist watchlist;
-        private final Set<KnownJob> asked = ConcurrentHashMap.newKeySet();
-        private final AtomicInteger reads = new AtomicInteger();
-        private final StorePoller.Subscription slowly;
-        private final StorePoller.Subscription often;
-        private final StorePoller.Subscription once;
+
+        // Only the poller uses this.
+        private long nextSurvey;
 
         OfStore(Store store) {
-            StorePoller poller = store.scheduler().poller();
             this.store = store;
             this.clockWatch = new ClockWatch(store.provider(), clock);
-            this.watchlist = new Watchlist(
-                    store.leases(),
-                    name -> jobs.find(store, name).map(KnownJob::plan),
-                    name -> jobs.find(store, name).ifPresent(this::readSoon));
-            this.slowly = poller.subscribe(this::slowReading);
-            this.often = poller.subscribe(() -> reading(all(), read -> {}, this::reportFailure));
-            this.once = poller.subscribe(() -> {
-                List<KnownJob> these = List.copyOf(asked);
-                these.forEach(asked::remove);
-                return reading(these, read -> {}, (job, failure) -> asked.add(job));
-            });
+            this.nextSurvey = store.leases().workers().nanoTime();
+            this.reading = store.scheduler().poller().subscribe(this::nextReading);
+            this.watchlist =
+                    new Watchlist(store.leases(), name -> jobs.find(store, name).map(KnownJob::plan), reading::refresh);
         }
 
         void startReading() {
             if (running) {
-                slowly.every(READ_INTERVAL).refresh();
-                Optional.ofNullable(forGauges)
-                        .ifPresent(interval -> often.every(interval).refresh());
+                reading.every(Collections.min(List.of(READ_INTERVAL, requireNonNullElse(forGauges, READ_INTERVAL)))).refresh();
             }
         }
 
-        void readSoon(KnownJob job) {
-            asked.add(job);
-            once.refresh();
-        }
-
-        private List<KnownJob> all() {
-            return jobs.all().stream().filter(job -> job.store().equals(store)).toList();
-        }
-
-        /** It checks the clock, and now and then looks for names whose node died before it could list them. */
-        private StorePoller.Reading slowReading() {
+        private StorePoller.Reading nextReading() {
+            List<KnownJob> all = jobs.all().stream().filter(job -> job.store().equals(store)).toList();
+            Set<String> names = namesToRead(all);
             Consumer<StoreSnapshot> checkClock = clockWatch.check();
-            Consumer<StoreSnapshot> survey = read -> {
-                if (reads.getAndIncrement() % READS_PER_SURVEY == 0) {
-                    all().stream().filter(KnownJob::hasDynamicName).forEach(job -> watchlist.survey(job.name()));
-                }
-            };
-            return reading(all(), checkClock.andThen(survey), (job, loggedByThePoller) -> {});
-        }
-
-        private StorePoller.Reading reading(
-                List<KnownJob> these, Consumer<StoreSnapshot> answered, BiConsumer<KnownJob, RuntimeException> failed) {
-            Set<String> names = namesToRead(these);
             return new StorePoller.Reading(
                     names,
                     (read, now) -> {
-                        answered.accept(read);
-                        these.forEach(job -> takeIn(job, read, names));
+                        checkClock.accept(read);
+                        all.forEach(job -> takeIn(job, read));
+                        if (addPartsOf(all, read, names)) {
+                            reading.refresh();
+                        }
+                        surveyIfDue(all);
                     },
-                    failure -> these.forEach(job -> failed.accept(job, failure)));
+                    failure -> all.stream()
+                            .filter(job -> forGauges != null)
+                            .forEach(job -> store.leases().report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
         }
 
-        private void takeIn(KnownJob job, StoreSnapshot read, Set<String> names) {
+        private void takeIn(KnownJob job, StoreSnapshot read) {
             try {
-                if (!names.containsAll(JobSnapshot.partsOf(seen(job, read).ledger()))) {
-                    readSoon(job);
-                }
+                snapshot(job, read);
             } catch (UnreadableStateException reportedByItsRuns) {
                 // The last success that was seen keeps ageing.
             }
         }
 
-        private void reportFailure(KnownJob job, RuntimeException failure) {
-            store.leases().report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure));
+        /** Finds names whose node died before it could list them, and the keys of a round of an earlier release. */
+        private void surveyIfDue(List<KnownJob> all) {
+            long now = store.leases().workers().nanoTime();
+            if (running && now - nextSurvey >= 0) {
+                nextSurvey = now + SURVEY_INTERVAL;
+                all.stream().filter(job -> job.lastSeen().needsSurveys()).forEach(job -> watchlist.survey(job.name()));
+            }
         }
     }
 }

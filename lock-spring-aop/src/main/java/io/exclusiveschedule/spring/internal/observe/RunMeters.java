@@ -112,7 +112,8 @@ public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLi
     public synchronized void added(KnownJob job) {
         retired.remove(job.name());
         undeclared.remove(job.name());
-        meters(job.name()).expect(job);
+        JobMeters meters = meters(job.name());
+        job.forEach().ifPresent(keys -> meters.expectKeys());
         // A name that is used on two stores has one set of gauges, the first's.
         gauges.computeIfAbsent(job.name(), absent -> new JobGauges(job, requireNonNull(registry)));
     }

@@ -72,7 +72,7 @@ public final class ExclusiveSchedulesEndpoint {
                     Parameters.search(search),
                     Parameters.flag("attention", attention),
                     Parameters.cursor(cursor),
-                    Parameters.number("limit", limit, JobWatch.FIRST_NAMES, 1, HistoryReport.LARGEST_PAGE));
+                    Parameters.number("limit", limit, NamesQuery.USUAL_LIMIT, 1, HistoryReport.LARGEST_PAGE));
             boolean ofNames = names.cursor() != null || names.search() != null || names.onlyAmiss();
             if (name == null && !ofNames) {
                 List<KnownJob> wanted = job == null ? jobs.all() : Target.jobsNamed(jobs, job);

@@ -2,6 +2,7 @@ package io.exclusiveschedule.spring.internal.operate;
 
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryFailure;
+import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.history.HistoryPage;
 import io.exclusiveschedule.internal.history.HistoryReader;
@@ -34,6 +35,7 @@ final class HistoryReport {
 
     private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
     private static final int MOST_MISSED_TICKS = 200;
+    private static final String UNREADABLE = "The history cannot be read: ";
 
     private final HistoryService history;
     private final JobWatch watch;
@@ -51,7 +53,12 @@ final class HistoryReport {
     Fields of(KnownJob job, Set<String> states, int limit, @Nullable String cursor) {
         HistoryReader reader =
                 history.readerOf(job.store()).orElseThrow(() -> Refusal.unsupported(history.whyNone(job.store())));
-        HistoryPage page = Refusal.ifBadCursor(cursor, () -> reader.page(job.name(), states, limit, cursor));
+        HistoryPage page;
+        try {
+            page = Refusal.ifBadCursor(cursor, () -> reader.page(job.name(), states, limit, cursor));
+        } catch (LockStoreException failure) {
+            throw Refusal.tryAgain(UNREADABLE + failure.getMessage());
+        }
         Stream<Instant> missed = states.isEmpty() && !job.hasDynamicName()
                 ? Lateness.missedTicks(watch.read(job), page.after(), page.through())
                 : Stream.empty();
@@ -75,7 +82,7 @@ final class HistoryReport {
                     .put("recent", Optional.ofNullable(recent.get(job.name())).map(HistoryReport::runs));
         } catch (RuntimeException failure) {
             log.debug("Cannot read the history in {}", store.provider(), failure);
-            return job -> new Fields().put("historyError", "The history cannot be read: " + failure.getMessage());
+            return job -> new Fields().put("historyError", UNREADABLE + failure.getMessage());
         }
     }
 

@@ -14,6 +14,7 @@ import io.exclusiveschedule.internal.status.LockSnapshot;
 import io.exclusiveschedule.internal.status.Parts;
 import io.exclusiveschedule.internal.status.Verdict;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.observe.JobWatch;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -110,7 +112,9 @@ final class JobReport {
         return reports;
     }
 
-    private Fields report(KnownJob job, JobSnapshot snapshot, Detail detail) {
+    private Fields report(KnownJob job, JobSnapshot read, Detail detail) {
+        Parts names = read.hasNames() ? detail.names.apply(job, read) : new Parts(List.of(), null);
+        JobSnapshot snapshot = watch.inLightOf(job, read, names.locks());
         LockReport locks = new LockReport(detail.inDepth ? history.messages(job) : lock -> Optional.empty());
         Fields report = declaration(job)
                 .put("storeTime", snapshot.now())
@@ -119,7 +123,7 @@ final class JobReport {
                 .put("warning", snapshot.warning())
                 .put("waitsFor", snapshot.waitsFor().map(tick -> waitsFor(snapshot, tick)));
         if (snapshot.hasNames()) {
-            Parts names = detail.names.apply(job, snapshot);
+            
             report.put("names", names.locks().stream().map(locks::name).toList())
                     .put("moreNames", names.nextCursor() != null)
                     .put("nextCursor", names.nextCursor())
@@ -131,7 +135,7 @@ final class JobReport {
         if (snapshot.hasKeys()) {
             report.put("keys", snapshot.keyCounts().map(KeysReport::counts))
                     .put("troubled", troubled(snapshot, "keys", key -> locks.key(key.name(), key, key.verdict())))
-                    .putAll(detail.inDepth ? countKeys(job, snapshot) : new Fields());
+                    .put("keys", detail.inDepth ? countKeys(job, snapshot) : null);
         }
         if (job.spec().everyTick()) {
             report.putAll(snapshot.backlog().map(LockReport::backlog).orElse(new Fields().put("owedTicks", 0)));
@@ -154,16 +158,13 @@ final class JobReport {
                 .put(parts, job.partsAmiss().stream().map(each).toList());
     }
 
-    private static Fields countKeys(KnownJob job, JobSnapshot snapshot) {
+    private static @Nullable Fields countKeys(KnownJob job, JobSnapshot snapshot) {
         try {
-            KeysReport census = new KeysReport(job, snapshot, key -> false, 0, 0);
-            return new Fields()
-                    .put("keys", census.counts())
-                    .put("warning", snapshot.warning().or(census::warning));
+            return new KeysReport(job, snapshot, key -> false, 0, 0).counts();
         } catch (Refusal refusal) {
             // The view keys says why. What is known of the job itself is still worth showing.
             log.debug("Cannot count the keys of \"{}\"", job.name(), refusal);
-            return new Fields();
+            return null;
         }
     }
 
@@ -185,6 +186,7 @@ final class JobReport {
                 .put("schedules", schedules.distinct().sorted().toList())
                 .put("after", plan.leader())
                 .put("keyed", job.forEach().map(keys -> true))
+                .put("exactlyOnce", job.declarations().map(JobDeclaration::isExactlyOnce).reduce(Boolean::logicalAnd).filter(all -> all))
                 .put("everyTick", plan.spec().everyTick() ? true : null)
                 .put(
                         "actions",

@@ -43,9 +43,12 @@ final class KeysReport {
     private final KeyRules rules;
     private final KeyList list;
     private final Map<String, Integer> counts = new HashMap<>();
+    /** Counting ticks takes time, and after an outage all keys owe the same. */
+    private final Map<Instant, @Nullable Backlog> backlogs = new HashMap<>();
+
     private final List<Key> page = new ArrayList<>();
     private @Nullable String nextCursor;
-    private @Nullable String warning;
+    
 
     /**
      * One key.
@@ -103,11 +106,6 @@ final class KeysReport {
             states.add(BEHIND);
         }
         states.forEach(state -> counts.merge(state, 1, Integer::sum));
-        if (warning == null) {
-            warning = lock.silence()
-                    .map(silence -> "Key " + Refusal.quoted(text) + ": " + silence.description())
-                    .orElse(null);
-        }
         return new Key(text, lock, states, oldest);
     }
 
@@ -146,14 +144,10 @@ final class KeysReport {
                 .put("skipped", keys.skipped());
     }
 
-    /** About the first key that is held back. */
-    Optional<String> warning() {
-        return Optional.ofNullable(warning);
-    }
-
     private Fields key(Key key, LockReport locks) {
         LockSnapshot lock = key.lock;
-        Optional<Backlog> backlog = Backlog.of(job.plan().timetable(), key.oldestOwed, job.now());
+        Optional<Backlog> backlog = Optional.ofNullable(key.oldestOwed)
+                .map(oldest -> backlogs.computeIfAbsent(oldest, absent -> Backlog.of(job.plan().timetable(), oldest, job.now()).orElse(null)));
         Verdict verdict = backlog.filter(any -> key.states.contains(BEHIND))
                 .map(behind -> Verdict.worstOf(List.of(lock.verdict(), behind.verdict())))
                 .orElseGet(lock::verdict);

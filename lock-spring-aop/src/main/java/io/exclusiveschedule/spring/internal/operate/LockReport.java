@@ -56,7 +56,7 @@ final class LockReport {
     static Fields health(Verdict verdict) {
         return new Fields()
                 .put("health", verdict.health())
-                .put("attention", verdict.health().needsAttention())
+                .put("attention", verdict.needsAttention())
                 .put("reason", verdict.reason().isEmpty() ? null : verdict.reason());
     }
 
