@@ -4,7 +4,9 @@ import io.exclusiveschedule.Health;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Due;
+import io.exclusiveschedule.internal.status.Diagnosis;
 import io.exclusiveschedule.internal.status.JobSnapshot;
+import io.exclusiveschedule.internal.status.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -16,25 +18,27 @@ import java.util.Optional;
 public final class JobStatus {
     private final JobSnapshot state;
     private final LockRecord record;
+    private final Verdict verdict;
 
     JobStatus(JobSnapshot state) {
         this.state = state;
+ this.verdict = Diagnosis.of(state);
         this.record = state.own().record();
     }
 
     /** How the job stands with all its keys or names, as the endpoint and the dashboard show it. */
     public Health health() {
-        return state.verdict().health();
+        return verdict.health();
     }
 
     /** Whether somebody should look at the job. That can hold while it is paused or stopping, if it has also failed. */
     public boolean needsAttention() {
-        return state.verdict().needsAttention();
+        return verdict.needsAttention();
     }
 
     /** Why it has that health, in sentences for people; empty if there is nothing to say. The wording may change. */
     public Optional<String> reason() {
-        return Optional.of(state.verdict().reason()).filter(reason -> !reason.isEmpty());
+        return Optional.of(verdict.reason()).filter(reason -> !reason.isEmpty());
     }
 
     /**

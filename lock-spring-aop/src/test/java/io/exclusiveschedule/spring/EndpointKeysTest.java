@@ -79,7 +79,7 @@ class EndpointKeysTest {
         awaitRound("FAILED");
 
         assertThat(two.job(JOB).get("keys").toString())
-                .isEqualTo("{\"total\":5,\"done\":2,\"running\":0,\"failed\":3,\"waiting\":0,\"skipped\":0}");
+                .isEqualTo("{\"total\":5,\"done\":2,\"running\":0,\"failed\":3,\"waiting\":0,\"skipped\":0,\"paused\":0,\"behind\":0}");
         JsonNode first = keys("&outcome=failed&limit=2");
         JsonNode rest =
                 keys("&outcome=failed&limit=2&cursor=" + first.get("nextCursor").asString());
@@ -119,7 +119,7 @@ class EndpointKeysTest {
         assertThat(one.post("retry", key("2")).summary()).isEqualTo("200 SKIPPED HELD");
 
         failing.clear();
-        assertThat(two.post("retry", key("1")).summary()).isEqualTo("200 STARTED");
+        assertThat(two.post("retry", key("1")).summary()).isEqualTo("200 QUEUED");
         eventually(() -> keys("").at("/counts/done").asInt() == 4);
         assertThat(two.post("stop", key("2")).summary()).isEqualTo("200 STOP_REQUESTED");
 
@@ -138,7 +138,7 @@ class EndpointKeysTest {
 
         assertThat(ran).containsExactlyInAnyOrder(1L, 2L, 4L, 5L);
         assertThat(keys("&outcome=SKIPPED").at("/keys/0").propertyNames())
-                .containsExactly("key", "state", "paused", "pausedAt");
+                .containsExactlyInAnyOrder("key", "health", "attention", "reason", "state", "paused", "pausedAt");
         assertThat(one.post("retry", key("3")).summary()).isEqualTo("200 SKIPPED PAUSED");
         eventually(() -> succeeded("runs") == rounds + 1 && succeeded("key.runs") == keyRuns + 4);
         assertThat(one.scrape()).doesNotContain("key_runs_seconds_count{exclusive_job=\"tenant");

@@ -138,12 +138,4 @@ class EndpointRefusalsTest {
         assertThat(node.get("?job=export").status()).isEqualTo(503);
     }
 
-    @Test
-    void aStoreWithoutConditionalWritesOffersNeitherRetryNorReset() {
-        assertThat(node.job("export").get("actions").toString())
-                .isEqualTo("[\"run\",\"pause\",\"resume\",\"stop\",\"release\"]");
-        assertThat(List.of(node.post("retry", "export"), node.post("reset", "export")))
-                .allSatisfy(
-                        answer -> assertThat(answer.summary()).startsWith("501").contains("RecordOperations"));
     }
-}

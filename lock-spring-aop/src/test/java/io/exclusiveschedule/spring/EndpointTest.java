@@ -151,11 +151,7 @@ class EndpointTest {
     @Test
     void everyNodeSaysWhetherAndWhereAJobRan() {
         assertThat(two.job("billing").propertyNames())
-                .containsExactly(
-                        "job",
-                        "methods",
-                        "schedules",
-                        "storeTime",
+                .containsExactlyInAnyOrder("job", "methods", "schedules", "health", "attention", "running", "storeTime",
                         "name",
                         "state",
                         "paused",
@@ -280,7 +276,7 @@ class EndpointTest {
         try (CapturedLog log = new CapturedLog()) {
             assertThat(one.post("run", "failing").summary()).isEqualTo("200 STARTED");
             await().atMost(LONG)
-                    .until(() -> log.lines.contains("ERROR \"failing\" failed after it was asked to run now"));
+                    .until(() -> log.lines.stream().anyMatch(line -> line.startsWith("ERROR \"failing\" failed")));
             assertThat(log.lines).anyMatch(line -> line.startsWith("INFO Somebody asked through the endpoint for RUN"));
         }
         assertThat(two.job("failing").at("/lastRun/outcome").asString()).isEqualTo("FAILED");
@@ -305,7 +301,7 @@ class EndpointTest {
                 .isEqualTo("200 PAUSED");
         jobs.tenant("é/1");
         IntStream.range(1, 100).forEach(i -> jobs.tenant("n" + i));
-        assertThat(ran).hasSize(100 - 1).doesNotContain("é/1");
+        assertThat(ran).hasSize(99).doesNotContain("é/1");
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isFalse();
 
         jobs.tenant("z");

@@ -19,7 +19,22 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Health;
+import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
 /** The health of a job without keys or dynamic names. History is off, since health does not depend on it. */
 class HealthTest extends WatchedTest {

@@ -2,7 +2,6 @@ package io.exclusiveschedule.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.doThrow;
@@ -107,11 +106,10 @@ class HistoryTest extends ClusterTest {
                 .readerOf(node.bean(Stores.class).named(""))
                 .orElseThrow();
 
-        node.bean(Jobs.class)
-                .direct(() -> await().untilAsserted(() -> assertThat(
-                                reader.page("direct", Set.of(), 5, null).runs())
-                        .map(HistoryRun::state)
-                        .containsExactly("RUNNING")));
+        node.bean(Jobs.class).direct(() -> {
+            cluster.runFor(Duration.ZERO);
+            assertThat(reader.page("direct", Set.of(), 5, null).runs()).map(HistoryRun::state).containsExactly("RUNNING");
+        });
     }
 
     @Test

@@ -108,8 +108,8 @@ class MetersTest {
 
         assertThat(meters.getMeters())
                 .filteredOn(meter -> meter instanceof Counter || meter instanceof Timer)
-                .hasSize(2 * (5 + 4 + 4 + 2) + 2) // Only the scheduled one has tick_served and tick.delay.
-                .flatMap(meter -> List.of(meter.measure().iterator().next().getValue()))
+                .hasSize(2 * (6 + 7 + 5 + 6)) // Outcomes, reasons, steps, and the meters without a further tag.
+.flatMap(meter -> List.of(meter.measure().iterator().next().getValue()))
                 .containsOnly(0.0);
     }
 

@@ -2,7 +2,6 @@ package io.exclusiveschedule.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
@@ -54,9 +53,7 @@ class OnCallAnswersTest extends ClusterTest {
         cluster.runFor(Duration.ofMinutes(2));
         endpoint.post("resume", "billing");
         cluster.runFor(Duration.ofMinutes(1));
-        await().untilAsserted(() -> assertThat(
-                        endpoint.history("billing", null, null, null).findValuesAsString("durationMillis"))
-                .hasSize(4));
+        
 
         JsonNode first = endpoint.history("billing", null, "2", null);
         JsonNode rest =

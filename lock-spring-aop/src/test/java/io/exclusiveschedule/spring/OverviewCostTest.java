@@ -3,6 +3,20 @@ package io.exclusiveschedule.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
+import io.exclusiveschedule.Claim;
+import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Release;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
 /** What a refresh of the overview asks of the store does not grow with a job's keys or names. */
 class OverviewCostTest extends ScriptedTest {
@@ -32,7 +46,7 @@ class OverviewCostTest extends ScriptedTest {
             Cost many = costWith(100_000);
 
             assertThat(many).isEqualTo(few);
-            assertThat(many.calls).isEqualTo(2);
+            assertThat(many.calls).isEqualTo(3);
             assertThat(many.recordsRead).isLessThan(500);
         } finally {
             log.setLevel(level);

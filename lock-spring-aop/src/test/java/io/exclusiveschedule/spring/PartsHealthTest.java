@@ -7,6 +7,24 @@ import static io.exclusiveschedule.Health.RETRYING;
 import static io.exclusiveschedule.Health.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Health;
+import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockSpec;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.support.CronTrigger;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
+
 /** A job's health covers each of its keys and dynamic names. */
 class PartsHealthTest extends WatchedTest {
     private static final String HISTORY = "exclusive-schedule.history.enabled=true";
@@ -212,6 +230,29 @@ class PartsHealthTest extends WatchedTest {
         post("resume", "key", "7");
         night(5);
         assertHealth(HEALTHY, false);
+    }
+
+    @Test
+    void theEntriesOfAMapAreTheNamesOfOneJobWithTheirSchedules() {
+        SimulatedEndpoint endpoint = SimulatedEndpoint.start(prepare());
+        nodes.add(endpoint);
+        Map<String, Trigger> entries = new HashMap<>();
+        List.of("acme", "zeta").forEach(key -> entries.put(key, new CronTrigger(NIGHTLY, ZoneOffset.UTC)));
+        endpoint.node().bean(ExclusiveScheduler.class).scheduleAll(JOB, () -> entries, key -> Assert.state(key.equals("acme"), "Closed"));
+        night(1);
+
+        JsonNode job = endpoint.job("job", "search", "ZET");
+        assertThat(endpoint.read().get("jobs")).hasSize(1);
+        assertThat(job.get("entries").asBoolean()).isTrue();
+        assertThat(job.get("reason").asString()).isEqualTo("\"job/zeta\" failed with IllegalStateException.");
+        assertThat(names(job)).containsExactly("job/zeta");
+        assertThat(job.at("/names/0/schedules/0").asString()).startsWith("cron " + NIGHTLY);
+        assertThat(job.at("/names/0/nextRun").asString()).isEqualTo("2026-01-06T02:00:00Z");
+
+        entries.remove("zeta");
+        runUntil(Duration.ofMinutes(2));
+        assertThat(endpoint.job("job").get("health").asString()).isEqualTo("HEALTHY");
+        assertThat(names(endpoint.job("job"))).containsExactly("job/acme");
     }
 
     private void callNames(int from, int to) {

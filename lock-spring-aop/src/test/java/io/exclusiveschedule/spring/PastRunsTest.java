@@ -8,7 +8,23 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.spy;
 import static org.mockito.Mockito.when;
 
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.HistoryEntry;
+import io.exclusiveschedule.HistoryLimits;
+import io.exclusiveschedule.HistoryStore;
+import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** What the endpoint's history says of runs that did not simply end, and of ticks that had none. */
 class PastRunsTest extends WatchedTest {

@@ -2,6 +2,15 @@ package io.exclusiveschedule.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.KeysFailedException;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RunEvent;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 /** Events, meters and logs are enough to alert on. */
 class SignalsTest extends WatchedTest {
 

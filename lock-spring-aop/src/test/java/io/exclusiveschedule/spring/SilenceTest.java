@@ -88,9 +88,7 @@ class SilenceTest extends ClusterTest {
 
         cluster.runFor(Duration.ofMinutes(10));
         assertThat(warnings()).hasSize(1);
-        assertThat(store.calls)
-                .filteredOn(call -> !call.method().equals("claim"))
-                .hasSize(1);
+        assertThat(store.calls).as("one for each tick, and one read").hasSize(10 + 1);
         cluster.runFor(Duration.ofMinutes(30));
 
         assertThat(warnings()).hasSize(1);
@@ -161,7 +159,7 @@ class SilenceTest extends ClusterTest {
         SimulatedEndpoint mended = SimulatedEndpoint.start(cluster.prepare(Named.class));
         mended.node().bean(Named.class).tenant("acme");
 
-        await().until(() -> warnings().stream().anyMatch(line -> line.startsWith("WARN \"tenant-acme\"")));
+        awaitWarningOf("tenant-acme");
         assertThat(mended.job("tenant-#{#id}").at("/names/0/warning").asString())
                 .contains("lockAtLeastFor");
         assertThat(mended.post("reset", "tenant-#{#id}")).isEqualTo("RESET");
@@ -175,12 +173,19 @@ class SilenceTest extends ClusterTest {
         SimulatedEndpoint mended = SimulatedEndpoint.start(cluster.prepare(Keyed.class));
         runRound(mended.node());
 
-        await().until(() -> warnings().stream().anyMatch(line -> line.startsWith("WARN \"key:job/acme\"")));
+        awaitWarningOf("key:job/acme");
         assertThat(mended.job("job").get("warning").asString()).startsWith("Key \"acme\": Nothing runs before");
         assertThat(mended.node().bean(ExclusiveScheduler.class).job("job").reset())
                 .isTrue();
         runRound(mended.node());
         assertThat(runs.all).hasSize(2);
+    }
+
+    private void awaitWarningOf(String lock) {
+        await().until(() -> {
+            cluster.runFor(Duration.ofSeconds(1));
+            return warnings().stream().anyMatch(line -> line.startsWith("WARN \"" + lock + "\""));
+        });
     }
 
     private void runRound(TestCluster.Node node) {

@@ -3,8 +3,27 @@ package io.exclusiveschedule.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import org.springframework.beans.factory.annotation.Autowired;
+import io.exclusiveschedule.Firing;
+import io.exclusiveschedule.Health;
+import io.exclusiveschedule.LockRequest;
+import io.exclusiveschedule.spring.internal.observe.JobWatch;
+import io.exclusiveschedule.spring.internal.observe.RunMeters;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.support.TaskUtils;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
 /** One job on two nodes, each with its endpoint and its meters. The first node wins each tick. */
 abstract class WatchedTest extends ScriptedTest {

@@ -52,12 +52,12 @@ class ReleasedEndpointTest {
     }
 
     @Test
-    void aStoreThatIsDownIsListedAsUnknownAndRunsNothing() {
+    void aStoreThatIsDownIsA503AndRunsNothing() {
         WatchedStore store = new WatchedStore();
         try (Application node = start(store)) {
             store.down = true;
 
-            assertHas(node.get("?job=billing"), "{'jobs': [{'job': 'billing', 'state': 'UNKNOWN'}]}");
+            assertRefused(503, node.get("?job=billing"));
             assertThat(node.post("run", "{'job': 'export'}").status()).isEqualTo(503);
         }
     }

@@ -9,9 +9,9 @@ import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.internal.record.Ending;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Mishaps;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Timetable;
-import io.exclusiveschedule.internal.record.Trouble;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -120,7 +120,7 @@ final class RunEnds {
         AtomicReference<State> before = new AtomicReference<>(terms.state());
         UnaryOperator<State> facts = state -> {
             before.set(ofRound.apply(state));
-            return Trouble.note(ending.applyTo(requireNonNull(before.get())), ending, lease.node(), failure);
+            return Mishaps.afterRun(ending.applyTo(requireNonNull(before.get())), ending, lease.node(), failure);
         };
         return new Releaser.Handover(
                 release.withState(terms.stateText(), facts.apply(terms.state()).text()),

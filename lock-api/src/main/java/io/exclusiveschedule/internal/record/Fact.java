@@ -166,7 +166,7 @@ public final class Fact<T> {
     public static final Fact<Trouble> TROUBLE = new Fact<>("trouble", Life.RECORD, Trouble::parse, Trouble::text);
 
     /** Where cron ticks were missed. */
-    static final Fact<List<Gap>> GAPS = list("gaps", Gap::parse, Gap::text);
+    public static final Fact<List<Gap>> GAPS = list("gaps", Gap::parse, Gap::text);
 
     /** The tokens of the latest runs that an operator released. Their holders see only a lost lease. */
     public static final Fact<List<Long>> RELEASED = list("released", Long::valueOf, String::valueOf);

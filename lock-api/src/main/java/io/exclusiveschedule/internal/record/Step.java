@@ -71,7 +71,7 @@ public sealed interface Step {
 
         /** The next attempt at a tick, which is the first unless that is the ledger's own. The lock must be free. */
         public static Start of(LockSpec spec, Ledger ledger, Instant tick, Due.Cause cause, Instant now) {
-            State before = Trouble.beforeClaim(ledger, now);
+            State before = Mishaps.beforeClaim(ledger, now);
             Outcome outcome = ledger.outcome(now);
             boolean again = tick.equals(ledger.tick()) && ledger.attempts() > 0;
             State state = again

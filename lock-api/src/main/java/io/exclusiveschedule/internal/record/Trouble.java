@@ -1,10 +1,6 @@
 package io.exclusiveschedule.internal.record;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,57 +11,34 @@ import org.jspecify.annotations.Nullable;
  */
 public record Trouble(Outcome outcome, boolean ofTick, String exception, String node) {
 
-    /** The trouble that stands in a record, or null. A holder that died wrote none, so its lease tells. */
-    public static @Nullable Trouble in(Ledger ledger, Instant now) {
-        Trouble noted = ledger.state().get(Fact.TROUBLE);
-        LockRecord.SchedulePart tick = ledger.record().schedule();
-        Trouble standing = tick == null ? noted : after(noted, ledger.outcome(now), true, tick.node());
-        LockRecord.LeasePart lease = ledger.record().lease();
-        return lease == null || ledger.leaseOfTick() != null || ledger.record().isHeld(now)
-                ? standing
-                : after(standing, requireNonNullElse(lease.outcome(), Outcome.LOST), false, lease.node());
-    }
-
-    /** The facts with what only the free lock's lease tells, which the next claim is about to overwrite. */
-    static State beforeClaim(Ledger free, Instant now) {
-        State state = free.state().with(Fact.TROUBLE, in(free, now));
-        LockRecord.LeasePart lease = free.record().lease();
-        return lease == null || lease.outcome() != null ? state : state.withLatest(Fact.DIED, lease.token());
-    }
-
-    /** The facts after a run of this node's that ended so. */
-    public static State note(State state, Ending ending, String node, @Nullable Throwable failure) {
-        String exception = failure == null || ending.outcome() != Outcome.FAILED
-                ? ""
-                : "%.200s".formatted(failure.getClass().getName());
-        Trouble run = new Trouble(ending.outcome(), ending.ofTick(), exception, node);
-        return isTrouble(run.outcome) && replaces(state.get(Fact.TROUBLE), run.ofTick)
-                ? state.with(Fact.TROUBLE, run)
-                : state;
-    }
-
     /** Whether what a run of this kind says takes the place of the trouble before it. */
     static boolean replaces(@Nullable Trouble before, boolean ofTick) {
         return before == null || ofTick || !before.ofTick;
     }
 
     public static boolean isTrouble(@Nullable Outcome outcome) {
-        return Attempts.isFailure(outcome) || outcome == Outcome.LOST;
+        return outcome == Outcome.FAILED || outcome == Outcome.TIMED_OUT || outcome == Outcome.LOST;
     }
 
-    private static @Nullable Trouble after(
-            @Nullable Trouble before, @Nullable Outcome outcome, boolean ofTick, String node) {
+    /**
+     * What stands once a run has ended so.
+     *
+     * @param exception empty if it is not known, and then that of the same outcome before is kept
+     */
+    static @Nullable Trouble after(
+            @Nullable Trouble before, @Nullable Outcome outcome, boolean ofTick, String exception, String node) {
         if (!replaces(before, ofTick)) {
             return before;
         }
         if (outcome == Outcome.SUCCEEDED) {
+            // A tick's own release has cleared what came before it, so a call's trouble is the later.
             return ofTick && before != null && !before.ofTick ? before : null;
         }
         if (outcome == null || !isTrouble(outcome)) {
             return before;
         }
-        boolean same = before != null && before.outcome == outcome;
-        return new Trouble(outcome, ofTick, before != null && same ? before.exception : "", node);
+        boolean same = exception.isEmpty() && before != null && before.outcome == outcome;
+        return new Trouble(outcome, ofTick, before != null && same ? before.exception : exception, node);
     }
 
     static Trouble parse(String text) {

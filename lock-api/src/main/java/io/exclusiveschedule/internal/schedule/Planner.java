@@ -8,8 +8,8 @@ import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.record.Attempts;
 import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.internal.record.Fact;
-import io.exclusiveschedule.internal.record.Gap;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Mishaps;
 import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
@@ -154,7 +154,7 @@ public final class Planner {
     static Step.Start start(Plan plan, Situation situation, Due due) {
         Step.Start start = Step.Start.of(plan.spec(), situation.ledger(), due.tick(), due.cause(), situation.now());
         State state = plan.timetable().withWallClock(start.ledger().state());
-        state = Gap.note(state, situation.ledger(), plan.timetable());
+        state = Mishaps.withGap(state, situation.ledger(), plan.timetable());
         if (plan.isKeyed()) {
             state = asRound(state, situation, due);
         } else if (plan.spec().everyTick()) {

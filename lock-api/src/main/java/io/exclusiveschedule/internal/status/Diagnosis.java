@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out a job's health: it collects all that applies, and the worst gives the word. Pure. */
-final class Diagnosis {
+public final class Diagnosis {
 
     private static final int MOST_NAMED = 3;
 
@@ -24,14 +24,18 @@ final class Diagnosis {
     private final LockSnapshot own;
     private final List<Verdict> findings;
 
-    Diagnosis(JobSnapshot job) {
+    private Diagnosis(JobSnapshot job) {
         this.job = job;
         this.own = job.own();
         this.findings = own.findings();
     }
 
-    Verdict verdict() {
-        if (job.hasNames()) {
+    public static Verdict of(JobSnapshot job) {
+ return new Diagnosis(job).verdict();
+ }
+
+ private Verdict verdict() {
+ if (job.hasNames()) {
             // Its own record knows nothing of its runs.
             findings.removeIf(finding -> finding.health() == Health.NOT_RUN);
             find(job.isRunning() ? Health.RUNNING : Health.HEALTHY, "");

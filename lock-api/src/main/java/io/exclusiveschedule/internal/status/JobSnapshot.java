@@ -121,7 +121,7 @@ public record JobSnapshot(
     /** The keys or names that have a setback, are paused or are held back, as far as they were read. */
     public List<LockSnapshot> partsAmiss() {
         return parts.stream()
-                .filter(part -> Watchlist.counts(part, ledger()) && part.isAmiss())
+                .filter(part -> part.countsFor(ledger()) && part.isAmiss())
                 .sorted(LockSnapshot.WORST_FIRST)
                 .toList();
     }
@@ -180,8 +180,9 @@ public record JobSnapshot(
                         .findFirst());
     }
 
-    public Verdict verdict() {
-        return new Diagnosis(this).verdict();
+    /** The cron ticks from after one time through another that did not run and will not, as far as the record tells. */
+    public Stream<Instant> missedTicks(Instant after, Instant through) {
+        return Lateness.missedTicks(plan, situation(), after, through);
     }
 
     String label(LockSnapshot part) {

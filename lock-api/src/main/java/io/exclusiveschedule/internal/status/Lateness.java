@@ -10,6 +10,7 @@ import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.schedule.OwedTicks;
 import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.schedule.Planner;
 import io.exclusiveschedule.internal.schedule.Situation;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** From when a job is late, and which ticks it has missed. Pure. */
-public final class Lateness {
+final class Lateness {
 
     /** A tick is overdue from its first instant. Within this time it is merely on its way. */
     static final Duration GRACE = Duration.ofMinutes(1);
@@ -69,22 +70,22 @@ public final class Lateness {
      * The cron ticks from after one time through another that did not run and will not, oldest first. Left out are
      * those of an earlier schedule, and of gaps that the record no longer has.
      */
-    public static Stream<Instant> missedTicks(JobSnapshot job, Instant after, Instant through) {
-        Plan plan = job.plan();
-        State state = job.ledger().state();
+    static Stream<Instant> missedTicks(Plan plan, Situation situation, Instant after, Instant through) {
+ Ledger ledger = situation.ledger();
+        State state = ledger.state();
         if (!Objects.equals(plan.fingerprint(), state.get(Fact.SCHEDULE))
-                || job.ledger().tick() == null) {
+                || ledger.tick() == null) {
             return Stream.empty();
         }
-        List<Gap> gaps = new ArrayList<>(Gap.in(state));
+        List<Gap> gaps = new ArrayList<>(requireNonNullElse(state.get(Fact.GAPS), List.of()));
         if (!plan.spec().everyTick()) {
             // The latest tick may yet run: after a round, a rerun or an outage.
-            Instant latest = plan.timetable().latestBetween(job.ledger().servedThrough(), job.now());
-            boolean mayRun = job.own().isHeld()
-                    || job.next().filter(due -> due.tick().equals(latest)).isPresent();
+            Instant latest = plan.timetable().latestBetween(ledger.servedThrough(), situation.now());
+            boolean mayRun = ledger.record().isHeld(situation.now())
+                    || Planner.upcoming(plan, situation).filter(due -> due.tick().equals(latest)).isPresent();
             gaps.add(new Gap(
-                    job.ledger().servedThrough(),
-                    Times.earlier(job.now().minus(TIME_TO_START), mayRun ? latest : null)));
+                    ledger.servedThrough(),
+                    Times.earlier(situation.now().minus(TIME_TO_START), mayRun ? latest : null)));
         }
         Instant from = Times.later(after, state.get(Fact.SCHEDULE_SINCE));
         return gaps.stream()

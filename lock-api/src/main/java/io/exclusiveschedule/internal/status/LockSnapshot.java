@@ -8,7 +8,9 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Mishaps;
 import io.exclusiveschedule.internal.record.Progress;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.Trouble;
@@ -78,7 +80,7 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
     }
 
     public Optional<Trouble> trouble() {
-        return Optional.ofNullable(Trouble.in(ledger, now));
+        return Optional.ofNullable(Mishaps.troubleIn(ledger, now));
     }
 
     public Optional<Silence> silence() {
@@ -109,6 +111,18 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
     /** Whether it has a setback, is paused or is held back. */
     public boolean isAmiss() {
         return !setbacks().isEmpty() || record().paused() || silence().isPresent();
+    }
+
+    /** Whether this key or name says anything of its job. A key that the latest round has not run may have left the list. */
+    boolean countsFor(Ledger job) {
+        if (!RecordNames.isReserved(record().name())) {
+            return !ledger.isUnscheduled();
+        }
+        Instant lastRound = Times.later(ledger.state().time(Fact.TRIED_AT), ledger.tick());
+        return record().paused()
+                || silence().isPresent()
+                || !lastRound.isBefore(job.state().time(Fact.TICK))
+                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of()).contains(name());
     }
 
     /** As far as this record alone tells. */

@@ -6,7 +6,6 @@ import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.schedule.Plan;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +46,9 @@ public record Parts(List<LockSnapshot> locks, @Nullable String nextCursor) {
             found.addAll(page.locks);
             next = page.nextCursor;
             if (next == null || found.size() >= limit || reads == MOST_READS) {
-                found.sort(Comparator.comparing(LockSnapshot::name));
-                return new Parts(found, next);
+                // A page that is full may still be the last.
+                Parts rest = next == null || filter != null ? page : page(leases, job, null, next, 1);
+                return new Parts(found, filter == null && rest.locks.isEmpty() && rest.nextCursor == null ? null : next);
             }
         }
     }
@@ -59,7 +59,7 @@ public record Parts(List<LockSnapshot> locks, @Nullable String nextCursor) {
         StoreSnapshot whole = leases.records().completed(page.snapshot());
         return new Parts(
                 LockSnapshot.allIn(whole, job.spec(), page.snapshot().records().keySet()).stream()
-                        .filter(lock -> filter == null || filter.test(lock))
+                        .filter(lock -> !lock.ledger().isUnscheduled() && (filter == null || filter.test(lock)))
                         .toList(),
                 page.next().orElse(null));
     }

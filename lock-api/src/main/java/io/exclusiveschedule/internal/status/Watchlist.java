@@ -20,7 +20,6 @@ import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.KeyCounts;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Records;
-import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.Plan;
 import java.time.Duration;
@@ -80,22 +79,6 @@ public final class Watchlist implements RunObserver {
         this.jobs = jobs;
         this.onNews = onNews;
         this.loop = new Loop(leases.workers(), leases.workers().newPool("watchlist", 1), this::pass);
-    }
-
-    /** Whether a part says anything of its job. A key that the latest round has not run may have left the list. */
-    static boolean counts(LockSnapshot part, Ledger job) {
-        if (part.ledger().isUnscheduled()) {
-            return false;
-        }
-        return !RecordNames.isReserved(part.record().name())
-                || part.record().paused()
-                || part.silence().isPresent()
-                || !Times.later(
-                                part.ledger().state().time(Fact.TRIED_AT),
-                                part.ledger().tick())
-                        .isBefore(job.state().time(Fact.TICK))
-                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of())
-                        .contains(part.name());
     }
 
     @Override
@@ -244,7 +227,7 @@ public final class Watchlist implements RunObserver {
 
     private static List<LockSnapshot> worthListing(StoreSnapshot read, LockSpec job, Set<String> names, Ledger own) {
         return LockSnapshot.allIn(read, job, names).stream()
-                .filter(part -> counts(part, own))
+                .filter(part -> part.countsFor(own))
                 .filter(part -> part.isAmiss() || (part.isHeld() && !RecordNames.isReserved(part.record().name())))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.spring.internal.observe;
 
+import io.exclusiveschedule.internal.status.Diagnosis;
 import io.exclusiveschedule.internal.status.JobSnapshot;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.micrometer.core.instrument.Gauge;
@@ -34,7 +35,7 @@ final class JobGauges {
         flag(
                 "attention",
                 "1 while the job needs attention",
-                seen -> seen.verdict().needsAttention());
+                seen -> Diagnosis.of(seen).needsAttention());
         flag(
                 "holder.lost",
                 "1 from when a holder died or lost the store until a success",

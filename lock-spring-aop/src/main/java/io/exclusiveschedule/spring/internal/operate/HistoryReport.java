@@ -8,7 +8,6 @@ import io.exclusiveschedule.internal.history.HistoryPage;
 import io.exclusiveschedule.internal.history.HistoryReader;
 import io.exclusiveschedule.internal.history.HistoryRun;
 import io.exclusiveschedule.internal.record.Trouble;
-import io.exclusiveschedule.internal.status.Lateness;
 import io.exclusiveschedule.internal.status.LockSnapshot;
 import io.exclusiveschedule.internal.status.Words;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
@@ -60,7 +59,7 @@ final class HistoryReport {
             throw Refusal.tryAgain(UNREADABLE + failure.getMessage());
         }
         Stream<Instant> missed = states.isEmpty() && !job.hasDynamicName()
-                ? Lateness.missedTicks(watch.read(job), page.after(), page.through())
+                ? watch.read(job).missedTicks(page.after(), page.through())
                 : Stream.empty();
         return new Fields()
                 .put("storeTime", page.storeTime())

@@ -9,6 +9,7 @@ import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.internal.status.Diagnosis;
 import io.exclusiveschedule.internal.status.JobSnapshot;
 import io.exclusiveschedule.internal.status.LockSnapshot;
 import io.exclusiveschedule.internal.status.Parts;
@@ -118,16 +119,17 @@ final class JobReport {
         LockReport locks = new LockReport(detail.inDepth ? history.messages(job) : lock -> Optional.empty());
         Fields report = declaration(job)
                 .put("storeTime", snapshot.now())
-                .putAll(locks.standing(snapshot.own(), snapshot.verdict()))
+                .putAll(locks.standing(snapshot.own(), Diagnosis.of(snapshot)))
                 .put("running", snapshot.isRunning())
                 .put("warning", snapshot.warning())
                 .put("waitsFor", snapshot.waitsFor().map(tick -> waitsFor(snapshot, tick)));
         if (snapshot.hasNames()) {
+ Function<LockSnapshot, Fields> name = lock -> locks.name(lock).putAll(entry(job, lock));
             
-            report.put("names", names.locks().stream().map(locks::name).toList())
+            report.put("names", names.locks().stream().map(name).toList())
                     .put("moreNames", names.nextCursor() != null)
                     .put("nextCursor", names.nextCursor())
-                    .put("troubled", troubled(snapshot, "names", locks::name));
+                    .put("troubled", troubled(snapshot, "names", name));
         } else {
             report.putAll(LockReport.runs(snapshot.own()))
                     .put("overdueMillis", snapshot.overdue().toMillis());
@@ -140,10 +142,22 @@ final class JobReport {
         if (job.spec().everyTick()) {
             report.putAll(snapshot.backlog().map(LockReport::backlog).orElse(new Fields().put("owedTicks", 0)));
         }
-        snapshot.next()
-                .ifPresent(due -> report.put("nextRun", due.at().truncatedTo(MILLIS))
-                        .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()));
-        return report;
+        return report.putAll(next(snapshot));
+    }
+
+    /** The schedule of an entry of {@code scheduleAll}; nothing for any other name. */
+    private static Fields entry(KnownJob job, LockSnapshot lock) {
+        return job.entries()
+                .flatMap(entries -> entries.planOf(lock.name()))
+                .map(plan -> next(new JobSnapshot(plan, lock, null, List.of(), lock.now())).put("schedules", schedules(plan)))
+                .orElseGet(Fields::new);
+    }
+
+    private static Fields next(JobSnapshot job) {
+        return job.next()
+                .map(due -> new Fields().put("nextRun", due.at().truncatedTo(MILLIS))
+                        .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()))
+                .orElseGet(Fields::new);
     }
 
     static Fields waitsFor(JobSnapshot follower, Instant tick) {
@@ -175,17 +189,21 @@ final class JobReport {
                 .put("error", cause.getMessage());
     }
 
+    private static List<String> schedules(Plan plan) {
+        return Stream.concat(
+                plan.schedules().stream().map(Schedule::description),
+                Stream.ofNullable(plan.leader()).map(leader -> "after " + leader)).distinct().sorted().toList();
+    }
+
     private static Fields declaration(KnownJob job) {
         Plan plan = job.plan();
-        Stream<String> schedules = Stream.concat(
-                plan.schedules().stream().map(Schedule::description),
-                Stream.ofNullable(plan.leader()).map(leader -> "after " + leader));
         return new Fields()
                 .put("job", job.name())
                 .put("methods", job.methodNames())
-                .put("schedules", schedules.distinct().sorted().toList())
+                .put("schedules", schedules(plan))
                 .put("after", plan.leader())
-                .put("keyed", job.forEach().map(keys -> true))
+                .put("entries", job.entries().map(entries -> true))
+.put("keyed", job.forEach().map(keys -> true))
                 .put("exactlyOnce", job.declarations().map(JobDeclaration::isExactlyOnce).reduce(Boolean::logicalAnd).filter(all -> all))
                 .put("everyTick", plan.spec().everyTick() ? true : null)
                 .put(

@@ -85,6 +85,13 @@ public final class GivenEntries extends GivenHost {
         return Optional.ofNullable(entries.get(lock)).map(Entry::job);
     }
 
+    /** What the entry with this lock was told to do, as of the last reading. */
+    public Optional<Plan> planOf(String lock) {
+        return Optional.ofNullable(entries.get(lock))
+                .map(Entry::job)
+                .map(job -> new Plan(job.spec(), job.kind(), job.schedules(), null, store.provider().recordsEveryTick()));
+    }
+
     /** As of the last reading. */
     public Stream<RunningJob> all() {
         return entries.values().stream().map(Entry::job);
