@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Firing;
-import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -136,11 +134,10 @@ class MetersTest {
     void renewalsAndALostLeaseAreCountedUnderTheDeclaredName() {
         TestCluster.Node node = node(Jobs.class);
         node.bean(Jobs.class).tenant("acme", () -> {
-            eventually(() -> count(node, "renewals") > 0);
+            cluster.runFor(Duration.ofSeconds(1));
+            assertThat(count(node, "renewals")).isOne();
             cluster.store.delete("tenant-acme");
-            while (Lease.current().isHeld()) {
-                LockSupport.parkNanos(10_000_000);
-            }
+            cluster.runFor(Duration.ofSeconds(1));
         });
 
         eventually(() -> count(node, "runs", "outcome", "lost") == 1);
@@ -280,7 +277,8 @@ class MetersTest {
             refresh(node);
             double before = gauge(node, "last.success.age", "billing");
             assertThat(before).isGreaterThanOrEqualTo(3 * HOUR);
-            eventually(() -> gauge(node, "last.success.age", "billing") > before);
+            cluster.pass(Duration.ofSeconds(30));
+            assertThat(gauge(node, "last.success.age", "billing")).isCloseTo(before + 30, within(0.001));
             eventually(() -> count(node, "store.failures", "step", "read", RunMeters.JOB_TAG, "billing") == 2);
             store.down = false;
             refresh(node);

@@ -23,7 +23,7 @@ class OverviewCostTest extends ScriptedTest {
 
     /** Every tenth key or name fails, so that the lists of those that are amiss are full. */
     static class Jobs {
-        @Scheduled(cron = "0 0 2 * * *", zone = "UTC")
+        @Scheduled(cron = "0 1 * * * *", zone = "UTC")
         @ExclusiveSchedule(name = "keyed", forEach = "@keys", parallelism = 100)
         public void keyed(int key) {
             Assert.state(key % 10 != 0, "The bank is closed");
@@ -43,11 +43,12 @@ class OverviewCostTest extends ScriptedTest {
         try {
             Cost few = costWith(1_000);
             cluster.store.clear();
+            cluster.time.set(TWO_AM);
             Cost many = costWith(100_000);
 
-            assertThat(many).isEqualTo(few);
-            assertThat(many.calls).isEqualTo(3);
-            assertThat(many.recordsRead).isLessThan(500);
+            // One read for all jobs, the first page of names, and a look whether more follow.
+            assertThat(List.of(few, many)).map(Cost::calls).containsOnly(3);
+            assertThat(List.of(few, many)).map(Cost::recordsRead).allMatch(records -> records <= 300 + 50);
         } finally {
             log.setLevel(level);
         }
@@ -62,9 +63,11 @@ class OverviewCostTest extends ScriptedTest {
         }
         TestCluster.Node node = prepare(Jobs.class);
         node.context.registerBean("keys", List.class, () -> IntStream.range(0, parts).boxed().toList());
+        // The cluster's list of events is copied at each one.
+        node.context.registerBean("forgetful", RunListener.class, () -> event -> cluster.events.clear());
         SimulatedEndpoint endpoint = SimulatedEndpoint.start(node);
-        IntStream.range(0, 298).forEach(job -> schedule(node, LockSpec.named("plain-" + job), NIGHTLY, () -> {}));
-        cluster.runFor(Duration.ofDays(1));
+        IntStream.range(0, 298).forEach(job -> schedule(node, LockSpec.named("plain-" + job), "0 1 * * * *", () -> {}));
+        cluster.runFor(Duration.ofSeconds(70));
         endpoint.read();
         node.link.calls.set(0);
         node.link.recordsRead.set(0);
