@@ -120,6 +120,7 @@ final class SqlDaemons {
         daemon.alsoLogsTo("test.trace.db");
         return daemon.runs(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Dh2.bindAddress=" + Loopback.HOST,
                 "-cp",

@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A real SQL server with its default durability, an empty database and an administrator's account. The test brings the
+ * A real SQL server with an empty database and an administrator's account. The test brings the
  * JDBC driver.
  */
 public final class SqlServer implements AutoCloseable {
@@ -59,7 +59,7 @@ public final class SqlServer implements AutoCloseable {
         startAgain();
     }
 
-    /** Starts a server of the caller's own and returns once it takes connections. */
+    /** Starts a server of the caller's own, with its default durability, and returns once it takes connections. */
     public static SqlServer start(Kind kind) {
         return new SqlServer(kind, false);
     }
@@ -69,9 +69,20 @@ public final class SqlServer implements AutoCloseable {
         return new SqlServer(kind, false, options);
     }
 
-    /** This JVM's server of that kind. Closing it does nothing, and a test that stops it must start it again. */
+    /**
+     * This JVM's server of that kind. Closing it does nothing, and a test that stops it must start it again. Its commits
+     * do not wait for the disk, so they survive {@link #kill} but not the loss of the machine.
+     */
     public static SqlServer shared(Kind kind) {
-        return SHARED.computeIfAbsent(kind, missing -> new SqlServer(missing, true));
+        return SHARED.computeIfAbsent(kind, missing -> new SqlServer(missing, true, withoutDiskWaits(missing)));
+    }
+
+    private static String[] withoutDiskWaits(Kind kind) {
+        return switch (kind) {
+            case POSTGRESQL -> new String[] {"--fsync=off"};
+            case MARIADB, MYSQL -> new String[] {"--innodb-flush-log-at-trx-commit=2", "--sync-binlog=0"};
+            case H2 -> new String[0];
+        };
     }
 
     /** The database's address. */
