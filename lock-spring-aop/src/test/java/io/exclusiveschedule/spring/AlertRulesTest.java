@@ -71,7 +71,7 @@ class AlertRulesTest {
                 .get(0);
         Files.writeString(folder.resolve("documented.yml"), documented);
 
-        assertThat(promtool("check", "rules", "prometheus-alerts.yml")).contains("3 rules found");
+        assertThat(promtool("check", "rules", "prometheus-alerts.yml")).contains("8 rules found");
         assertThat(promtool("test", "rules", "alert-cases.yml")).contains("SUCCESS");
     }
 

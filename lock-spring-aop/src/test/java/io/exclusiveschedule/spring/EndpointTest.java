@@ -39,7 +39,7 @@ class EndpointTest {
     private static final String YEARLY = "0 0 0 29 2 *";
     private static final String ODD = "a/b.c {x} 請求 100%+;?";
     private static final String TENANTS = "tenant-#{#id}";
-    private static final String TICK = "2020-01-05T02:00:00Z";
+    private static final String TICK = "2020-02-29T00:00:00Z";
     private static final Duration LONG = Duration.ofSeconds(30);
 
     private static final InMemoryLockProvider records =
@@ -81,14 +81,14 @@ class EndpointTest {
                     ran.add("reactive " + context.get(Lease.class).tick().orElse(null))));
         }
 
-        @Scheduled(cron = YEARLY)
+        @Scheduled(cron = YEARLY, zone = "UTC")
         @ExclusiveSchedule(name = "scheduled-reactive")
         public Mono<Boolean> scheduledReactive() {
             return Mono.deferContextual(context -> Mono.just(ran.add(
                     "scheduled-reactive " + context.get(Lease.class).tick().orElse(null))));
         }
 
-        @Scheduled(cron = YEARLY)
+        @Scheduled(cron = YEARLY, zone = "UTC")
         @ExclusiveSchedule(name = "slow", lockAtMostFor = "4s")
         public void slow() {
             try {
@@ -232,7 +232,7 @@ class EndpointTest {
                 .isSubsetOf("200 STARTED", "200 SKIPPED HELD", "200 SKIPPED TICK_SERVED");
         awaitFree(job);
 
-        assertThat(two.post("run", Map.of("job", job, "tick", "2020-01-05 03:00+01:00"))
+        assertThat(two.post("run", Map.of("job", job, "tick", "2020-02-29 01:00+01:00"))
                         .summary())
                 .isEqualTo("200 SKIPPED TICK_SERVED");
         assertThat(ran).containsExactly(job + " " + TICK);
