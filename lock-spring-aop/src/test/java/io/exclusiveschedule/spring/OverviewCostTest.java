@@ -9,6 +9,7 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.Release;
+import io.exclusiveschedule.RunListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
