@@ -12,7 +12,7 @@ final class CronCalls {
     private CronCalls() {}
 
     static List<Finding> measure(Plan plan, Clients shared) throws InterruptedException {
-        int ticks = plan.equals(Plan.FULL) ? 10 : 1;
+        int ticks = plan.holdFor().isZero() ? 1 : 10;
         Calls calls = new Calls();
         AtomicInteger runs = new AtomicInteger();
         Annotated.Faults faults = new Annotated.Faults();

@@ -58,6 +58,7 @@ public final class DbosInserts implements AutoCloseable {
                     (Connection connection) -> {
                         try (PreparedStatement insert = connection.prepareStatement(ExactlyOnce.INSERT)) {
                             insert.setInt(1, key);
+                            insert.setLong(2, 0);
                             insert.executeUpdate();
                         }
                     },
