@@ -1,5 +1,6 @@
 package io.exclusiveschedule.drills;
 
+import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.node.DrillNode;
 import io.exclusiveschedule.drills.node.Sabotage;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 
 /**
  * Four nodes, so that two can carry on while replacements start. Each has a link of its own to the store. In a mixed
- * cluster the third runs the released jars, and the fourth is upgraded and rolled back by turns as it is replaced.
+ * cluster the first runs the released jars, and the second is upgraded and rolled back by turns as it is replaced.
  */
 final class Cluster implements AutoCloseable {
 
@@ -26,7 +27,7 @@ final class Cluster implements AutoCloseable {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     /** Where {@code scripts/drill} builds the release, whose own drill has the application for those nodes. */
-    private static final Path RELEASED_DRILL = Path.of("drills/target/released/drills/target");
+    private static final Path RELEASED_DRILL = Path.of("drills/target/f306366/drills/target");
 
     private final Store store;
     private final Journal journal;
@@ -37,38 +38,55 @@ final class Cluster implements AutoCloseable {
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
     private int started;
 
-    Cluster(Store store, Journal journal, boolean mixed, Set<Sabotage> sabotage, Path folder) {
+    Cluster(Store store, Journal journal, boolean mixed, Set<Sabotage> sabotage, Path folder, Path classArchive) {
         this.store = store;
         this.journal = journal;
         this.mixed = mixed;
         this.sabotage = sabotage;
         this.folder = folder;
-        classArchive = folder.resolve("classes.jsa");
+        this.classArchive = classArchive;
         // A node ends with its standard input, except a frozen one.
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    /** Lets one node run outside the history and archive its classes, from which the others start much faster. */
+    /** Lets one node run, and archive its classes for others, which then start much faster. */
     void archiveClasses() throws IOException, InterruptedException {
         // The JVM archives only from jars, and Maven gives tests folders.
         if (Stream.of(CLASS_PATH.split(File.pathSeparator)).allMatch(entry -> entry.endsWith(".jar"))) {
-            Journal unheard = new Journal();
-            Node pioneer = launch("archive", false, unheard, "-XX:ArchiveClassesAtExit=" + classArchive);
+            Node pioneer = launch("archive", false, "-XX:ArchiveClassesAtExit=" + classArchive);
             nodes.add(pioneer);
             Pace.await(
                     "the first node to run",
-                    () -> pioneer.isUp() && unheard.holderOf(Job.LEDGER).isPresent());
+                    () -> pioneer.isUp() && journal.hasSince(0, event -> event.kind() == Kind.COMMITTED));
             pioneer.terminate();
-            pioneer.link.close();
-            nodes.clear();
         }
     }
 
     void start() throws IOException, InterruptedException {
         for (int lane = 0; lane < SIZE; lane++) {
-            nodes.add(launch(lane, mixed && lane >= 2));
+            nodes.add(launch(lane, mixed && lane < 2));
+            if (mixed && lane == 1) {
+                // The released jars make the tables and the first records, which the others then upgrade.
+                awaitUp(2);
+            }
         }
         awaitUp(SIZE);
+    }
+
+    /** One of the nodes on today's jars, picked by a number. */
+    Node current(int pick) throws InterruptedException {
+        Pace.await("a node on today's jars", () -> up().stream().anyMatch(node -> !node.runsReleasedJars));
+        List<Node> current = up().stream().filter(node -> !node.runsReleasedJars).toList();
+        return current.get(pick % current.size());
+    }
+
+    /** Kills every node, and starts their successors after that long. */
+    void killAllFor(long millis) throws IOException, InterruptedException {
+        nodes.forEach(Node::kill);
+        Thread.sleep(millis);
+        for (Node node : nodes) {
+            replace(node);
+        }
     }
 
     List<Node> awaitUp(int least) throws InterruptedException {
@@ -81,7 +99,7 @@ final class Cluster implements AutoCloseable {
         gone.awaitExit();
         gone.link.close();
         int lane = nodes.indexOf(gone);
-        nodes.set(lane, launch(lane, mixed && (lane == 2 || (lane == 3 && !gone.runsReleasedJars))));
+        nodes.set(lane, launch(lane, mixed && (lane == 0 || (lane == 1 && !gone.runsReleasedJars))));
     }
 
     /** Kills every node, and returns once their last events are in the journal. */
@@ -102,17 +120,17 @@ final class Cluster implements AutoCloseable {
         return launch(
                 name,
                 released,
-                journal,
                 Files.exists(classArchive) && !released ? "-XX:SharedArchiveFile=" + classArchive : "-Xshare:auto");
     }
 
-    private Node launch(String name, boolean released, Journal listener, String classSharing) throws IOException {
+    private Node launch(String name, boolean released, String classSharing) throws IOException {
         FaultyLink link = store.locks.newLink();
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
+                "-XX:-BytecodeVerificationRemote",
                 "-Xms96m",
                 "-Xmx192m",
                 // The JVM's own messages would get among the events.
@@ -120,7 +138,7 @@ final class Cluster implements AutoCloseable {
                 "-XX:+DisplayVMOutputToStderr",
                 classSharing,
                 "-Ddrill.node=" + name,
-                "-Ddrill.clock-offset=" + listener.clockOffset,
+                "-Ddrill.clock-offset=" + journal.clockOffset,
                 "-Dexclusive-schedule.defaults.lock-at-most-for=" + Job.LEASE + "ms",
                 "-Ddrill.sabotage="
                         + sabotage.stream()
@@ -129,7 +147,7 @@ final class Cluster implements AutoCloseable {
                                 .collect(Collectors.joining(","))));
         store.propertiesFor(link).forEach(property -> command.add("-D" + property));
         command.addAll(List.of("-cp", released ? releasedClassPath() : CLASS_PATH, DrillNode.class.getName()));
-        return new Node(name, released, link, command, listener, folder.resolve(name + ".log"));
+        return new Node(name, released, link, command, journal, folder.resolve(name + ".log"));
     }
 
     private static String releasedClassPath() throws IOException {

@@ -34,18 +34,17 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
     private static final Duration SETTLING = Duration.ofSeconds(60);
 
     private static final int FAULTS_WORTH_AN_ARCHIVE = 20;
-    private static final int FAULTS_BETWEEN_SAVES = 20;
+    private static final int FAULTS_BETWEEN_SAVES = 50;
 
     Report run(IntConsumer progress) throws IOException, InterruptedException, SQLException {
         FileSystemUtils.deleteRecursively(folder);
         Files.createDirectories(folder);
         Journal journal = new Journal();
-        try (Store store = new Store(backend, variants.contains(Variant.CLOCK_STEPS));
-                Cluster cluster = new Cluster(store, journal, variants.contains(Variant.MIXED), sabotage, folder)) {
-            if (faults >= FAULTS_WORTH_AN_ARCHIVE) {
-                cluster.archiveClasses();
-            }
+        try (Store store = new Store(backend, variants);
+                Cluster cluster = cluster(store, journal)) {
             cluster.start();
+            // A tenant that has no receipt yet would owe nothing from before a loss of the store's data.
+            Pace.within(SETTLING, () -> isBilledAfter(0, journal));
             FaultInjector injector = new FaultInjector(cluster, store, journal);
             List<Strike> plan = Strike.plan(seed, faults, backend, variants);
             for (int done = 0; done < faults; done++) {
@@ -56,17 +55,43 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
                 }
             }
             settle(cluster, journal);
-            long end = journal.now();
             cluster.end();
-            store.ledgerRowsByToken()
-                    .forEach((token, rows) -> journal.add(
-                            new Event(end, Event.STORE, Kind.LEDGER_FINAL, Job.LEDGER.name(), token, 0, rows)));
+            store.tables.read(journal.now()).forEach(journal::add);
         } finally {
             save(journal);
         }
         Report report = new Report(this, new History(journal.events()));
         report.save();
         return report;
+    }
+
+    /** Prepares the archive from which the nodes of this backend's drills start. It pays from about 20 faults on. */
+    void archiveClasses() throws IOException, InterruptedException, SQLException {
+        Files.createDirectories(folder);
+        Files.deleteIfExists(classArchive());
+        if (faults >= FAULTS_WORTH_AN_ARCHIVE) {
+            try (Store store = new Store(backend, variants);
+                    Cluster cluster = cluster(store, new Journal())) {
+                cluster.archiveClasses();
+            }
+        }
+    }
+
+    private Path classArchive() {
+        return folder.resolveSibling(Options.spelling(backend) + ".jsa");
+    }
+
+    private Cluster cluster(Store store, Journal journal) {
+        return new Cluster(store, journal, variants.contains(Variant.MIXED), sabotage, folder, classArchive());
+    }
+
+    private static boolean isBilledAfter(long time, Journal journal) {
+        return Lock.allOf(Job.BILLING).stream()
+                .allMatch(tenant -> journal.hasSince(
+                        time,
+                        event -> event.kind() == Kind.COMMITTED
+                                && event.subject().equals(tenant.toString())
+                                && event.tick() >= time));
     }
 
     private void save(Journal journal) throws IOException {
@@ -89,6 +114,7 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
                                         healed,
                                         event -> (event.kind() == Kind.FINISH || event.kind() == Kind.THROW)
                                                 && Lock.parse(event.subject()).job() == job))
+                        && isBilledAfter(healed, journal)
                         && nodes.stream()
                                 .allMatch(node -> journal.hasSince(
                                         healed,

@@ -1,12 +1,16 @@
 package io.exclusiveschedule.drills;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 
 /** {@code scripts/drill}: drills the chosen backends side by side. */
 public final class DrillCommand {
@@ -14,7 +18,7 @@ public final class DrillCommand {
     private DrillCommand() {}
 
     /** Exits with 0 if no promise was broken, 1 if one was or a drill failed, and 2 for a bad command line. */
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws InterruptedException, IOException {
         if (List.of(args).contains("--help")) {
             System.out.println(Options.USAGE);
             return;
@@ -30,23 +34,36 @@ public final class DrillCommand {
         System.exit(drill(options) ? 0 : 1);
     }
 
-    private static boolean drill(Options options) throws InterruptedException {
-        System.out.println("Seed " + options.seed() + ", " + options.faults() + " faults on each backend");
-        List<Callable<Report>> drills = new ArrayList<>();
+    private static boolean drill(Options options) throws InterruptedException, IOException {
+        System.out.println("Seed " + options.seed() + ", " + options.faults() + " faults on each cluster");
+        Path runs = Path.of("drills", "target", "runs", String.valueOf(options.seed()));
+        ExecutorService threads = Executors.newCachedThreadPool();
+        List<Future<Report>> results = new ArrayList<>();
         for (Backend backend : options.backends()) {
-            String name = Options.spelling(backend);
-            Path folder = Path.of("drills", "target", "runs", name);
-            Drill drill = new Drill(
-                    backend, options.seed(), options.faults(), options.variants(), options.sabotage(), folder);
-            drills.add(() -> drill.run(done -> {
-                if (done % Math.max(1, options.faults() / 10) == 0) {
-                    System.out.println(name + ": " + done + " of " + options.faults());
-                }
-            }));
+            List<Drill> drills = IntStream.range(0, options.clusters())
+                    .mapToObj(i -> new Drill(
+                            backend,
+                            // Each cluster meets other faults, and the first backend's first has the seed as given.
+                            options.seed() + results.size() + i,
+                            options.faults(),
+                            options.variants(),
+                            options.sabotage(),
+                            runs.resolve(Options.spelling(backend) + "-" + (i + 1))))
+                    .toList();
+            Future<?> archive = threads.submit(() -> {
+                drills.get(0).archiveClasses();
+                return null;
+            });
+            drills.forEach(drill -> results.add(threads.submit(() -> {
+                archive.get();
+                return run(drill);
+            })));
         }
         boolean passed = true;
-        for (Future<Report> result : Executors.newCachedThreadPool().invokeAll(drills)) {
+        List<Report> reports = new ArrayList<>();
+        for (Future<Report> result : results) {
             try {
+                reports.add(result.get());
                 System.out.println("\n" + result.get());
                 passed &= result.get().violations().isEmpty();
             } catch (ExecutionException e) {
@@ -54,7 +71,17 @@ public final class DrillCommand {
                 passed = false;
             }
         }
-        System.out.println(passed ? "\nPASS: no promise was broken" : "\nFAIL");
+        Path table = Files.writeString(Files.createDirectories(runs).resolve("results.md"), Results.table(reports));
+        System.out.println("\nThe sums for each backend are in " + table);
+        System.out.println(passed ? "PASS: no promise was broken" : "FAIL");
         return passed;
+    }
+
+    private static Report run(Drill drill) throws IOException, InterruptedException, SQLException {
+        return drill.run(done -> {
+            if (done % Math.max(1, drill.faults() / 10) == 0) {
+                System.out.println(drill.folder().getFileName() + ": " + done + " of " + drill.faults());
+            }
+        });
     }
 }

@@ -4,12 +4,14 @@ import io.exclusiveschedule.drills.history.Event;
 import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the events of all nodes while a drill runs, so that faults can be aimed at whoever holds a lock. */
 final class Journal {
@@ -17,8 +19,13 @@ final class Journal {
     /** What turns the monotonic clock, which all processes of a machine share, into epoch nanoseconds. */
     final long clockOffset = System.currentTimeMillis() * 1_000_000 - System.nanoTime();
 
+    /** No event reaches the journal later than this, unless its node was frozen. */
+    private static final long LATEST_ARRIVAL = 10_000;
+
     private final List<Event> events = new ArrayList<>();
     private final Map<String, Event> running = new HashMap<>();
+    private Predicate<Event> awaited = event -> false;
+    private @Nullable Event arrived;
 
     long now() {
         return (System.nanoTime() + clockOffset) / 1_000_000;
@@ -30,6 +37,10 @@ final class Journal {
 
     synchronized void add(Event event) {
         events.add(event);
+        if (arrived == null && awaited.test(event)) {
+            arrived = event;
+            notifyAll();
+        }
         switch (event.kind()) {
             case START -> running.put(event.subject(), event);
             case FINISH, THROW, INTERRUPTED ->
@@ -48,7 +59,23 @@ final class Journal {
     }
 
     synchronized boolean hasSince(long time, Predicate<Event> wanted) {
-        return events.stream().anyMatch(event -> event.time() >= time && wanted.test(event));
+        for (int i = events.size() - 1; i >= 0 && events.get(i).time() >= time - LATEST_ARRIVAL; i--) {
+            if (events.get(i).time() >= time && wanted.test(events.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Waits for the next such event, and returns as soon as it comes. Only one thread may wait. */
+    synchronized Optional<Event> next(Duration limit, Predicate<Event> wanted) throws InterruptedException {
+        awaited = wanted;
+        arrived = null;
+        long until = now() + limit.toMillis();
+        while (arrived == null && now() < until) {
+            wait(Math.max(1, until - now()));
+        }
+        return Optional.ofNullable(arrived);
     }
 
     synchronized List<Event> events() {

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.exclusiveschedule.drills.history.Event;
 import io.exclusiveschedule.drills.history.Event.Kind;
+import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Order;
 import io.exclusiveschedule.test.server.FaultyLink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** The driver's hold on one node's JVM. */
 final class Node {
@@ -53,7 +56,22 @@ final class Node {
     }
 
     void skewClock(long millis) throws IOException {
-        process.getOutputStream().write((millis + "\n").getBytes(UTF_8));
+        tell(String.valueOf(millis));
+    }
+
+    /** Gives an operator's order, and returns whether the node answered that it was done. */
+    boolean order(Order.Action action, Job job) throws IOException, InterruptedException {
+        long asked = journal.now();
+        String order = action.of(job);
+        Predicate<Event> answer = event -> event.kind() == Kind.OBEYED && event.node().equals(name) && event.subject().equals(order);
+        journal.add(name, Kind.ORDERED, order);
+        tell(order);
+        Pace.await(name + " to answer " + order, () -> journal.hasSince(asked, answer));
+        return journal.hasSince(asked, answer.and(event -> event.value() == 1));
+    }
+
+    private void tell(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();
     }
 

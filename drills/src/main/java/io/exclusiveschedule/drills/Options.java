@@ -10,12 +10,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The command line of {@code scripts/drill}. */
-record Options(Set<Backend> backends, long seed, int faults, Set<Variant> variants, Set<Sabotage> sabotage) {
+record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<Variant> variants, Set<Sabotage> sabotage) {
 
-    static final String USAGE = "Usage: scripts/drill [--faults N] [--seed N] [--mixed] [--clock-steps] [--break "
+    static final String USAGE = "Usage: scripts/drill [--faults N] [--clusters N] [--seed N] [--mixed] [--clock-steps] [--tls] [--break "
             + choices(Sabotage.class) + "]... [" + choices(Backend.class) + "]...";
 
     private static final int MOST_FAULTS = 10_000;
+    private static final int MOST_CLUSTERS = 8;
 
     /** Refuses a bad word with an {@link IllegalArgumentException} that gives the cure. */
     static Options parse(String... args) {
@@ -23,7 +24,8 @@ record Options(Set<Backend> backends, long seed, int faults, Set<Variant> varian
         Set<Variant> variants = EnumSet.noneOf(Variant.class);
         Set<Sabotage> sabotage = EnumSet.noneOf(Sabotage.class);
         long seed = ThreadLocalRandom.current().nextInt(1_000_000);
-        long faults = 12;
+        long faults = 13;
+        long clusters = 1;
         Iterator<String> words = Stream.of(args)
                 .flatMap(arg -> Stream.of(arg.split("=", 2)))
                 .map(word -> word.strip().toLowerCase(Locale.ROOT).replace('_', '-'))
@@ -33,6 +35,8 @@ record Options(Set<Backend> backends, long seed, int faults, Set<Variant> varian
             switch (word) {
                 case "--seed" -> seed = number(word, valueOf(word, words));
                 case "--faults" -> faults = number(word, valueOf(word, words));
+                case "--clusters" -> clusters = number(word, valueOf(word, words));
+                case "--tls" -> variants.add(Variant.TLS);
                 case "--mixed" -> variants.add(Variant.MIXED);
                 case "--clock-steps" -> variants.add(Variant.CLOCK_STEPS);
                 case "--break" -> sabotage.add(choice(Sabotage.class, valueOf(word, words), "thing to break"));
@@ -42,16 +46,26 @@ record Options(Set<Backend> backends, long seed, int faults, Set<Variant> varian
         if (faults < 0 || faults > MOST_FAULTS) {
             throw new IllegalArgumentException("--faults is " + faults + ": use 0 to " + MOST_FAULTS);
         }
-
+        if (clusters < 1 || clusters > MOST_CLUSTERS) {
+            throw new IllegalArgumentException("--clusters is " + clusters + ": use 1 to " + MOST_CLUSTERS);
+        }
+        if (variants.containsAll(Set.of(Variant.MIXED, Variant.TLS))) {
+            throw new IllegalArgumentException("The released nodes have no TLS: use --mixed or --tls");
+        }
         if (backends.isEmpty()) {
             Stream.of(Backend.values())
-                    .filter(backend -> variants.isEmpty() || backend.hasVariants())
+                    .filter(backend -> !backend.failsOver() && variants.stream().allMatch(backend::has))
                     .forEach(backends::add);
-        } else if (!variants.isEmpty() && !backends.stream().allMatch(Backend::hasVariants)) {
-            throw new IllegalArgumentException(
-                    "mongo cannot be drilled with --mixed or --clock-steps: drill it by itself");
         }
-        return new Options(backends, seed, (int) faults, variants, sabotage);
+        for (Variant variant : variants) {
+            for (Backend backend : backends) {
+                if (!backend.has(variant)) {
+                    throw new IllegalArgumentException(
+                            spelling(backend) + " cannot be drilled with --" + spelling(variant) + ": drill it by itself");
+                }
+            }
+        }
+        return new Options(backends, seed, (int) faults, (int) clusters, variants, sabotage);
     }
 
     static String spelling(Enum<?> constant) {

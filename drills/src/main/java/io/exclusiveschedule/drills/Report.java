@@ -12,20 +12,63 @@ import io.exclusiveschedule.drills.history.Timeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The checker's word on one drill. */
 final class Report {
 
+    private static final int VIOLATIONS_SHOWN = 5;
+    private static final String VIOLATIONS = "violations";
+    private static final String BILLED_AGAIN = "committed ticks whose method was called again";
+
+    /** The counts that are worth showing even as 0. */
+    static final Set<String> ALWAYS_SHOWN = Set.of(VIOLATIONS, BILLED_AGAIN);
+
+    final Drill drill;
     final History history;
 
-    private final Drill drill;
+    /** Every report has the same keys, in the same order. */
+    final Map<String, Long> counts = new LinkedHashMap<>();
+
     private final List<Finding> findings;
 
     Report(Drill drill, History history) {
         this.drill = drill;
         this.history = history;
         findings = Checker.check(history);
+        count();
+    }
+
+    private void count() {
+        Figures figures = new Figures(history);
+        counts.put(VIOLATIONS, (long) violations().size());
+        counts.put("faults", (long) history.outages().size());
+        for (Fault fault : Fault.values()) {
+            counts.put("fault: " + fault.label(), history.outages().stream().filter(outage -> outage.fault() == fault).count());
+        }
+        counts.put("runs", (long) history.runs().size());
+        counts.put("runs on the released jars", figures.count(run -> history.runsReleasedJars(run.node())));
+        counts.put("runs of keys", figures.count(run -> run.lock().isKey()));
+        counts.put("runs of followers", figures.count(run -> run.job().leader().isPresent()));
+        counts.put("reruns and retries", figures.count(run -> run.attempt() > 1));
+        counts.put("ticks that ran after a store outage", figures.ticksCaughtUp());
+        counts.put("operators' orders carried out", history.events(Kind.OBEYED).mapToLong(Event::value).sum());
+        counts.put("invoices", history.events(Kind.BILLED).count());
+        counts.put("invoices whose run was not confirmed as a success", figures.invoicesLeftToReceipts());
+        counts.put(BILLED_AGAIN, count(Verdict.CALLED_AFTER_COMMIT));
+        counts.put("chunks", history.events(Kind.CHUNK).count());
+        counts.put("ledger commits", history.events(Kind.LEDGER_FINAL).mapToLong(Event::value).sum());
+        counts.put("ledger commits that the fence refused", history.events(Kind.FENCED_OUT).count());
+        for (Verdict verdict : Verdict.values()) {
+            counts.put((verdict.isViolation() ? "VIOLATION: " : "limit: ") + verdict.meaning(), count(verdict));
+        }
+    }
+
+    private long count(Verdict verdict) {
+        return findings.stream().filter(finding -> finding.verdict() == verdict).count();
     }
 
     List<Finding> violations() {
@@ -52,34 +95,14 @@ final class Report {
     public String toString() {
         Figures figures = new Figures(history);
         List<String> lines = new ArrayList<>(List.of(headline()));
-        for (Fault fault : Fault.values()) {
-            long count = history.outages().stream()
-                    .filter(outage -> outage.fault() == fault)
-                    .count();
-            if (count > 0) {
-                lines.add(row(count, "fault: " + fault.label()));
+        counts.forEach((what, count) -> {
+            if (count > 0 || ALWAYS_SHOWN.contains(what)) {
+                lines.add(row(count, what));
             }
-        }
-        lines.add(row(history.runs().size(), "runs"));
-        if (history.hasReleasedNodes()) {
-            lines.add(row(figures.count(run -> history.runsReleasedJars(run.node())), "of them on the released jars"));
-        }
-        lines.add(row(figures.count(run -> run.lock().isKey()), "runs of keys"));
-        lines.add(row(figures.reruns(), "reruns"));
-        lines.add(row(figures.retries(), "retries"));
-        lines.add(row(figures.ticksCaughtUp(), "ticks caught up after a store outage"));
-        lines.add(row(history.events(Kind.LEDGER_FINAL).mapToLong(Event::value).sum(), "fenced commits"));
-        lines.add(row(history.events(Kind.FENCED_OUT).count(), "commits that the fence refused"));
+        });
         lines.add(spread(figures.leadsOfCutOffHolders(), "cut-off holders, interrupted before the next start by"));
         lines.add(spread(figures.rerunDelaysAfterKill(), "killed holders, their ticks rerun after"));
-        for (Verdict verdict : Verdict.values()) {
-            long count = findings.stream()
-                    .filter(finding -> finding.verdict() == verdict)
-                    .count();
-            if (count > 0) {
-                lines.add(row(count, (verdict.isViolation() ? "VIOLATION: " : "limit: ") + verdict.meaning()));
-            }
-        }
+        violations().stream().limit(VIOLATIONS_SHOWN).forEach(violation -> lines.add("  " + violation));
         lines.add("  History, findings, timeline and logs are in " + drill.folder());
         return String.join("\n", lines);
     }

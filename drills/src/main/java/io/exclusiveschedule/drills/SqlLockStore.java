@@ -13,8 +13,9 @@ import java.util.Map;
  *
  * @param server the database
  * @param lockTable the statement that locks the lock table until the connection closes
+ * @param parameters what follows a node's URL
  */
-record SqlLockStore(SqlServer server, String lockTable) implements LockStore {
+record SqlLockStore(SqlServer server, String lockTable, String parameters) implements LockStore {
 
     @Override
     public FaultyLink newLink() {
@@ -23,7 +24,7 @@ record SqlLockStore(SqlServer server, String lockTable) implements LockStore {
 
     @Override
     public List<String> propertiesFor(FaultyLink link) {
-        return List.of("drill.sql.jdbc-url=" + server.jdbcUrl(link.port()));
+        return List.of("drill.sql.jdbc-url=" + server.jdbcUrl(link.port()) + parameters);
     }
 
     @Override

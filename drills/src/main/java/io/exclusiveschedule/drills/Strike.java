@@ -4,7 +4,6 @@ import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.Job;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -15,15 +14,18 @@ import java.util.Set;
  * @param fault what to do
  * @param pause the calm before it
  * @param aim when, and to whom
- * @param lane the victim among the nodes that are up, if the aim names none
+ * @param lane picks the victim among the nodes that are up if the aim names none, and the job of a pause
  * @param delay from sighting the aim to striking
  * @param duration how long a fault lasts that must be undone; always longer than the lease
- * @param crash whether a store that restarts is killed rather than stopped
+ * @param crash whether a store that restarts is killed rather than stopped, or a node is killed after an operator's order
  * @param skew how far a clock jumps
  */
 record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long duration, boolean crash, long skew) {
 
     static final long A_YEAR = 365L * 24 * 60 * 60 * 1_000;
+
+    /** A multiple of every small number of nodes or jobs, so that a lane picks each as often. */
+    private static final int LANES = 60;
 
     /** A fault that hits an idle node shows little, so each waits for its moment. */
     enum Aim {
@@ -32,8 +34,13 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
         RECOVERED_HOLDER(Job.INVOICE, Job.REPORT),
         LATER_JOBS_HOLDER(Job.EXPORT, Job.CHARGE, Job.SYNC),
         KEY_HOLDER(Job.BILL, Job.TALLY),
-        /** Any node, just before a job that opted in fires. */
-        NEXT_TICK(Job.INVOICE, Job.REPORT);
+        CHUNK_HOLDER(Job.IMPORT),
+        SLOT_HOLDER(Job.SHIP),
+        BILLING_HOLDER(Job.BILLING),
+        /** The node that has just committed an invoice, before it can release the key. */
+        JUST_COMMITTED(Job.BILLING),
+        /** Any node, just before one of these jobs fires. */
+        NEXT_TICK(Job.INVOICE, Job.CHARGE, Job.IMPORT, Job.SHIP);
 
         @SuppressWarnings("ImmutableEnumChecker")
         final List<Job> jobs;
@@ -44,34 +51,55 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
     }
 
     /**
-     * Deals the faults in shuffled rounds of one of each kind. Every second round spares the JVMs, because starting
-     * them is most of a drill's cost.
+     * Deals the faults in shuffled rounds of one of each kind. Only every third round ends JVMs, and every sixth all at
+     * once, because starting them is most of a drill's cost.
      */
     static List<Strike> plan(long seed, int count, Backend backend, Set<Variant> variants) {
         Random random = new Random(seed);
         List<Strike> plan = new ArrayList<>();
-        for (boolean spare = false; plan.size() < count; spare = !spare) {
-            List<Fault> round = new ArrayList<>(EnumSet.complementOf(EnumSet.of(Fault.WIPE)));
-            if (!variants.contains(Variant.CLOCK_STEPS)) {
-                round.remove(Fault.CLOCK_STEP);
-            }
-            if (spare) {
-                round.removeAll(List.of(Fault.KILL, Fault.TERMINATE, Fault.CLOCK_STEP));
-            }
+        for (int number = 0; plan.size() < count; number++) {
+            List<Fault> round = round(number, backend, variants);
             Collections.shuffle(round, random);
             for (Fault fault : round) {
-                boolean wipe = random.nextInt(3) == 0 && fault == Fault.RESTART && backend.isRedis();
+                boolean wipe = random.nextInt(3) == 0 && fault == Fault.RESTART && backend.isLoneRedis();
+                Aim aim = Aim.values()[random.nextInt(Aim.values().length)];
                 plan.add(new Strike(
                         wipe ? Fault.WIPE : fault,
-                        random.nextLong(1_200),
-                        Aim.values()[random.nextInt(Aim.values().length)],
-                        random.nextInt(Cluster.SIZE),
+                        random.nextLong(800),
+                        fault == Fault.KILL && number % 6 == 0 ? Aim.JUST_COMMITTED : aim,
+                        random.nextInt(LANES),
                         random.nextLong(300),
                         random.nextLong(Job.LEASE + 100, 2 * Job.LEASE),
-                        random.nextBoolean(),
-                        random.nextInt(8) == 0 ? A_YEAR : random.nextLong(-3_000, 3_000)));
+                        random.nextInt(fault.strikesAll() ? 2 : 8) == 0,
+                        random.nextInt(16) == 0 ? A_YEAR : random.nextLong(-3_000, 3_000)));
             }
         }
         return plan.subList(0, count);
+    }
+
+    private static List<Fault> round(int number, Backend backend, Set<Variant> variants) {
+        List<Fault> round = new ArrayList<>(List.of(Fault.FREEZE, Fault.CLOCK_SKEW, Fault.PAUSE));
+        if (backend.failsOver()) {
+            // The members of a group tell clients their addresses, so no link can be put between them.
+            Fault failover = backend == Backend.REDIS_CLUSTER ? Fault.LOSSY_FAILOVER : Fault.FAILOVER;
+            round.addAll(List.of(Fault.STEP_DOWN, Fault.STEP_DOWN, failover));
+        } else {
+            round.addAll(List.of(
+                    Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.STRANDED, Fault.RESTART, Fault.LONG_OUTAGE, Fault.HELD_WRITES));
+        }
+        // Beside released nodes, a stop is not promised to hold.
+        if (!variants.contains(Variant.MIXED)) {
+            round.add(Fault.STOP);
+        }
+        if (number % 3 == 0) {
+            round.addAll(List.of(Fault.KILL, Fault.TERMINATE));
+        }
+        if (number % 6 == 0) {
+            round.add(Fault.ALL_DOWN);
+        }
+        if (number % 2 == 0 && variants.contains(Variant.CLOCK_STEPS)) {
+            round.add(Fault.CLOCK_STEP);
+        }
+        return round;
     }
 }

@@ -5,5 +5,7 @@ enum Variant {
     /** Some nodes run the released jars. */
     MIXED,
     /** The store's clock steps back too. */
-    CLOCK_STEPS
+    CLOCK_STEPS,
+    /** Nodes reach the store by TLS, and check its certificate. */
+    TLS
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Promise 7 under the two faults that would never end by themselves, so that work must go on while they last: stranded
- * connections, and a store whose clock has stepped back. Nodes on the released jars are known to stop.
+ * connections, and a store whose clock has stepped back.
  */
 record CarryOnRule(History history, Conditions conditions) {
 
@@ -27,7 +27,7 @@ record CarryOnRule(History history, Conditions conditions) {
         Span allowed = watched(outage, Fault.TIME_TO_RECONNECT);
         boolean answered = history.events(Kind.ANSWER)
                 .anyMatch(answer -> answer.node().equals(node) && allowed.contains(answer.time()));
-        if (answered || history.runsReleasedJars(node) || outage.span().to() < allowed.to()) {
+        if (answered || outage.span().to() < allowed.to()) {
             return Stream.empty();
         }
         return finding(conditions.wasStarved(node, allowed), allowed, node + " kept to its stranded connections");

@@ -20,6 +20,11 @@ public final class Checker {
                         new StaleCommitRule(history).findings(),
                         new RisingTokenRule(history, conditions).findings(),
                         LostTickRule.findings(history, conditions),
+                        new OrdersRule(history, conditions).findings(),
+                        new ExactlyOnceRule(history).findings(),
+                        new ChunkRule(history).findings(),
+                        new FollowerRule(history, conditions).findings(),
+                        new ParallelismRule(history, conditions).findings(),
                         new PunctualRule(history, conditions).findings(),
                         new CarryOnRule(history, conditions).findings(),
                         new ProgressRule(history, conditions).findings())

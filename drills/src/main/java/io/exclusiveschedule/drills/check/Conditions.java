@@ -5,6 +5,8 @@ import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Order;
+import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +29,11 @@ final class Conditions {
     /** When even a thread that only sleeps wakes late, those with work to do are crawling. */
     private static final long AROUND_A_STALL = 1_000;
 
+    /** A holder is to be told this long before its lease ends in the store. */
+    private static final long NOTICE = Job.LEASE / 10;
+
     private final History history;
+    private final Map<String, List<Span>> starved = new HashMap<>();
     private final Map<String, List<Span>> healthy = new HashMap<>();
     private final Map<String, List<Span>> served = new HashMap<>();
 
@@ -70,9 +76,9 @@ final class Conditions {
     }
 
     private List<Span> starved(String node) {
-        return history.spans(node, Kind.STALL).stream()
+        return starved.computeIfAbsent(node, unknown -> history.spans(node, Kind.STALL).stream()
                 .map(stall -> new Span(stall.from() - AROUND_A_STALL, stall.to() + AROUND_A_STALL))
-                .toList();
+                .toList());
     }
 
     /** Whether nothing but the end or the start of a JVM befell the job's nodes, and one of them was there throughout. */
@@ -82,17 +88,39 @@ final class Conditions {
                 .map(outage -> new Span(outage.span().from(), outage.span().to() + RECONNECT));
         Stream<Span> hitches = history.nodesWith(job).stream()
                 .flatMap(node -> Stream.concat(starved(node).stream(), history.spans(node, Kind.TROUBLE).stream()));
-        return longestCalm(job, span) >= span.length()
+        return longestCalm(history.nodesWith(job), span) >= span.length()
                 && Stream.concat(faults, hitches).noneMatch(span::touches);
     }
 
-    /** The longest unbroken part of the span in which one healthy node with the job had prompt answers from the store. */
-    long longestCalm(Job job, Span span) {
-        return history.nodesWith(job).stream()
+    /** The longest unbroken part of the span in which one of these nodes was healthy and had prompt answers from the store. */
+    long longestCalm(List<String> nodes, Span span) {
+        return nodes.stream()
                 .flatMap(node -> served.getOrDefault(node, List.of()).stream())
                 .mapToLong(calm -> calm.intersection(span).length())
                 .max()
                 .orElse(0);
+    }
+
+    /** When an operator may have had the job paused: from the question until a resume was confirmed. */
+    List<Span> possiblePauses(Job job) {
+        return history.orders(Order.Action.PAUSE, job).stream()
+                .map(pause -> new Span(
+                        pause.span().from(),
+                        history.orders(Order.Action.RESUME, job).stream()
+                                .filter(resume -> resume.confirmed() && resume.span().from() >= pause.span().from())
+                                .map(resume -> resume.span().to())
+                                .reduce(history.span().to(), Math::min)))
+                .toList();
+    }
+
+    /** The limit that applies, if any, to a run that was still going when another took its place. */
+    Optional<Verdict> whyStillRunning(Run stale, long replaced) {
+        if (wipeDuring(new Span(stale.start() - Job.LEASE, replaced))
+                .filter(wipe -> stale.stop() <= wipe.to() + Job.LEASE)
+                .isPresent()) {
+            return Optional.of(Verdict.DATA_LOSS);
+        }
+        return pauseThatExplains(stale.node(), new Span(replaced - NOTICE, stale.stop()), stale.stop() - replaced);
     }
 
     /** The limit that applies if pauses of the node's JVM within the span account for its being that late. */
@@ -108,7 +136,9 @@ final class Conditions {
 
     /** The first loss of the store's data within the span. */
     Optional<Span> wipeDuring(Span span) {
-        return history.outages(Event.STORE, Fault.WIPE).stream()
+        return history.outages().stream()
+                .filter(outage -> outage.fault().losesData())
+                .map(History.Outage::span)
                 .filter(span::touches)
                 .findFirst();
     }

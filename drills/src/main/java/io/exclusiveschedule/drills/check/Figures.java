@@ -1,12 +1,15 @@
 package io.exclusiveschedule.drills.check;
 
+import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Event;
 import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Run;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Measurements that show what a drill exercised. Lists of milliseconds are sorted. */
@@ -31,20 +34,16 @@ public final class Figures {
                 false);
     }
 
-    /** For each opted-in tick whose holder was killed and that ran again, the time from the kill to the rerun. */
+    /** For each tick whose holder was killed and that ran again, the time from the kill to the rerun. */
     public List<Long> rerunDelaysAfterKill() {
         return timesToSuccessor(
                 run -> run.job().isRerun() && run.ending() == Run.Ending.CUT_OFF && struck(run, Fault.KILL), true);
     }
 
-    /** Runs with an attempt above 1, in jobs without {@code retryAfter}. */
-    public long reruns() {
-        return count(run -> run.attempt() > 1 && run.job().retryDelays().isEmpty());
-    }
-
-    /** Runs with an attempt above 1, in jobs with {@code retryAfter}. */
-    public long retries() {
-        return count(run -> run.attempt() > 1 && !run.job().retryDelays().isEmpty());
+    /** Invoices that only their receipt kept from being written again. */
+    public long invoicesLeftToReceipts() {
+        Set<Long> billed = history.events(Kind.BILLED).map(Event::token).collect(Collectors.toSet());
+        return count(run -> run.job() == Job.BILLING && billed.contains(run.token()) && run.ending() != Run.Ending.RELEASED);
     }
 
     /** The runs of a kind. */
@@ -52,10 +51,10 @@ public final class Figures {
         return history.runs().stream().filter(kind).count();
     }
 
-    /** Opted-in ticks that fell while the store was down, and whose first attempt came later. */
+    /** Ticks that fell while the store was down, and whose first attempt came later. */
     public long ticksCaughtUp() {
         return history.runs().stream()
-                .filter(run -> run.job().isRecovered() && run.attempt() == 1 && run.start() - run.tick() > Job.LEASE)
+                .filter(run -> run.job().isCron() && run.attempt() == 1 && run.start() - run.tick() > Job.LEASE)
                 .filter(run -> Stream.of(Fault.RESTART, Fault.LONG_OUTAGE)
                         .flatMap(fault -> history.outages(Event.STORE, fault).stream())
                         .anyMatch(down -> down.contains(run.tick())))
@@ -79,8 +78,8 @@ public final class Figures {
     }
 
     private Stream<Run> successor(Run run) {
-        return history.runs().stream()
-                .filter(next -> next.lock().equals(run.lock()) && next.token() > run.token())
+        return history.runs(run.lock()).stream()
+                .filter(next -> next.token() > run.token())
                 .limit(1)
                 .filter(next -> !next.node().equals(run.node()));
     }

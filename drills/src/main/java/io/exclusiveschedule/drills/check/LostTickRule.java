@@ -1,29 +1,30 @@
 package io.exclusiveschedule.drills.check;
 
+import static java.util.Objects.requireNonNull;
+
 import io.exclusiveschedule.drills.history.Event;
 import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
+import io.exclusiveschedule.drills.history.Order;
 import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Promise 6: every tick of a job that opted in is run to its end, for each of its keys, and retried while it fails and
- * has delays left. That the next tick came, or that Redis lost its data, excuses a tick only if no node had had the
- * time to recover it before.
+ * Promises 2 and 6: a tick that is owed starts, for each of its keys, and gets all of its attempts. A newer tick excuses a
+ * first attempt or a retry only if no node had had the time for it, and never excuses a rerun.
  */
 final class LostTickRule {
 
-    /** The promised one and a half leases, and time for the calls. */
+    /** A lease, the half of one in which its end is noticed, and time for the calls. */
     static final long PATIENCE = Job.LEASE * 3 / 2 + 1_500;
 
     private final History history;
@@ -31,8 +32,9 @@ final class LostTickRule {
     private final Lock lock;
     private final Job job;
     private final List<Run> runs;
-    private final List<Event> changes;
-    private final List<Event> roundChanges;
+    private final List<Event> rounds;
+    private final List<Span> pauses;
+    private final Set<Long> handedOver;
 
     private LostTickRule(History history, Conditions conditions, Lock lock) {
         this.history = history;
@@ -40,13 +42,19 @@ final class LostTickRule {
         this.lock = lock;
         job = lock.job();
         runs = history.runs(lock);
-        changes = recordChanges(lock);
-        roundChanges = lock.isKey() ? recordChanges(new Lock(job, "")) : List.of();
+        rounds = lock.isKey() ? history.sightings(new Lock(job, "")) : List.of();
+        pauses = conditions.possiblePauses(job);
+        handedOver = history.events(Kind.HANDED_OVER)
+                .filter(event -> event.subject().equals(lock.toString()))
+                .map(Event::token)
+                .collect(Collectors.toSet());
     }
 
+    /** The ticks of {@link Job#PULSE} replace each other too soon to tell, and billing is judged by its table. */
     static Stream<Finding> findings(History history, Conditions conditions) {
         return Lock.all().stream()
-                .filter(lock -> lock.job().isRecovered())
+                .filter(lock -> lock.job().isCron() && !history.isMixed(lock.job()))
+                .filter(lock -> lock.job() != Job.PULSE && lock.job() != Job.BILLING)
                 .flatMap(lock -> new LostTickRule(history, conditions, lock).findings());
     }
 
@@ -59,7 +67,7 @@ final class LostTickRule {
                 .min()
                 .orElse(Long.MAX_VALUE);
         for (long tick = first; tick < history.span().to(); tick += job.interval()) {
-            Optional<Verdict> verdict = judge(tick);
+            Optional<Verdict> verdict = judge(tick, Attempts.at(tick, lock, history));
             if (verdict.isPresent()) {
                 findings.add(new Finding(verdict.get(), tick, lock + " tick " + tick));
             }
@@ -67,90 +75,105 @@ final class LostTickRule {
         return findings.stream();
     }
 
-    private Optional<Verdict> judge(long tick) {
-        List<Run> attempts = runs.stream().filter(run -> run.tick() == tick).toList();
-        List<Event> grants = ofTick(changes, tick);
-        if (attempts.stream().anyMatch(this::endsTheTick)) {
+    private Optional<Verdict> judge(long tick, Attempts attempts) {
+        long used = attempts.used();
+        int failures = attempts.ended().size();
+        if (attempts.runs().stream().anyMatch(Run::finished)
+                || failures > job.retryDelays().size()
+                || (used == 0 ? isNotOwed(tick) : mayBeStopped(attempts))) {
             return Optional.empty();
         }
-        long used = attemptsUsed(attempts, grants);
-        if (used >= (job.isRerun() ? job.mostAttempts() : 1)) {
-            return Optional.of(job.isRerun() ? Verdict.ATTEMPTS_USED_UP : Verdict.KEY_NOT_RERUN);
+        boolean abandoned = used > 0 && !attempts.ended().contains(used);
+        if (abandoned && !job.isRerun()) {
+            return Optional.of(Verdict.NOT_RERUN);
         }
-        if (attempts.isEmpty() && grants.isEmpty() && maySkipForAnEarlierRun(tick)) {
+        long handOvers = attempts.sightings().stream().map(Event::token).distinct().filter(handedOver::contains).count();
+        if (abandoned && used - failures - handOvers >= Attempts.MOST_CRASHES) {
+            return Optional.of(Verdict.ATTEMPTS_USED_UP);
+        }
+        if (used == 0 && fellInAFirstAttempt(tick)) {
             return Optional.of(Verdict.STILL_RUNNING);
         }
-        long lastTried = Stream.concat(
-                        attempts.stream().map(Run::stop),
-                        Stream.concat(grants.stream(), openRounds(tick)).map(Event::time))
-                .reduce(tick, Math::max);
-        long superseded =
-                runs.stream().filter(run -> run.tick() > tick).map(Run::start).reduce(tick + job.interval(), Math::min);
-        long lastRemembered = runs.stream()
-                .filter(run -> run.tick() < tick && run.isReleased())
-                .map(Run::stop)
-                .reduce(history.span().from(), Math::max);
-        // An emptied store takes the job for a new one until a run has finished, and an attempt goes with the data.
-        long exposedFrom = attempts.isEmpty() ? lastRemembered : attempts.get(0).start() - Job.LEASE;
-        Optional<Span> wipe = conditions.wipeDuring(new Span(exposedFrom, superseded));
-        long lastChance = wipe.map(Span::from).orElse(superseded);
-        if (conditions.longestCalm(job, new Span(lastTried, lastChance)) >= PATIENCE + timeToWaitForASlot()) {
+        long replaced = firstGrantAfter(tick);
+        long lastChance = abandoned ? replaced : Math.min(replaced, tick + job.interval());
+        Optional<Span> wipe = conditions.wipeDuring(new Span(exposedFrom(tick, attempts), lastChance));
+        Span waiting = new Span(lastTried(tick, attempts), wipe.map(Span::from).orElse(lastChance));
+        if (longestChance(tick, used > 0, waiting) >= PATIENCE + timeToWaitForAThread()) {
             return Optional.of(Verdict.LOST_TICK);
         }
         if (wipe.isPresent()) {
             return Optional.of(Verdict.DATA_LOSS);
         }
-        return superseded < history.span().to() ? Optional.of(Verdict.SUPERSEDED) : Optional.empty();
+        return lastChance >= history.span().to()
+                ? Optional.empty()
+                : Optional.of(abandoned ? Verdict.LOST_TICK : Verdict.SUPERSEDED);
     }
 
-    private boolean endsTheTick(Run run) {
-        return run.finished()
-                || (run.threw() && run.attempt() > job.retryDelays().size());
+    /** Which ticks a follower owes is for {@link FollowerRule} to say. */
+    private boolean isNotOwed(long tick) {
+        return job.leader().isPresent()
+                || pauses.stream().anyMatch(pause -> pause.contains(tick))
+                || nodesThatOwe(tick, false).isEmpty();
     }
 
-    /** A grant that was given back shows again with a lower attempt, and does not count. */
-    private static long attemptsUsed(List<Run> attempts, List<Event> grants) {
-        Stream<Long> kept =
-                grants.stream().collect(Collectors.toMap(Event::token, Event::value, Math::min)).values().stream();
-        return Stream.concat(attempts.stream().map(Run::attempt), kept).reduce(0L, Math::max);
+    private boolean mayBeStopped(Attempts attempts) {
+        LongSummaryStatistics times = attempts.times().mapToLong(time -> time).summaryStatistics();
+        Span held = new Span(times.getMin() - Job.LEASE, times.getMax() + Job.LEASE);
+        return history.orders(Order.Action.STOP, job).stream().anyMatch(stop -> held.touches(stop.span()));
+    }
+
+    private boolean fellInAFirstAttempt(long tick) {
+        Stream<Long> ended = Stream.concat(
+                runs.stream().filter(run -> run.tick() < tick && run.attempt() == 1 && run.isReleased()).map(Run::stop),
+                history.sightings(lock).stream()
+                        .filter(seen -> seen.kind() == Kind.RECORD_FINISHED && seen.tick() < tick && seen.value() == 1)
+                        .map(Event::time));
+        return !lock.isKey() && ended.anyMatch(time -> time >= tick);
+    }
+
+    private long firstGrantAfter(long tick) {
+        return Stream.concat(
+                        runs.stream().filter(run -> run.tick() > tick).map(Run::start),
+                        history.sightings(lock).stream().filter(seen -> seen.tick() > tick).map(Event::time))
+                .reduce(history.span().to(), Math::min);
+    }
+
+    /** An emptied store takes the job for a new one until a run has finished, and an attempt goes with the data. */
+    private long exposedFrom(long tick, Attempts attempts) {
+        return attempts.times()
+                .min(Long::compare)
+                .map(first -> first - Job.LEASE)
+                .orElseGet(() -> runs.stream()
+                        .filter(run -> run.tick() < tick && run.isReleased())
+                        .map(Run::stop)
+                        .reduce(history.span().from(), Math::max));
+    }
+
+    /** Until then the tick was being worked on, or had to wait for an older one. */
+    private long lastTried(long tick, Attempts attempts) {
+        Stream<Long> older = runs.stream().filter(run -> run.tick() < tick).map(Run::stop);
+        Stream<Long> granted = Stream.concat(rounds.stream(), history.sightings(lock).stream())
+                .filter(seen -> seen.tick() <= tick && seen.kind() == Kind.RECORD_OPEN)
+                .map(Event::time);
+        return Stream.of(attempts.times(), older, granted).flatMap(times -> times).reduce(tick, Math::max);
+    }
+
+    private long longestChance(long tick, boolean started, Span waiting) {
+        List<String> nodes = nodesThatOwe(tick, started);
+        return waiting.without(pauses).stream()
+                .mapToLong(part -> conditions.longestCalm(nodes, part))
+                .max()
+                .orElse(0);
+    }
+
+    private List<String> nodesThatOwe(long tick, boolean started) {
+        return history.nodesWith(job).stream()
+                .filter(node -> started || job.catchesUp() || requireNonNull(history.lives().get(node)).contains(tick))
+                .toList();
     }
 
     /** One node may have all of a job's keys to run. */
-    private long timeToWaitForASlot() {
+    private long timeToWaitForAThread() {
         return job.keys().size() * Job.KEY_WORK / Job.PARALLELISM;
-    }
-
-    private Stream<Event> openRounds(long tick) {
-        return ofTick(roundChanges, tick).stream().filter(seen -> seen.kind() == Kind.RECORD_OPEN);
-    }
-
-    /** Today's nodes skip no tick for a slow key, a rerun or a retry. */
-    private boolean maySkipForAnEarlierRun(long tick) {
-        boolean repeatsHoldBack = job.isOnEveryNode() && history.hasReleasedNodes();
-        Stream<Long> overlapping = Stream.concat(
-                runs.stream()
-                        .filter(run ->
-                                run.tick() < tick && run.stop() >= tick && (run.finished() || run.start() <= tick))
-                        .map(Run::attempt),
-                changes.stream()
-                        .filter(seen ->
-                                seen.kind() == Kind.RECORD_FINISHED && seen.tick() < tick && seen.time() >= tick)
-                        .map(Event::value));
-        return !lock.isKey() && overlapping.anyMatch(attempt -> attempt == 1 || repeatsHoldBack);
-    }
-
-    private static List<Event> ofTick(List<Event> changes, long tick) {
-        return changes.stream().filter(seen -> seen.tick() == tick).toList();
-    }
-
-    /** The first sighting of each state of a record. It shows the grants whose job never started. */
-    private List<Event> recordChanges(Lock record) {
-        Set<List<Object>> known = new HashSet<>();
-        String subject = record.toString();
-        return Stream.concat(history.events(Kind.RECORD_OPEN), history.events(Kind.RECORD_FINISHED))
-                .filter(seen -> seen.subject().equals(subject))
-                .sorted(Comparator.comparingLong(Event::time))
-                .filter(seen -> known.add(List.of(seen.kind(), seen.token(), seen.value())))
-                .toList();
     }
 }

@@ -1,8 +1,10 @@
 package io.exclusiveschedule.drills.check;
 
+import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
+import io.exclusiveschedule.drills.history.Order;
 import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
 import java.util.ArrayList;
@@ -11,11 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Promise 2: a cron tick runs once for each key, unless the job opted in to a rerun or a retry and one is due. An
- * interval is never cut short.
+ * Promises 2 and 6: a cron tick runs once for each key, unless a rerun or a retry is due. An interval is never cut short.
+ * Beside released nodes, only a tick that is recorded as succeeded must not run again.
  */
 record OncePerTickRule(History history, Conditions conditions) {
 
@@ -27,7 +30,8 @@ record OncePerTickRule(History history, Conditions conditions) {
 
     Stream<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
-        for (Lock lock : Lock.all()) {
+        // Billing is judged by its table.
+        for (Lock lock : Lock.all().stream().filter(lock -> lock.job() != Job.BILLING).toList()) {
             // An interval run is compared with the one before it, whatever their ticks.
             Map<Long, Run> latest = new HashMap<>();
             for (Run run : history.runs(lock).stream()
@@ -46,27 +50,54 @@ record OncePerTickRule(History history, Conditions conditions) {
 
     private Optional<Verdict> judge(Run earlier, Run later) {
         Job job = later.job();
-        if (!job.isCron() && keepsTheInterval(earlier, later)) {
+        if (!job.isCron()) {
+            return keepsTheInterval(earlier, later) ? Optional.empty() : twice(earlier, later);
+        }
+        if (earlier.ending() == Run.Ending.RELEASED) {
+            return twice(earlier, later);
+        }
+        if (history.isMixed(job) || isOperatorsRetry(later)) {
             return Optional.empty();
         }
-        boolean nextAttempt = later.attempt() > earlier.attempt() && later.attempt() <= job.mostAttempts();
-        if (nextAttempt && job.isRerun() && !earlier.isReleased()) {
-            return earlier.finished() ? Optional.of(Verdict.RELEASE_LOST) : Optional.empty();
+        if (later.attempt() <= earlier.attempt() || !job.isRerun()) {
+            return twice(earlier, later);
         }
-        if (nextAttempt
-                && earlier.threw()
-                && earlier.attempt() <= job.retryDelays().size()) {
-            long delay = job.retryDelays().get((int) earlier.attempt() - 1);
-            return later.start() + ROUNDING < earlier.stop() + delay
-                    ? Optional.of(Verdict.EARLY_RETRY)
-                    : Optional.empty();
+        Attempts attempts = Attempts.at(later.tick(), later.lock(), history);
+        Set<Long> ended = attempts.ended();
+        if (!ended.contains(earlier.attempt())) {
+            long crashes = attempts.runs().stream()
+                    .filter(run -> run.token() < later.token() && !ended.contains(run.attempt()) && !mayBeHandedOver(run))
+                    .count();
+            return crashes >= Attempts.MOST_CRASHES
+                    ? twice(earlier, later)
+                    : Optional.of(Verdict.RELEASE_LOST).filter(limit -> earlier.finished());
         }
+        int failures = (int) ended.stream().filter(attempt -> attempt <= earlier.attempt()).count();
+        if (!earlier.threw() || failures > job.retryDelays().size()) {
+            return twice(earlier, later);
+        }
+        return Optional.of(Verdict.EARLY_RETRY)
+                .filter(early -> later.start() + ROUNDING < earlier.stop() + job.retryDelays().get(failures - 1));
+    }
+
+    private Optional<Verdict> twice(Run earlier, Run later) {
         boolean wiped = conditions
                 .wipeDuring(new Span(earlier.start() - Job.LEASE, later.start()))
                 .isPresent();
         // An empty store cannot refuse a firing that is due, but no node has cause to go back to an old tick.
-        boolean recent = later.start() - later.tick() <= job.interval() + LATEST_FIRING;
+        boolean recent = later.start() - later.tick() <= later.job().interval() + LATEST_FIRING;
         return Optional.of(wiped && recent ? Verdict.DATA_LOSS : Verdict.TICK_TWICE);
+    }
+
+    /** Whether it began on a node that an operator had just asked for a retry. */
+    private boolean isOperatorsRetry(Run run) {
+        return history.orders(Order.Action.RETRY, run.job()).stream()
+                .anyMatch(retry -> retry.node().equals(run.node())
+                        && new Span(retry.span().from(), retry.span().to() + Job.LEASE).contains(run.start()));
+    }
+
+    private boolean mayBeHandedOver(Run run) {
+        return history.outages(run.node(), Fault.TERMINATE).stream().anyMatch(run.span()::touches);
     }
 
     // A period counts from the tick, since a JVM may be held up between its grant and the job's first statement.

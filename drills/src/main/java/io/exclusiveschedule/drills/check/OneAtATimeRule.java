@@ -1,7 +1,6 @@
 package io.exclusiveschedule.drills.check;
 
 import io.exclusiveschedule.drills.history.History;
-import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
 import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
@@ -11,9 +10,6 @@ import java.util.stream.Stream;
 
 /** Promises 1, 3 and 4: a job has stopped before its next run starts anywhere. */
 record OneAtATimeRule(History history, Conditions conditions) {
-
-    /** A holder is to be told this long before its lease ends in the store. */
-    private static final long NOTICE = Job.LEASE / 10;
 
     Stream<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
@@ -36,18 +32,8 @@ record OneAtATimeRule(History history, Conditions conditions) {
     }
 
     private Verdict verdict(Run stale, Run successor) {
-        if (stale.job().isFenced()) {
-            return Verdict.FENCED_OVERLAP;
-        }
-        if (conditions
-                .wipeDuring(new Span(stale.start() - Job.LEASE, successor.start()))
-                .filter(wipe -> stale.stop() <= wipe.to() + Job.LEASE)
-                .isPresent()) {
-            return Verdict.DATA_LOSS;
-        }
-        Span sinceNotice = new Span(successor.start() - NOTICE, stale.stop());
-        return conditions
-                .pauseThatExplains(stale.node(), sinceNotice, stale.stop() - successor.start())
-                .orElse(Verdict.OVERLAP);
+        return stale.job().isFenced()
+                ? Verdict.FENCED_OVERLAP
+                : conditions.whyStillRunning(stale, successor.start()).orElse(Verdict.OVERLAP);
     }
 }

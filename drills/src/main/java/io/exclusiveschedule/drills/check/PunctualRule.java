@@ -16,7 +16,7 @@ record PunctualRule(History history, Conditions conditions) {
 
     Stream<Finding> findings() {
         return Stream.of(Job.values())
-                .filter(Job::isFixedRate)
+                .filter(job -> job.isFixedRate() && !history.isMixed(job))
                 .map(history::runs)
                 .flatMap(this::findings);
     }

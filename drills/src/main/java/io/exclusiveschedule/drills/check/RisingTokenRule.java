@@ -1,6 +1,7 @@
 package io.exclusiveschedule.drills.check;
 
 import io.exclusiveschedule.drills.history.History;
+import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
 import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.history.Span;
@@ -29,10 +30,13 @@ record RisingTokenRule(History history, Conditions conditions) {
     // A JVM that is paused between its grant and the job's first statement starts late, with its old token.
     private Verdict verdict(Run highest, Run late) {
         Span between = new Span(highest.start(), late.start());
-        return late.token() == highest.token()
-                ? Verdict.FALLING_TOKEN
-                : conditions
-                        .pauseThatExplains(late.node(), between, between.length())
-                        .orElse(Verdict.FALLING_TOKEN);
+        if (late.token() == highest.token()) {
+            return Verdict.FALLING_TOKEN;
+        }
+        // So does a method whose transaction has to wait for the database.
+        boolean waited = late.job() == Job.BILLING && between.coveredBy(conditions.healthy(late.node())) < between.length();
+        return conditions
+                .pauseThatExplains(late.node(), between, between.length())
+                .orElse(waited ? Verdict.FENCED_OVERLAP : Verdict.FALLING_TOKEN);
     }
 }

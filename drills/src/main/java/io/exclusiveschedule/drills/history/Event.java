@@ -6,7 +6,7 @@ package io.exclusiveschedule.drills.history;
  * @param time epoch milliseconds, counted on the monotonic clock that all processes of the machine share
  * @param node a lane's letter and the number of the JVM in it, such as {@code b3}, or {@link #STORE}
  * @param kind what happened
- * @param subject a {@link Lock}, or the name of a {@link Fault}
+ * @param subject a {@link Lock}, the name of a {@link Fault}, or an {@link Order}
  * @param token the run's token
  * @param tick the run's tick, in epoch milliseconds
  * @param value as the kind says
@@ -20,7 +20,7 @@ public record Event(long time, String node, Kind kind, String subject, long toke
     public enum Kind {
         /** The node's application has started, and has reached the store. */
         UP,
-        /** The node has this job, beside those that every node has. A node on the released jars has no more. */
+        /** The node has this job. Only a node on the released jars says so, and is known by that. */
         DEPLOYED,
         /** The node's process is gone. */
         DOWN,
@@ -48,6 +48,14 @@ public record Event(long time, String node, Kind kind, String subject, long toke
         RELEASED,
         /** The store confirmed that the run failed. */
         FAILURE_RELEASED,
+        /** The store confirmed that shutdown has handed the run over. */
+        HANDED_OVER,
+        /** The method's own transaction has committed. */
+        COMMITTED,
+        /** An operator is about to give an {@link Order}. The subject is its action and its job. */
+        ORDERED,
+        /** The node has answered that order: {@code value} is 1 if it was carried out. */
+        OBEYED,
         /** A node read that the store has an unfinished attempt {@code value} at the tick. */
         RECORD_OPEN,
         /** A node read that the store has the tick as finished. */
@@ -57,7 +65,13 @@ public record Event(long time, String node, Kind kind, String subject, long toke
         /** The fence rolled a transaction back. */
         FENCED_OUT,
         /** When all nodes had gone, the ledger had {@code value} rows with this token. */
-        LEDGER_FINAL
+        LEDGER_FINAL,
+        /** Likewise a row of the billing table, which the run with this token wrote for this tick. */
+        BILLED,
+        /** That row's window, from {@code value} until {@code tick}. The first has no start, and says 0. */
+        WINDOW,
+        /** Likewise a row for chunk {@code value} of this tick. */
+        CHUNK
     }
 
     /** An event that concerns no run. */

@@ -16,6 +16,12 @@ public enum Fault {
     STRANDED("stranded connections"),
     /** The clock of the node's scheduler jumps. */
     CLOCK_SKEW("clock skew"),
+    /** An operator pauses a job, and later resumes it. */
+    PAUSE("pause"),
+    /** An operator stops a run, and later retries its tick. */
+    STOP("stop"),
+    /** Every node is killed, and the next start only after a while. */
+    ALL_DOWN("all nodes down"),
     /** The store stops or crashes, and returns with its data. */
     RESTART("restart"),
     /** The same, for so long that cron ticks must be caught up. */
@@ -24,6 +30,12 @@ public enum Fault {
     HELD_WRITES("held writes"),
     /** The store's clock steps back by ten minutes. It is put right during a restart, when no lease is valid. */
     CLOCK_STEP("clock step"),
+    /** The primary of a group of servers hands over to a replica, as in maintenance. */
+    STEP_DOWN("step-down"),
+    /** The primary of a MongoDB replica set is killed, and returns after the election. */
+    FAILOVER("failover"),
+    /** The same for a master of a Redis Cluster, whose replica may lack the latest writes. */
+    LOSSY_FAILOVER("Redis failover"),
     /** Redis crashes and returns empty. */
     WIPE("restart, empty");
 
@@ -43,8 +55,13 @@ public enum Fault {
     }
 
     /** Otherwise it strikes one node. */
-    public boolean strikesTheStore() {
-        return compareTo(RESTART) >= 0;
+    public boolean strikesAll() {
+        return compareTo(ALL_DOWN) >= 0;
+    }
+
+    /** Whether the store may forget what it has confirmed. */
+    public boolean losesData() {
+        return this == WIPE || this == LOSSY_FAILOVER;
     }
 
     /** The name in reports and timelines. */

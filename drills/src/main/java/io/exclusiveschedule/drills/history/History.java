@@ -7,6 +7,7 @@ import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Run.Ending;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,10 @@ public final class History {
     private final Map<String, Span> lives = new LinkedHashMap<>();
     private final List<Outage> outages = new ArrayList<>();
     private final List<Run> runs;
-    private final Map<String, List<Event>> deployments;
+    private final Map<Lock, List<Run>> runsByLock;
+    private final List<Order> orders;
+    private final Set<String> releasedNodes;
+    private final Map<String, List<Event>> sightings;
 
     /** The events may come in any order, and a node must have come up. */
     public History(List<Event> unordered) {
@@ -54,7 +58,23 @@ public final class History {
             outages.add(new Outage(Fault.valueOf(fault.subject()), fault.node(), lasted));
         }
         runs = gatherRuns();
-        deployments = events(Kind.DEPLOYED).collect(groupingBy(Event::node));
+        runsByLock = runs.stream().collect(groupingBy(Run::lock));
+        orders = events(Kind.ORDERED).map(this::orderOf).toList();
+        releasedNodes = Set.copyOf(events(Kind.DEPLOYED).map(Event::node).toList());
+        Set<List<Object>> known = new HashSet<>();
+        sightings = events.stream()
+                .filter(seen -> seen.kind() == Kind.RECORD_OPEN || seen.kind() == Kind.RECORD_FINISHED)
+                .filter(seen -> known.add(List.of(seen.subject(), seen.kind(), seen.token(), seen.value())))
+                .collect(groupingBy(Event::subject));
+    }
+
+    private Order orderOf(Event asked) {
+        return events(Kind.OBEYED)
+                .filter(answer -> answer.node().equals(asked.node()) && answer.subject().equals(asked.subject()))
+                .filter(answer -> answer.time() >= asked.time())
+                .findFirst()
+                .map(answer -> Order.of(asked, answer.time(), answer.value() == 1))
+                .orElseGet(() -> Order.of(asked, next(Kind.DOWN, asked), false));
     }
 
     private long next(Kind kind, Event after) {
@@ -120,19 +140,35 @@ public final class History {
     /** The nodes that came up with this job. */
     public List<String> nodesWith(Job job) {
         return lives.keySet().stream()
-                .filter(node -> job.isOnEveryNode()
-                        || deployments.getOrDefault(node, List.of()).stream().anyMatch(event -> event.concerns(job)))
+                .filter(node -> job.isOnEveryNode() || !runsReleasedJars(node))
                 .toList();
     }
 
     /** Otherwise the node runs today's. */
     public boolean runsReleasedJars(String node) {
-        return !deployments.containsKey(node);
+        return releasedNodes.contains(node);
     }
 
     /** Whether any node ran the released jars. */
     public boolean hasReleasedNodes() {
-        return lives.keySet().stream().anyMatch(this::runsReleasedJars);
+        return !releasedNodes.isEmpty();
+    }
+
+    /** Whether such nodes had the job too, so that only the promises for an upgrade apply to it. */
+    public boolean isMixed(Job job) {
+        return job.isOnEveryNode() && hasReleasedNodes();
+    }
+
+    /** The orders of one kind for a job, in the order of time. */
+    public List<Order> orders(Order.Action action, Job job) {
+        return orders.stream()
+                .filter(order -> order.action() == action && order.job() == job)
+                .toList();
+    }
+
+    /** The first sighting of each state of a lock's record. It also shows the grants whose job never started. */
+    public List<Event> sightings(Lock lock) {
+        return sightings.getOrDefault(lock.toString(), List.of());
     }
 
     /** In the order of time. */
@@ -163,7 +199,7 @@ public final class History {
 
     /** One lock's runs, in the order of their starts. */
     public List<Run> runs(Lock lock) {
-        return runs.stream().filter(run -> run.lock().equals(lock)).toList();
+        return runsByLock.getOrDefault(lock, List.of());
     }
 
     /** One job's runs, those of all its keys included, in the order of their starts. */

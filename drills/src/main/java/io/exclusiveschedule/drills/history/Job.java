@@ -1,6 +1,7 @@
 package io.exclusiveschedule.drills.history;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The jobs of a drill, as the checker knows them. A constant's name is also the job's. */
@@ -15,7 +16,7 @@ public enum Job {
     INVOICE(10_000, 0),
     /** The same, half a period later. */
     REPORT(10_000, 5_000),
-    /** The same with {@code @Async}. Nodes on the released jars have none of the jobs from here on. */
+    /** The same with {@code @Async}. */
     EXPORT(10_000, 2_000),
     /** The same with {@code retryAfter}. It throws in up to three attempts of each tick. */
     CHARGE(10_000, 3_000),
@@ -26,7 +27,20 @@ public enum Job {
     /** A cron job with keys, {@code rerunAbandoned} and {@code catchUpWithin}. */
     BILL(10_000, 8_000),
     /** A cron job with keys and {@code catchUpWithin}, whose keys run at most once. */
-    TALLY(10_000, 4_000);
+    TALLY(10_000, 4_000),
+    /**
+     * A fenced cron job that commits chunks with checkpoints, and has {@code retryAfter} but neither
+     * {@code rerunAbandoned} nor {@code catchUpWithin}. Nodes on the released jars have none of the jobs from here on.
+     */
+    IMPORT(10_000, 6_000),
+    /** Follows {@link #IMPORT}, with {@code rerunAbandoned}. */
+    ARCHIVE(10_000, 6_000),
+    /** Exactly once for each tenant and tick: {@code fenced}, {@code @Transactional}, {@code everyTick} and keys. */
+    BILLING(5_000, 1_000),
+    /** Follows {@link #BILLING} key by key, with {@code rerunAbandoned}. */
+    NOTIFY(5_000, 1_000),
+    /** As {@link #BILL}, with {@code clusterParallelism}. */
+    SHIP(10_000, 9_000);
 
     /** Every job's {@code lockAtMostFor}, in milliseconds. */
     public static final long LEASE = 1_500;
@@ -36,6 +50,12 @@ public enum Job {
 
     /** How many keys of a job a node runs at a time. */
     public static final int PARALLELISM = 2;
+
+    /** How many keys of {@link #SHIP} all nodes together may run at a time. */
+    public static final int CLUSTER_PARALLELISM = 3;
+
+    /** How many chunks make a tick of {@link #IMPORT}. */
+    public static final int CHUNKS = 6;
 
     private final long interval;
     private final long offset;
@@ -57,7 +77,7 @@ public enum Job {
 
     /** Whether the nodes on the released jars have it too. */
     public boolean isOnEveryNode() {
-        return compareTo(EXPORT) < 0;
+        return compareTo(IMPORT) < 0;
     }
 
     /** Whether its ticks are at set times. */
@@ -70,34 +90,40 @@ public enum Job {
         return this == BEAT;
     }
 
-    /** Whether the job has opted in to catching up. */
-    public boolean isRecovered() {
-        return isCron() && this != PULSE;
+    /** The job that this one follows, if any. */
+    public Optional<Job> leader() {
+        return Optional.ofNullable(this == ARCHIVE ? IMPORT : this == NOTIFY ? BILLING : null);
     }
 
-    /** Whether the job has opted in to reruns. */
+    /** Whether a node also answers for the ticks at which it was not up. */
+    public boolean catchesUp() {
+        return isCron() && this != PULSE && this != IMPORT && leader().isEmpty();
+    }
+
+    /** Whether a tick whose holder died runs again. */
     public boolean isRerun() {
-        return isRecovered() && this != TALLY;
+        return isCron() && this != PULSE && this != TALLY;
     }
 
     /** Whether the fence guards the job's commits. */
     public boolean isFenced() {
-        return this == LEDGER;
+        return this == LEDGER || this == IMPORT || this == BILLING;
     }
 
     /** The delays of {@code retryAfter}, in milliseconds. */
     public List<Long> retryDelays() {
-        return this == CHARGE ? List.of(300L, 700L) : List.of();
-    }
-
-    /** How many runs of one tick may start. */
-    public int mostAttempts() {
-        return 3 + retryDelays().size();
+        return this == CHARGE || this == IMPORT || this == BILLING ? List.of(300L, 700L) : List.of();
     }
 
     /** Empty for a job without keys. */
     public List<String> keys() {
-        int count = this == BILL ? 8 : this == TALLY ? 4 : 0;
+        int count = switch (this) {
+            case BILL -> 8;
+            case SHIP -> 6;
+            case TALLY -> 4;
+            case BILLING, NOTIFY -> 3;
+            default -> 0;
+        };
         return IntStream.range(0, count).mapToObj(i -> "t" + i).toList();
     }
 }

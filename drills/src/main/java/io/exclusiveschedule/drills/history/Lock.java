@@ -13,9 +13,13 @@ public record Lock(Job job, String key) {
 
     /** Those under which a job's body runs. */
     public static List<Lock> all() {
-        return Stream.of(Job.values())
-                .flatMap(job ->
-                        (job.keys().isEmpty() ? Stream.of("") : job.keys().stream()).map(key -> new Lock(job, key)))
+        return Stream.of(Job.values()).flatMap(job -> allOf(job).stream()).toList();
+    }
+
+    /** The same for one job. */
+    public static List<Lock> allOf(Job job) {
+        return (job.keys().isEmpty() ? Stream.of("") : job.keys().stream())
+                .map(key -> new Lock(job, key))
                 .toList();
     }
 

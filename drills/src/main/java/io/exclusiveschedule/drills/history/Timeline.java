@@ -12,14 +12,14 @@ public final class Timeline {
 
     private static final int MILLIS_PER_PIXEL = 40;
     private static final int LEFT = 56;
-    private static final int TOP = 76;
+    private static final int TOP = 92;
     private static final int ROW = 9;
     private static final int LANE = 27 + Job.values().length * ROW;
     private static final int STORE_LANE = 36;
     private static final int LEAST_WIDTH = 900;
     private static final List<String> JOB_COLOURS = List.of(
             "#555555", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#d55e00", "#7b3294", "#999999",
-            "#8c6d00", "#004d40");
+            "#8c6d00", "#004d40", "#b15928", "#6a9f2a", "#000000", "#e7298a", "#1f3a93", "#a6761d");
     private static final String RED = "#c00000";
 
     private final StringBuilder svg = new StringBuilder();
@@ -75,15 +75,15 @@ public final class Timeline {
     }
 
     private void drawLegend() {
-        int left = 8;
         for (Job job : Job.values()) {
-            box(left, 33, 14, ROW - 2, "fill='" + JOB_COLOURS.get(job.ordinal()) + "'");
-            text(left + 18, 40, job.name().toLowerCase(Locale.ROOT), "");
-            left += 76;
+            int left = 8 + job.ordinal() % 9 * 84;
+            int top = 33 + job.ordinal() / 9 * 16;
+            box(left, top, 14, ROW - 2, "fill='" + JOB_COLOURS.get(job.ordinal()) + "'");
+            text(left + 18, top + 7, job.name().toLowerCase(Locale.ROOT), "");
         }
-        text(8, 58, "× interrupted or killed", "");
-        text(153, 58, "◆ commit refused by the fence", "");
-        text(343, 58, "2 to 5: attempt of a rerun or retry", "");
+        text(8, 74, "× interrupted or killed", "");
+        text(153, 74, "◆ commit refused by the fence", "");
+        text(343, 74, "2, 3, …: attempt of a rerun or retry", "");
     }
 
     private void drawRun(Run run) {

@@ -3,38 +3,53 @@ package io.exclusiveschedule.drills.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.exclusiveschedule.drills.history.Event.Kind;
-import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.jdbc.JdbcFenceAutoConfiguration;
+import io.exclusiveschedule.jdbc.JdbcLockAutoConfiguration;
+import io.exclusiveschedule.mongo.MongoLockAutoConfiguration;
+import io.exclusiveschedule.redis.RedisLockAutoConfiguration;
+import io.exclusiveschedule.redis.registry.RedisRegistryLockAutoConfiguration;
+import io.exclusiveschedule.redisson.RedissonLockAutoConfiguration;
+import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 
 /**
  * One node. It writes its events to standard output, takes each line of standard input as its clock's skew in
- * milliseconds, and ends when that input does, so that it cannot outlive its driver.
+ * milliseconds or as an operator's order, and ends when that input does, so that it cannot outlive its driver.
+ *
+ * <p>It names its auto-configurations, since starting nodes is most of a drill's cost.
  */
 @Configuration(proxyBeanMethods = false)
-@EnableAutoConfiguration
+@ImportAutoConfiguration({
+    ExclusiveScheduleAutoConfiguration.class,
+    JdbcLockAutoConfiguration.class,
+    JdbcFenceAutoConfiguration.class,
+    MongoLockAutoConfiguration.class,
+    RedisLockAutoConfiguration.class,
+    RedisRegistryLockAutoConfiguration.class,
+    RedissonLockAutoConfiguration.class
+})
+@EnableConfigurationProperties
+@EnableTransactionManagement
 @EnableScheduling
 @EnableAsync
-@Import({StoreClients.class, RunTimeSchedules.class})
+@Import({StoreClients.class, RunTimeSchedules.class, FencedJobs.class})
 public final class DrillNode {
 
     private final SkewedClock clock = new SkewedClock();
@@ -46,9 +61,6 @@ public final class DrillNode {
         System.setOut(System.err);
         NodeLog log = new NodeLog(System.getProperty("drill.node", "a"), Long.getLong("drill.clock-offset", 0));
         log.reportStalls();
-        Stream.of(Job.values())
-                .filter(job -> !job.isOnEveryNode())
-                .forEach(job -> log.write(Kind.DEPLOYED, job.name(), 0));
         StoreTap tap = new StoreTap(log);
         SpringApplication application = new SpringApplication(DrillNode.class);
         application.addInitializers(context -> {
@@ -57,15 +69,21 @@ public final class DrillNode {
         });
         ConfigurableApplicationContext context = application.run(args);
         SkewedClock clock = context.getBean(DrillNode.class).clock;
-        new Thread(() -> obeyDriver(clock), "driver").start();
+        new Thread(() -> obeyDriver(clock, new Operator(context, log)), "driver").start();
         tap.awaitFirstAnswer();
         log.write(Kind.UP, "", 0);
     }
 
-    private static void obeyDriver(SkewedClock clock) {
+    private static void obeyDriver(SkewedClock clock, Operator operator) {
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
                 .lines()
-                .forEach(line -> clock.skewBy(Duration.ofMillis(Long.parseLong(line))));
+                .forEach(line -> {
+                    if (line.contains(" ")) {
+                        operator.give(line);
+                    } else {
+                        clock.skewBy(Duration.ofMillis(Long.parseLong(line)));
+                    }
+                });
         Runtime.getRuntime().halt(1);
     }
 
@@ -89,7 +107,7 @@ public final class DrillNode {
     }
 
     @Bean
-    Jobs jobs(NodeLog log, DataSource dataSource, JdbcTransactionManager transactions) {
-        return new Jobs(log, new JdbcTemplate(dataSource), new TransactionTemplate(transactions));
+    Jobs jobs(NodeLog log) {
+        return new Jobs(log);
     }
 }

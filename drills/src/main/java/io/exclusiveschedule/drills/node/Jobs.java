@@ -3,28 +3,18 @@ package io.exclusiveschedule.drills.node;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Job;
-import io.exclusiveschedule.jdbc.FencedOutException;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.util.List;
-import java.util.Objects;
-import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.Scheduled;
-import org.springframework.transaction.TransactionException;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** The jobs that {@link Job} describes. */
+/** The annotated jobs of {@link Job} that need no database. */
 class Jobs {
 
     private final NodeLog log;
-    private final JdbcTemplate sql;
-    private final TransactionTemplate transaction;
 
-    Jobs(NodeLog log, JdbcTemplate sql, TransactionTemplate transaction) {
+    Jobs(NodeLog log) {
         this.log = log;
-        this.sql = sql;
-        this.transaction = transaction;
     }
 
     @Scheduled(cron = "* * * * * *", zone = "UTC")
@@ -97,40 +87,35 @@ class Jobs {
         work(log, Job.KEY_WORK);
     }
 
+    @Scheduled(cron = "9/10 * * * * *", zone = "UTC")
+    @ExclusiveSchedule(
+            name = "SHIP",
+            forEach = "@jobs.keysOf('SHIP')",
+            parallelism = Job.PARALLELISM,
+            clusterParallelism = Job.CLUSTER_PARALLELISM,
+            rerunAbandoned = true,
+            catchUpWithin = "1m")
+    void ship() {
+        work(log, Job.KEY_WORK);
+    }
+
+    @ExclusiveSchedule(name = "ARCHIVE", after = "IMPORT", rerunAbandoned = true)
+    void archive() {
+        work(log, 300);
+    }
+
+    @ExclusiveSchedule(
+            name = "NOTIFY",
+            after = "BILLING",
+            forEach = "@jobs.keysOf('NOTIFY')",
+            parallelism = Job.PARALLELISM,
+            rerunAbandoned = true)
+    void notifyTenant() {
+        work(log, 100);
+    }
+
     public List<String> keysOf(Job job) {
         return job.keys();
-    }
-
-    /** The worst of jobs: it ignores interrupts and refusals alike, and tries every one of its commits. */
-    @Scheduled(fixedDelay = 800)
-    @ExclusiveSchedule(name = "LEDGER", fenced = true)
-    void ledger() {
-        Lease lease = Lease.current();
-        log.report(Kind.START, lease, lease.attempt());
-        tolerate(lease, () -> {
-            Long older = sql.queryForObject("SELECT COUNT(*) FROM ledger WHERE token < ?", Long.class, lease.token());
-            log.report(Kind.LEDGER_SEEN, lease, Objects.requireNonNull(older));
-        });
-        for (long until = log.now() + 4_000; log.now() < until; ) {
-            tolerate(
-                    lease,
-                    () -> transaction.executeWithoutResult(status -> {
-                        sql.update("INSERT INTO ledger (token) VALUES (?)", lease.token());
-                        sleep(350);
-                    }));
-            sleep(50);
-        }
-        log.report(Kind.FINISH, lease, 0);
-    }
-
-    private void tolerate(Lease lease, Runnable step) {
-        try {
-            step.run();
-        } catch (FencedOutException refused) {
-            log.report(Kind.FENCED_OUT, lease, 0);
-        } catch (DataAccessException | TransactionException ignored) {
-            // The database is down or cut off. Whatever was committed all the same shows in the ledger.
-        }
     }
 
     static void work(NodeLog log, long millis) {

@@ -3,9 +3,12 @@ package io.exclusiveschedule.drills.node;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.zaxxer.hikari.HikariDataSource;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
 import java.time.Duration;
+import java.util.List;
 import javax.sql.DataSource;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
@@ -16,6 +19,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -24,6 +28,12 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 /** The clients that an application would have anyway, with few threads, and as quick to reconnect as the lease is short. */
 @Configuration(proxyBeanMethods = false)
 class StoreClients {
+
+    private final boolean tls;
+
+    StoreClients(@Value("${drill.tls:false}") boolean tls) {
+        this.tls = tls;
+    }
 
     @Bean
     @ConfigurationProperties("drill.sql")
@@ -45,12 +55,31 @@ class StoreClients {
     @Bean
     @ConditionalOnProperty("drill.lettuce-port")
     LettuceConnectionFactory redisConnectionFactory(@Value("${drill.lettuce-port}") int port) {
-        ClientResources resources = ClientResources.builder()
-                .reconnectDelay(Delay.constant(Duration.ofMillis(200)))
+        var client = lettuce();
+        if (tls) {
+            client.useSsl();
+        }
+        return new LettuceConnectionFactory(new RedisStandaloneConfiguration("127.0.0.1", port), client.build());
+    }
+
+    /** With topology refresh, as the manual advises. */
+    @Bean
+    @ConditionalOnProperty("drill.redis-cluster")
+    LettuceConnectionFactory redisClusterConnectionFactory(@Value("${drill.redis-cluster}") String[] seeds) {
+        var options = ClusterClientOptions.builder()
+                .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
+                        .enablePeriodicRefresh(Duration.ofSeconds(1))
+                        .build())
                 .build();
         return new LettuceConnectionFactory(
-                new RedisStandaloneConfiguration("127.0.0.1", port),
-                LettuceClientConfiguration.builder().clientResources(resources).build());
+                new RedisClusterConfiguration(List.of(seeds)), lettuce().clientOptions(options).build());
+    }
+
+    private static LettuceClientConfiguration.LettuceClientConfigurationBuilder lettuce() {
+        return LettuceClientConfiguration.builder()
+                .clientResources(ClientResources.builder()
+                        .reconnectDelay(Delay.constant(Duration.ofMillis(200)))
+                        .build());
     }
 
     @Bean
@@ -67,7 +96,7 @@ class StoreClients {
                 .setNettyThreads(2)
                 .setThreads(2)
                 .setCodec(StringCodec.INSTANCE);
-        config.useSingleServer().setAddress("redis://127.0.0.1:" + port).setConnectionMinimumIdleSize(2);
+        config.useSingleServer().setAddress((tls ? "rediss" : "redis") + "://127.0.0.1:" + port).setConnectionMinimumIdleSize(2);
         return Redisson.create(config);
     }
 }

@@ -8,11 +8,13 @@ import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordPage;
+import io.exclusiveschedule.Release;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Job;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -24,6 +26,10 @@ final class StoreTap implements MethodInterceptor {
 
     private static final long SLOW_CALL = 300;
     private static final long BETWEEN_REPORTED_READS = 2_000;
+    private static final Map<Outcome, Kind> CONFIRMATIONS = Map.of(
+            Outcome.SUCCEEDED, Kind.RELEASED,
+            Outcome.FAILED, Kind.FAILURE_RELEASED,
+            Outcome.SHUT_DOWN, Kind.HANDED_OVER);
 
     private final NodeLog log;
     private final CountDownLatch answered = new CountDownLatch(1);
@@ -65,14 +71,10 @@ final class StoreTap implements MethodInterceptor {
 
     private void report(MethodInvocation call, Object answer) {
         switch (call.getMethod().getName()) {
-            case "tryAcquire" ->
-                reportAnswer(argument(call, 0), answer instanceof Acquisition.Granted grant ? grant.token() : null);
-            case "claim" -> reportClaims(argument(call, 0), (StoreSnapshot) answer);
-            case "release" ->
-                reportReleases(List.of((LockRequest) argument(call, 0)), argument(call, 1), List.of(answer));
-            case "releaseAll" -> reportReleases(argument(call, 0), argument(call, 1), (List<?>) answer);
+            case "claim" -> reportClaims(argument(call, 0), (List<?>) answer);
+            case "release" -> reportReleases(argument(call, 0), (List<?>) answer);
             case "read" -> reportRead((StoreSnapshot) answer);
-            case "page" -> reportChanges(((RecordPage) answer).snapshot());
+            case "page" -> ((RecordPage) answer).snapshot().records().values().forEach(this::reportChange);
             default -> {}
         }
     }
@@ -82,34 +84,29 @@ final class StoreTap implements MethodInterceptor {
         return (T) requireNonNull(call.getArguments()[index]);
     }
 
-    private void reportAnswer(LockRequest request, @Nullable Long grantedToken) {
-        if (grantedToken != null) {
-            tokensByOwner.put(request.owner(), grantedToken);
+    private void reportClaims(List<Claim> claims, List<?> answers) {
+        for (int i = 0; i < claims.size(); i++) {
+            Claim claim = claims.get(i);
+            LockRequest request = claim.request();
+            if (answers.get(i) instanceof Acquisition.Granted grant && !claim.isDirect()) {
+                tokensByOwner.put(request.owner(), grant.token());
+                log.write(
+                        Kind.RECORD_OPEN, subjectOf(request.name()), grant.token(), claim.tick().toEpochMilli(), claim.attempt());
+            } else if (answers.get(i) instanceof Acquisition.Outdated refusal) {
+                Optional.ofNullable(refusal.record()).ifPresent(this::reportChange);
+            }
+            log.write(Kind.ANSWER, request.spec().job(), 0);
         }
-        log.write(Kind.ANSWER, request.spec().job(), 0);
         answered.countDown();
     }
 
-    private void reportClaims(List<Claim> claims, StoreSnapshot answer) {
-        for (Claim claim : claims) {
-            LockRecord record = answer.records().get(claim.request().name());
-            reportAnswer(
-                    claim.request(),
-                    record != null && claim.isGrantedIn(answer)
-                            ? requireNonNull(record.lease()).token()
-                            : null);
-        }
-        reportChanges(answer);
-    }
-
-    private void reportReleases(List<LockRequest> leases, Outcome outcome, List<?> answers) {
-        for (int i = 0; i < leases.size(); i++) {
-            Long token = tokensByOwner.remove(leases.get(i).owner());
-            if (token != null
-                    && answers.get(i).equals(true)
-                    && (outcome == Outcome.SUCCEEDED || outcome == Outcome.FAILED)) {
-                Kind kind = outcome == Outcome.SUCCEEDED ? Kind.RELEASED : Kind.FAILURE_RELEASED;
-                log.write(kind, subjectOf(leases.get(i).name()), token, 0, 0);
+    private void reportReleases(List<Release> releases, List<?> answers) {
+        for (int i = 0; i < releases.size(); i++) {
+            LockRequest request = releases.get(i).request();
+            Kind kind = CONFIRMATIONS.get(releases.get(i).outcome());
+            Long token = answers.get(i).equals(true) ? tokensByOwner.remove(request.owner()) : null;
+            if (token != null && kind != null) {
+                log.write(kind, subjectOf(request.name()), token, 0, 0);
             }
         }
     }
@@ -125,16 +122,14 @@ final class StoreTap implements MethodInterceptor {
                 log.write(Kind.READ, job.name(), 0);
             }
         }
-        reportChanges(snapshot);
+        snapshot.records().values().forEach(this::reportChange);
     }
 
-    private void reportChanges(StoreSnapshot snapshot) {
-        snapshot.records().forEach((name, record) -> {
-            LockRecord.SchedulePart now = record.schedule();
-            if (now != null && !now.equals(lastSeen.put(name, now))) {
-                Kind kind = now.finishedAt() == null ? Kind.RECORD_OPEN : Kind.RECORD_FINISHED;
-                log.write(kind, subjectOf(name), now.token(), now.tick().toEpochMilli(), now.attempt());
-            }
-        });
+    private void reportChange(LockRecord record) {
+        LockRecord.SchedulePart now = record.schedule();
+        if (now != null && !now.equals(lastSeen.put(record.name(), now))) {
+            Kind kind = now.finishedAt() == null ? Kind.RECORD_OPEN : Kind.RECORD_FINISHED;
+            log.write(kind, subjectOf(record.name()), now.token(), now.tick().toEpochMilli(), now.attempt());
+        }
     }
 }
