@@ -25,6 +25,7 @@ public final class Checker {
                         new ChunkRule(history).findings(),
                         new FollowerRule(history, conditions).findings(),
                         new ParallelismRule(history, conditions).findings(),
+                        new DeletedEntryRule(history).findings(),
                         new PunctualRule(history, conditions).findings(),
                         new CarryOnRule(history, conditions).findings(),
                         new ProgressRule(history, conditions).findings())

@@ -50,11 +50,14 @@ final class LostTickRule {
                 .collect(Collectors.toSet());
     }
 
-    /** The ticks of {@link Job#PULSE} replace each other too soon to tell, and billing is judged by its table. */
+    /**
+     * The ticks of {@link Job#PULSE} replace each other too soon to tell, billing is judged by its table, and an entry owes
+     * nothing once it is deleted.
+     */
     static Stream<Finding> findings(History history, Conditions conditions) {
         return Lock.all().stream()
                 .filter(lock -> lock.job().isCron() && !history.isMixed(lock.job()))
-                .filter(lock -> lock.job() != Job.PULSE && lock.job() != Job.BILLING)
+                .filter(lock -> lock.job() != Job.PULSE && lock.job() != Job.BILLING && !lock.equals(Lock.FICKLE))
                 .flatMap(lock -> new LostTickRule(history, conditions, lock).findings());
     }
 

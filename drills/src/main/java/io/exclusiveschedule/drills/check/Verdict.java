@@ -18,6 +18,7 @@ public enum Verdict {
     WRONG_CHUNKS(true, "a chunk was written twice or left out"),
     UNLED(true, "a follower ran for a tick that its leader had not finished"),
     NOT_FOLLOWED(true, "a follower did not run after its leader"),
+    DELETED_ENTRY_RAN(true, "an entry of scheduleAll ran after its deletion"),
     TOO_PARALLEL(true, "more keys ran at once than clusterParallelism allows"),
 
     FROZEN_HOLDER(false, "a holder frozen by SIGSTOP outlived its lease"),

@@ -40,7 +40,9 @@ public enum Job {
     /** Follows {@link #BILLING} key by key, with {@code rerunAbandoned}. */
     NOTIFY(5_000, 1_000),
     /** As {@link #BILL}, with {@code clusterParallelism}. */
-    SHIP(10_000, 9_000);
+    SHIP(10_000, 9_000),
+    /** Two entries of {@code scheduleAll}, with reruns and catching up. One {@linkplain Lock#deletedAt comes and goes}. */
+    REMIND(5_000, 2_000);
 
     /** Every job's {@code lockAtMostFor}, in milliseconds. */
     public static final long LEASE = 1_500;
@@ -115,13 +117,14 @@ public enum Job {
         return this == CHARGE || this == IMPORT || this == BILLING ? List.of(300L, 700L) : List.of();
     }
 
-    /** Empty for a job without keys. */
+    /** Its keys or entries, if it has any. */
     public List<String> keys() {
         int count = switch (this) {
             case BILL -> 8;
             case SHIP -> 6;
             case TALLY -> 4;
             case BILLING, NOTIFY -> 3;
+            case REMIND -> 2;
             default -> 0;
         };
         return IntStream.range(0, count).mapToObj(i -> "t" + i).toList();

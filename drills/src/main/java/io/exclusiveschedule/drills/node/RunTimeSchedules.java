@@ -1,5 +1,7 @@
 package io.exclusiveschedule.drills.node;
 
+import io.exclusiveschedule.drills.history.Lock;
+import org.springframework.scheduling.Trigger;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.spring.ExclusiveScheduler;
@@ -29,11 +31,25 @@ final class RunTimeSchedules {
         scheduler.schedule(specOf(Job.BEAT), trigger, () -> Jobs.work(log, 50));
     }
 
+    @EventListener(ApplicationReadyEvent.class)
+    void scheduleReminders() {
+        Trigger trigger = new CronTrigger("2/5 * * * * *", ZoneOffset.UTC);
+        scheduler.scheduleAll(
+                recovered(Job.REMIND),
+                () -> Lock.allOf(Job.REMIND).stream()
+                        .filter(entry -> entry.deletedAt(log.now()).isEmpty())
+                        .collect(Collectors.toMap(Lock::key, entry -> trigger)),
+                key -> Jobs.work(log, 200));
+    }
+
     /** As an application does that reads its schedules from a table, at a pace that meets every part of a tick. */
     @Scheduled(fixedDelay = 3_300)
     void scheduleSyncAgain() {
-        LockSpec spec = specOf(Job.SYNC).withRerunAbandoned(true).withCatchUpWithin(Duration.ofMinutes(1));
-        scheduler.schedule(spec, new CronTrigger("7/10 * * * * *", ZoneOffset.UTC), () -> Jobs.work(log, 600));
+        scheduler.schedule(recovered(Job.SYNC), new CronTrigger("7/10 * * * * *", ZoneOffset.UTC), () -> Jobs.work(log, 600));
+    }
+
+    private static LockSpec recovered(Job job) {
+        return specOf(job).withRerunAbandoned(true).withCatchUpWithin(Duration.ofMinutes(1));
     }
 
     private static LockSpec specOf(Job job) {

@@ -114,15 +114,14 @@ final class StoreTap implements MethodInterceptor {
     // A node that reads that such a job is not due asks for nothing, so the read is all the answer that it gets.
     private void reportRead(StoreSnapshot snapshot) {
         long now = log.now();
-        for (Job job : Job.values()) {
-            if (job != Job.PULSE
-                    && snapshot.records().containsKey(job.name())
-                    && now - lastReportedRead.getOrDefault(job.name(), 0L) >= BETWEEN_REPORTED_READS) {
-                lastReportedRead.put(job.name(), now);
-                log.write(Kind.READ, job.name(), 0);
+        for (LockRecord record : snapshot.records().values()) {
+            String job = record.job();
+            if (!job.equals(Job.PULSE.name()) && now - lastReportedRead.getOrDefault(job, 0L) >= BETWEEN_REPORTED_READS) {
+                lastReportedRead.put(job, now);
+                log.write(Kind.READ, job, 0);
             }
+            reportChange(record);
         }
-        snapshot.records().values().forEach(this::reportChange);
     }
 
     private void reportChange(LockRecord record) {
