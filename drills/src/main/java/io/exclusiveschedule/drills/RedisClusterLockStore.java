@@ -12,7 +12,7 @@ import java.util.List;
 final class RedisClusterLockStore implements LockStore {
 
     private static final String NODE_TIMEOUT = "1500";
-    private static final String HASH_TAG = "{exclusive-schedule}";
+    private static final String HASH_TAG = "{locks}";
     private static final int SLOTS = 16_384;
 
     private final List<RedisServer> servers = new ArrayList<>(RedisCluster.start().nodes());

@@ -3,3 +3,4 @@
 package io.exclusiveschedule.drills;
 
 import org.jspecify.annotations.NullMarked;
+

@@ -15,9 +15,10 @@ class OptionsTest {
     void takesOrdinarySpellings() {
         assertThat(Options.parse("Redis_Registry ", "--seed=-5", "--faults", "200", "--break", "FENCE", "--Mixed"))
                 .isEqualTo(new Options(
-                        Set.of(Backend.REDIS_REGISTRY), -5, 200, Set.of(Variant.MIXED), Set.of(Sabotage.FENCE)));
-        assertThat(Options.parse().backends()).containsExactly(Backend.values());
-        assertThat(Options.parse("--mixed").backends()).hasSize(5).doesNotContain(Backend.MONGO);
+                        Set.of(Backend.REDIS_REGISTRY), -5, 200, 1, Set.of(Variant.MIXED), Set.of(Sabotage.FENCE)));
+        assertThat(Options.parse().backends()).hasSize(6).noneMatch(Backend::failsOver);
+        assertThat(Options.parse("--mixed").backends()).contains(Backend.MONGO);
+        assertThat(Options.parse("--clock-steps").backends()).hasSize(5).doesNotContain(Backend.MONGO);
     }
 
     @ParameterizedTest
@@ -27,7 +28,9 @@ class OptionsTest {
         "--faults=many, --faults is \"many\": use a whole number",
         "--faults=-1, use 0 to 10000",
         "--break=all, use renewals|",
-        "--mixed mongo, drill it by itself"
+        "--clusters=0, use 1 to 8",
+        "--mixed --tls, use --mixed or --tls",
+        "--clock-steps mongo, drill it by itself"
     })
     void refusesABadWordWithTheCure(String word, String message) {
         assertThatIllegalArgumentException()

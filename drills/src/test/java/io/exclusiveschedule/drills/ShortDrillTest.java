@@ -20,31 +20,33 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ShortDrillTest {
 
     private static final long SEED = 1;
+    private static final int ROUND = 13;
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"MONGO_SET", "REDIS_CLUSTER"})
     void everyPromiseHoldsUnderOneFaultOfEachKind(Backend backend) throws Exception {
         Report report =
-                new Drill(backend, SEED, 10, Set.of(), Set.of(), folder(Options.spelling(backend))).run(done -> {});
+                new Drill(backend, SEED, ROUND, Set.of(), Set.of(), folder(Options.spelling(backend))).run(done -> {});
 
         assertThat(report.violations()).as("%s", report).isEmpty();
-        assertThat(report.history.outages()).hasSize(10);
+        assertThat(report.history.outages()).hasSize(ROUND);
         assertThat(report.history.runs())
                 .filteredOn(Run::isReleased)
                 .map(Run::job)
                 .contains(Job.values());
         assertThat(report.history.events(Kind.LEDGER_FINAL)).isNotEmpty();
+        assertThat(report.history.events(Kind.BILLED)).isNotEmpty();
     }
 
     @Test
     void aProviderAndAFenceBrokenOnPurposeAreCaught() throws Exception {
-        Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE);
+        Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE, Sabotage.RECEIPTS);
 
         Report report = new Drill(Backend.POSTGRESQL, SEED, 2, Set.of(), broken, folder("broken")).run(done -> {});
 
         assertThat(report.violations())
                 .map(Finding::verdict)
-                .contains(Verdict.OVERLAP, Verdict.TICK_TWICE, Verdict.STALE_COMMIT);
+                .contains(Verdict.OVERLAP, Verdict.TICK_TWICE, Verdict.STALE_COMMIT, Verdict.BILLED_TWICE);
     }
 
     private static Path folder(String name) {

@@ -3,6 +3,7 @@ package io.exclusiveschedule.drills;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.exclusiveschedule.drills.history.Fault;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +19,7 @@ class StrikeTest {
 
     @Test
     void aRoundHasOneFaultOfEachKindAndOnlyRedisIsWiped() {
-        assertThat(Strike.plan(1, 10, Backend.MARIADB, Set.of()))
+        assertThat(Strike.plan(1, 13, Backend.MARIADB, Set.of()))
                 .map(Strike::fault)
                 .doesNotHaveDuplicates();
         assertThat(Strike.plan(1, 200, Backend.MARIADB, Set.of()))
@@ -26,6 +27,13 @@ class StrikeTest {
                 .doesNotContain(Fault.WIPE, Fault.CLOCK_STEP);
         assertThat(Strike.plan(1, 200, Backend.REDIS, Set.of(Variant.CLOCK_STEPS)))
                 .map(Strike::fault)
-                .contains(Fault.values());
+                .contains(Fault.WIPE, Fault.CLOCK_STEP);
+    }
+
+    @Test
+    void aGroupOfServersFailsOverAndTheFirstKillFollowsACommit() {
+        List<Strike> plan = Strike.plan(1, 10, Backend.MONGO_SET, Set.of());
+        assertThat(plan).map(Strike::fault).contains(Fault.STEP_DOWN, Fault.FAILOVER).doesNotContain(Fault.RESTART);
+        assertThat(plan).filteredOn(strike -> strike.fault() == Fault.KILL).map(Strike::aim).containsExactly(Strike.Aim.JUST_COMMITTED);
     }
 }

@@ -1,14 +1,9 @@
 package io.exclusiveschedule.drills.check;
 
-import io.exclusiveschedule.drills.history.Event;
-import io.exclusiveschedule.drills.history.Event.Kind;
-import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
-import io.exclusiveschedule.drills.history.Order;
-import io.exclusiveschedule.drills.history.Run;
-import io.exclusiveschedule.drills.history.Span;
+import java.util.stream.Stream;
 
 /** An entry that has left the source of {@code scheduleAll} fires on no node, and what it owed is not made up for. */
 record DeletedEntryRule(History history) {

@@ -1,7 +1,7 @@
 package io.exclusiveschedule.drills.check;
 
-import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Event;
+import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;

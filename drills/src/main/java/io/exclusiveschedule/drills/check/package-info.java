@@ -3,3 +3,4 @@
 package io.exclusiveschedule.drills.check;
 
 import org.jspecify.annotations.NullMarked;
+

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.drills.history;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**

@@ -3,3 +3,4 @@
 package io.exclusiveschedule.drills.history;
 
 import org.jspecify.annotations.NullMarked;
+

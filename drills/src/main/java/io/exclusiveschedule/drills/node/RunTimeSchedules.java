@@ -1,14 +1,15 @@
 package io.exclusiveschedule.drills.node;
 
-import io.exclusiveschedule.drills.history.Lock;
-import org.springframework.scheduling.Trigger;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Lock;
 import io.exclusiveschedule.spring.ExclusiveScheduler;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.stream.Collectors;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.PeriodicTrigger;

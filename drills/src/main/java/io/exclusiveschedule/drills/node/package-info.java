@@ -3,3 +3,4 @@
 package io.exclusiveschedule.drills.node;
 
 import org.jspecify.annotations.NullMarked;
+

@@ -84,11 +84,19 @@ class CheckerTest {
         }
 
         @Test
-        void aRerunNeedsAHigherAttemptAndAtMostTheThird() {
-            story.start(0, "a", INVOICE, 1, 0, 3).then(100, Kind.INTERRUPTED);
-            story.start(1_000, "a", INVOICE, 2, 0, 3).then(1_100, Kind.INTERRUPTED);
-            story.start(2_000, "b", INVOICE, 3, 0, 4).released(2_100);
-            assertVerdicts(Verdict.TICK_TWICE, Verdict.TICK_TWICE);
+        void aRerunNeedsAHigherAttempt() {
+            story.start(0, "a", INVOICE, 1, 0, 2).then(100, Kind.INTERRUPTED);
+            story.start(1_000, "a", INVOICE, 2, 0, 2).released(1_100);
+            assertVerdicts(Verdict.TICK_TWICE);
+        }
+
+        @Test
+        void threeDeathsEndTheReruns() {
+            for (int attempt = 1; attempt <= 3; attempt++) {
+                story.start(attempt * 200L, "a", INVOICE, attempt, 0, attempt).then(attempt * 200L + 100, Kind.INTERRUPTED);
+            }
+            story.start(2_000, "b", INVOICE, 4, 0, 4).released(2_100);
+            assertVerdicts(Verdict.TICK_TWICE);
         }
 
         @Test
@@ -233,12 +241,36 @@ class CheckerTest {
         }
 
         @Test
-        void theNextTickExcusesItOnlyIfNoNodeHadTheTime() {
+        void theNextTickNeverExcusesARerun() {
             abandonedTick();
-            story.fault(1_000, 3_000, "b", Fault.SILENT_LINK);
+            story.fault(600, 9_900, STORE, Fault.LONG_OUTAGE);
             assertVerdicts(Verdict.LOST_TICK);
-            story.event(7_000, "b", Kind.TROUBLE, "read", 500);
-            assertVerdicts(Verdict.SUPERSEDED);
+        }
+
+        @Test
+        void itExcusesAFirstAttemptOnlyIfNoNodeHadTheTime() {
+            story.start(0, "a", INVOICE, 1, 0, 1).released(500).event(500, "a", Kind.DOWN, "", 0);
+            story.fault(9_000, 14_000, STORE, Fault.LONG_OUTAGE);
+            story.start(20_000, "b", INVOICE, 2, 20_000, 1).released(20_500);
+            assertThat(lostTicks()).containsExactly(Verdict.LOST_TICK);
+            story.event(17_500, "b", Kind.TROUBLE, "read", 500);
+            assertThat(lostTicks()).containsExactly(Verdict.SUPERSEDED);
+        }
+
+        @Test
+        void withoutCatchingUpOnlyANodeThatWasUpOwesTheTick() {
+            story.start(6_000, "a", Job.IMPORT, 1, 6_000, 1).released(7_000).event(7_000, "a", Kind.DOWN, "", 0);
+            story.fault(15_000, 18_000, STORE, Fault.LONG_OUTAGE).event(17_000, "c", Kind.UP, "", 0);
+            story.event(25_000, "c", Kind.DOWN, "", 0);
+            assertThat(lostTicks()).containsExactly(Verdict.LOST_TICK);
+            story.event(15_500, "b", Kind.DOWN, "", 0);
+            assertThat(lostTicks()).isEmpty();
+        }
+
+        private Stream<Verdict> lostTicks() {
+            return Checker.check(story.history()).stream()
+                    .map(Finding::verdict)
+                    .filter(verdict -> verdict == Verdict.LOST_TICK || verdict == Verdict.SUPERSEDED);
         }
 
         @Test
@@ -277,7 +309,7 @@ class CheckerTest {
 
         @Test
         void aTickThatFellInThePreviousRunIsSkipped() {
-            story.start(9_000, "a", INVOICE, 1, 0, 2).released(10_500).until(15_000);
+            story.start(9_000, "a", INVOICE, 1, 0, 1).released(10_500).until(15_000);
             assertVerdicts(Verdict.STILL_RUNNING);
         }
 
@@ -306,7 +338,7 @@ class CheckerTest {
         @Test
         void aNodeThatNeverGetsBackToTheStoreIsAViolation() {
             story.event(10_000, "a", Kind.ANSWER, "POLL", 0)
-                    .event(10_000, "b", Kind.TROUBLE, "tryAcquire", 10_000)
+                    .event(10_000, "b", Kind.TROUBLE, "claim", 10_000)
                     .until(20_000);
             assertThat(stuck())
                     .contains("b had no answer for POLL for 20000 ms")

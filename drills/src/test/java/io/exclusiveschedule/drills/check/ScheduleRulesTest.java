@@ -4,7 +4,7 @@ import static io.exclusiveschedule.drills.history.Event.STORE;
 import static io.exclusiveschedule.drills.history.Job.BEAT;
 import static io.exclusiveschedule.drills.history.Job.BILL;
 import static io.exclusiveschedule.drills.history.Job.CHARGE;
-import static io.exclusiveschedule.drills.history.Job.EXPORT;
+import static io.exclusiveschedule.drills.history.Job.IMPORT;
 import static io.exclusiveschedule.drills.history.Job.INVOICE;
 import static io.exclusiveschedule.drills.history.Job.TALLY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,12 +14,13 @@ import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
+import io.exclusiveschedule.drills.history.Order;
 import io.exclusiveschedule.drills.history.Story;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
-/** The checker's rules for what only today's nodes promise. */
+/** The checker's rules for attempts, orders, keys and periods. */
 class ScheduleRulesTest {
 
     private final Story story = new Story();
@@ -32,7 +33,7 @@ class ScheduleRulesTest {
     class Retries {
 
         private Story firstAttemptFails() {
-            return story.deployed(CHARGE).start(3_000, "a", CHARGE, 1, 3_000, 1).failed(3_200);
+            return story.start(3_000, "a", CHARGE, 1, 3_000, 1).failed(3_200);
         }
 
         @Test
@@ -68,7 +69,7 @@ class ScheduleRulesTest {
 
         @Test
         void aTickThatFellInARerunIsNotSkipped() {
-            story.deployed(EXPORT)
+            story
                     .start(9_000, "a", INVOICE, 1, 0, 2)
                     .released(10_500)
                     .until(15_000);
@@ -84,12 +85,74 @@ class ScheduleRulesTest {
         }
 
         @Test
-        void onlyANodeThatHasTheJobCouldHaveRecoveredIt() {
-            story.event(0, "a", Kind.DEPLOYED, "EXPORT", 0);
-            story.start(2_000, "a", EXPORT, 1, 2_000, 1).killed(2_500).until(13_000);
-            assertVerdicts(Verdict.SUPERSEDED);
-            story.deployed(EXPORT);
+        void retryAfterAloneRerunsACrash() {
+            story.start(6_000, "a", IMPORT, 1, 6_000, 1).killed(6_100).until(15_000);
             assertVerdicts(Verdict.LOST_TICK);
+        }
+
+        @Test
+        void crashesAreCountedApartFromFailures() {
+            story.start(3_000, "a", CHARGE, 1, 3_000, 1).then(3_100, Kind.INTERRUPTED);
+            story.start(3_200, "a", CHARGE, 2, 3_000, 2).then(3_300, Kind.INTERRUPTED);
+            story.start(3_400, "a", CHARGE, 3, 3_000, 3).failed(3_500).until(12_000);
+            assertVerdicts(Verdict.LOST_TICK);
+            story.start(3_800, "a", CHARGE, 4, 3_000, 4).released(3_900);
+            assertVerdicts();
+        }
+
+        @Test
+        void aHandOverUsesUpNothing() {
+            story.start(0, "a", INVOICE, 1, 0, 3).then(100, Kind.INTERRUPTED).until(9_000);
+            story.add(new Event(0, "a", Kind.RECORD_OPEN, "INVOICE", 1, 0, 3));
+            assertVerdicts(Verdict.ATTEMPTS_USED_UP);
+            story.then(110, Kind.HANDED_OVER);
+            assertVerdicts(Verdict.LOST_TICK);
+        }
+
+        @Test
+        void besideReleasedNodesOnlyASuccessMustNotRunAgain() {
+            firstAttemptFails().onReleasedJars("a").start(3_300, "b", CHARGE, 2, 3_000, 1).released(3_400);
+            assertVerdicts();
+            story.start(4_000, "a", CHARGE, 3, 3_000, 2).released(4_100);
+            assertVerdicts(Verdict.TICK_TWICE);
+        }
+    }
+
+    @Nested
+    class Orders {
+
+        private Story startAt(long time, Job job, long tick, int attempt) {
+            return story.start(time, "a", job, time * 1_000, tick, attempt);
+        }
+
+        private void pauseFrom4To6(Job job) {
+            story.order(4_000, Order.Action.PAUSE, job).order(6_000, Order.Action.RESUME, job);
+        }
+
+        @Test
+        void nothingIsGrantedInAPauseEvenOnTheReleasedJars() {
+            pauseFrom4To6(Job.PULSE);
+            story.onReleasedJars("a").start(4_500, "a", Job.PULSE, 3_999_000, 3_000, 1).released(4_520);
+            assertVerdicts();
+            startAt(5_000, Job.PULSE, 5_000, 1).released(5_020);
+            assertVerdicts(Verdict.ORDER_IGNORED);
+        }
+
+        @Test
+        void aTickThatFellInAPauseIsNotMadeUpFor() {
+            pauseFrom4To6(Job.REPORT);
+            startAt(6_100, Job.REPORT, 5_000, 1).released(6_900);
+            assertVerdicts(Verdict.ORDER_IGNORED);
+        }
+
+        @Test
+        void aStopHoldsUntilTheRetry() {
+            startAt(3_000, CHARGE, 3_000, 1).failed(3_400).order(3_100, Order.Action.STOP, CHARGE).until(12_000);
+            assertVerdicts();
+            story.start(6_005, "b", CHARGE, 6_005_000, 3_000, 2).released(6_400);
+            assertVerdicts(Verdict.ORDER_IGNORED);
+            story.order(6_000, Order.Action.RETRY, CHARGE);
+            assertVerdicts();
         }
     }
 
@@ -99,7 +162,7 @@ class ScheduleRulesTest {
         /** All keys but the first run side by side, with equal tokens. Returns the first. */
         private Lock allButOneKeyRun(Job job) {
             long tick = job.tickAfter(0);
-            story.deployed(job).until(tick + 7_000);
+            story.until(tick + 7_000);
             job.keys().stream()
                     .skip(1)
                     .forEach(key -> story.start(tick, "b", new Lock(job, key), 1, tick, 1)
@@ -131,7 +194,7 @@ class ScheduleRulesTest {
             Lock key = allButOneKeyRun(TALLY);
             assertVerdicts(Verdict.LOST_TICK);
             story.start(4_000, "a", key, 1, 4_000, 1).killed(4_200);
-            assertVerdicts(Verdict.KEY_NOT_RERUN);
+            assertVerdicts(Verdict.NOT_RERUN);
             story.start(6_000, "b", key, 2, 4_000, 2).released(6_400);
             assertVerdicts(Verdict.TICK_TWICE);
         }
@@ -149,7 +212,7 @@ class ScheduleRulesTest {
     class Periods {
 
         private void secondRunAfter(long gap) {
-            story.deployed(BEAT).start(1_000, "a", BEAT, 1, 1_000, 1).released(1_050);
+            story.start(1_000, "a", BEAT, 1, 1_000, 1).released(1_050);
             story.start(1_000 + gap, "b", BEAT, 3, 1_000 + gap, 1).released(1_050 + gap);
         }
 
@@ -193,11 +256,10 @@ class ScheduleRulesTest {
         }
 
         @Test
-        void aNodeOnTodaysJarsGetsPastItsStrandedConnections() {
+        void aNodeGetsPastItsStrandedConnections() {
             String evidence = "a kept to its stranded connections";
             story.fault(1_000, 21_000, "a", Fault.STRANDED);
-            assertThat(stuck()).doesNotContain(evidence);
-            story.deployed(EXPORT)
+            story
                     .event(1_500, "a", Kind.ANSWER, "PULSE", 0)
                     .event(9_000, "b", Kind.ANSWER, "PULSE", 0);
             assertThat(stuck()).contains(evidence);
@@ -209,7 +271,7 @@ class ScheduleRulesTest {
         void jobsGoOnWhileTheStoresClockIsBehind() {
             story.fault(1_000, 12_000, STORE, Fault.CLOCK_STEP);
             story.start(5_000, "a", Job.POLL, 1, 0, 1).released(8_000);
-            assertThat(stuck()).containsExactly("PULSE did not start while the store's clock was behind");
+            assertThat(stuck()).containsExactly("PULSE did not start while the store's clock was behind", "BEAT did not start while the store's clock was behind");
         }
     }
 }

@@ -23,9 +23,14 @@ public final class Story {
         return this;
     }
 
-    /** Puts both nodes on today's jars, with this further job. */
-    public Story deployed(Job job) {
-        return event(0, "a", Kind.DEPLOYED, job.name(), 0).event(0, "b", Kind.DEPLOYED, job.name(), 0);
+    /** Puts the node on the released jars. */
+    public Story onReleasedJars(String node) {
+        return event(0, node, Kind.DEPLOYED, Job.EXPORT.name(), 0);
+    }
+
+    /** Node b takes an order, and confirms it 10 ms later. */
+    public Story order(long time, Order.Action action, Job job) {
+        return event(time, "b", Kind.ORDERED, action.of(job), 0).event(time + 10, "b", Kind.OBEYED, action.of(job), 1);
     }
 
     public Story start(long time, String node, Job job, long token, long tick, int attempt) {
