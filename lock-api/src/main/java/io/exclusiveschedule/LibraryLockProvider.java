@@ -40,7 +40,10 @@ public abstract class LibraryLockProvider implements LockProvider {
     /** Frees the library's lock from any thread, if this owner holds it. Otherwise does nothing. */
     protected abstract void unlock(LockRequest lease, Outcome outcome);
 
-    /** Frees the library's lock of a holder that may be in another process, where the library has a way. */
+    /**
+     * Frees the library's lock of a holder that may be in another process, where the library has a way. A client may send a
+     * command again after the next holder has begun, so first mark the lock, and then free only a lock with that mark.
+     */
     protected abstract void forceUnlock(String name);
 
     @Override

@@ -37,7 +37,8 @@ public final class RedissonLockProvider extends LibraryLockProvider {
             "if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then return redis.call('PEXPIRE', KEYS[1], ARGV[2]) end return 0";
     private static final String UNLOCK =
             "if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then return redis.call('DEL', KEYS[1]) end return 0";
-    private static final String FORCE_UNLOCK = "return redis.call('DEL', KEYS[1])";
+    private static final String JOIN =
+            "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], ARGV[1], 1) end return 0";
     // Those who wait for the lock ignore this message. On a Cluster, Redisson may use either command.
     private static final String PUBLISH_NOTHING = """
             local tagged = string.find(KEYS[1], '{', 1, true) and KEYS[1] or '{' .. KEYS[1] .. '}'
@@ -133,7 +134,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
             holdsByOwner.put(request.owner(), new Hold(session.client.getId(), !canRedissonUnlock(request.name())));
             return session.client
                     .getLock(request.name())
-                    .tryLockAsync(0, term.remaining().toMillis(), MILLISECONDS, ownerId(request));
+                    .tryLockAsync(0, term.remaining().toMillis(), MILLISECONDS, ownerId(request.owner()));
         });
         if (!locked) {
             holdsByOwner.remove(request.owner());
@@ -171,29 +172,41 @@ public final class RedissonLockProvider extends LibraryLockProvider {
 
     @Override
     protected void unlock(LockRequest lease, Outcome outcome) {
-        Hold hold = holdsByOwner.get(lease.owner());
+        unlock(lease.name(), lease.owner());
+    }
+
+    private void unlock(String name, String owner) {
+        Hold hold = holdsByOwner.get(owner);
         if (hold == null) {
             return;
         }
         try {
             call(session -> hold.clientId().equals(session.client.getId()) && !hold.needsPlainUnlock()
-                    ? session.client.getLock(lease.name()).unlockAsync(ownerId(lease))
-                    : session.send(UNLOCK, List.of(lease.name()), holderField(lease)));
+                    ? session.client.getLock(name).unlockAsync(ownerId(owner))
+                    : session.send(UNLOCK, List.of(name), holderField(owner)));
         } catch (LockStoreException e) {
             if (!isNotOurs(e)) {
                 // Redisson's unlock has several keys, which a Cluster refuses for as long as it moves their slot.
-                holdsByOwner.replace(lease.owner(), new Hold(hold.clientId(), true));
+                holdsByOwner.replace(owner, new Hold(hold.clientId(), true));
                 throw e;
             }
         }
-        holdsByOwner.remove(lease.owner());
+        holdsByOwner.remove(owner);
     }
 
+    /** Joins the lock as one more holder, whose unlock removes the whole key. */
     @Override
     protected void forceUnlock(String name) {
-        call(session -> canRedissonUnlock(name)
-                ? session.client.getLock(name).forceUnlockAsync()
-                : session.send(FORCE_UNLOCK, List.of(name)));
+        String owner = UUID.randomUUID().toString();
+        try {
+            call(session -> {
+                holdsByOwner.put(owner, new Hold(session.client.getId(), !canRedissonUnlock(name)));
+                return session.send(JOIN, List.of(name), holderField(owner));
+            });
+            unlock(name, owner);
+        } finally {
+            holdsByOwner.remove(owner);
+        }
     }
 
     @Override
@@ -206,7 +219,7 @@ public final class RedissonLockProvider extends LibraryLockProvider {
         return session.send(
                 EXTEND,
                 List.of(lease.name()),
-                holderField(lease),
+                holderField(lease.owner()),
                 term.remaining().toMillis());
     }
 
@@ -223,13 +236,13 @@ public final class RedissonLockProvider extends LibraryLockProvider {
         return failedUnlock.getCause() instanceof IllegalMonitorStateException;
     }
 
-    private String holderField(LockRequest lease) {
-        Hold hold = holdsByOwner.get(lease.owner());
-        return (hold == null ? "" : hold.clientId()) + ":" + ownerId(lease);
+    private String holderField(String owner) {
+        Hold hold = holdsByOwner.get(owner);
+        return (hold == null ? "" : hold.clientId()) + ":" + ownerId(owner);
     }
 
     // Negative, so that it is never the id of a thread that takes the same lock through the same client.
-    private static long ownerId(LockRequest lease) {
-        return UUID.nameUUIDFromBytes(lease.owner().getBytes(UTF_8)).getMostSignificantBits() | Long.MIN_VALUE;
+    private static long ownerId(String owner) {
+        return UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)).getMostSignificantBits() | Long.MIN_VALUE;
     }
 }

@@ -142,4 +142,15 @@ abstract class ReleaseRules extends ClaimRules {
         assertFalse(held.release(Outcome.LOST));
         cluster.b.run(cluster.spec);
     }
+
+    @Test
+    public void aForcedReleaseThatIsSentAgainLeavesTheNextHolderAlone() {
+        Release forced = Release.of(cluster.a.acquire(cluster.spec).request(), Outcome.FORCED);
+        assertTrue(reference.release(cluster.b, forced));
+        Held next = cluster.b.acquire(cluster.spec);
+
+        assertFalse(reference.release(cluster.b, forced));
+
+        assertEquals(Renewal.RENEWED, next.renew());
+    }
 }

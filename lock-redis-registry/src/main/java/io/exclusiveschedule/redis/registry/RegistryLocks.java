@@ -9,10 +9,12 @@ import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.data.redis.core.script.RedisScript;
 
 /**
  * The registry locks of one {@link Lane}, used by its thread alone.
@@ -23,6 +25,10 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 final class RegistryLocks {
 
     private static final int IDLE_REGISTRIES = 32;
+    private static final RedisScript<Long> MARK =
+            RedisScript.of("redis.call('SET', KEYS[1], ARGV[1], 'XX', 'KEEPTTL') return 0", Long.class);
+    private static final RedisScript<Long> UNLINK_IF_MARKED = RedisScript.of(
+            "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('UNLINK', KEYS[1]) end return 0", Long.class);
 
     /** With no lock, locking or unlocking failed midway, and the key may be set. */
     private record Hold(
@@ -92,7 +98,9 @@ final class RegistryLocks {
     }
 
     void forceUnlock(String name) {
-        redis.unlink(key(name));
+        String mark = UUID.randomUUID().toString();
+        redis.execute(MARK, List.of(key(name)), mark);
+        redis.execute(UNLINK_IF_MARKED, List.of(key(name)), mark);
     }
 
     private Renewal extend(Term term) {

@@ -202,6 +202,20 @@ public abstract class LibraryBackendSuite<P extends LockProvider> extends RedisB
         lock.unlock();
     }
 
+    @Test
+    void aForcedReleaseThatIsReplayedLeavesTheNextHolderItsLock() {
+        P provider = connect(Target.single(), PATIENT);
+        FaultyLink link = link();
+        LockRequest forced = hold(provider, job);
+        assertThat(release(connect(Target.of(link), PATIENT), forced, Outcome.FORCED))
+                .isTrue();
+        LockRequest next = hold(provider, job);
+
+        link.replayLastRequest();
+
+        assertThat(provider.renew(List.of(next))).containsExactly(Renewal.RENEWED);
+    }
+
     private void assertEndsInTheLastTenth(LockRequest lease) {
         long recordEnd = Long.parseLong(redis.command("HGET", recordKey(lease.name()), "locked_until"));
         long tenth = lease.spec().lockAtMostFor().toMillis() / 10;

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -24,6 +25,7 @@ public final class FaultyLink implements AutoCloseable {
     private final Set<Pipe> pipes = ConcurrentHashMap.newKeySet();
 
     private Mode mode = Mode.HEALTHY;
+    private volatile byte[] lastRequest = {};
 
     private FaultyLink(InetSocketAddress target, ServerSocket listener) {
         this.target = target;
@@ -76,6 +78,20 @@ public final class FaultyLink implements AutoCloseable {
     public synchronized void heal() {
         pipes.stream().filter(pipe -> pipe.lostReply && !pipe.stranded).forEach(Pipe::cut);
         switchTo(Mode.HEALTHY);
+    }
+
+    /**
+     * Sends the latest request again on a new connection, as a client does whose connection closed before the reply, and
+     * waits for the server to answer. The request must be short, and need no login.
+     */
+    public void replayLastRequest() {
+        try (Socket again = new Socket()) {
+            again.connect(target);
+            again.getOutputStream().write(lastRequest);
+            var unused = again.getInputStream().read();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Closes every open connection. New ones are still accepted. */
@@ -169,6 +185,9 @@ public final class FaultyLink implements AutoCloseable {
             try {
                 InputStream in = from.getInputStream();
                 for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                    if (!reply) {
+                        lastRequest = Arrays.copyOf(buffer, length);
+                    }
                     if (admits(this, reply)) {
                         to.getOutputStream().write(buffer, 0, length);
                     }
