@@ -216,11 +216,12 @@ class OwedTicksTest extends ScriptedTest {
         List<String> calls = new ArrayList<>();
         nodes.forEach(node -> node.link.before = calls::add);
 
-        cluster.runFor(ofMinutes(10));
+        // Every ten minutes a node also reads all its jobs at once, to check the store's clock.
+        cluster.runFor(ofMinutes(8));
 
-        assertThat(runs.all).hasSize(10);
+        assertThat(runs.all).hasSize(8);
         assertThat(calls.stream().collect(groupingBy(call -> call, counting())))
-                .isEqualTo(Map.of("claim", 30L, "release", 10L));
+                .isEqualTo(Map.of("claim", 24L, "release", 8L));
     }
 
     static class Regional extends Worker {

@@ -152,8 +152,10 @@ final class TestCluster implements AutoCloseable {
             context.registerBean("taskScheduler", TaskScheduler.class, () -> taskScheduler);
             context.registerBean(Runs.class, () -> runs);
             context.registerBean(RunListener.class, () -> events::add);
-            if (taskScheduler.equals(scheduler) && !context.containsBeanDefinition("other")) {
+            if (taskScheduler.equals(scheduler)) {
                 context.registerBean(Workers.class, () -> workers);
+            }
+            if (taskScheduler.equals(scheduler) && !context.containsBeanDefinition("other")) {
                 // Spring's router would count initial delays on the system clock.
                 context.registerBean(
                         "simulatedTime",

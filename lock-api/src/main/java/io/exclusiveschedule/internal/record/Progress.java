@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  */
 public record Progress(long done, long total) {
 
+    private static final long MOST = 999_999_999_999_999_999L;
     private static final Pattern TEXT = Pattern.compile("(\\d+) (\\d{1,18})/(\\d{1,18})");
 
     /** That of the record's latest run. The field outlasts a run, and so carries its token. */
@@ -26,6 +27,10 @@ public record Progress(long done, long total) {
     }
 
     public String text(long token) {
-        return token + " " + Math.max(0, done) + "/" + Math.max(0, total);
+        return token + " " + inRange(done) + "/" + inRange(total);
+    }
+
+    private static long inRange(long count) {
+        return Math.max(0, Math.min(count, MOST));
     }
 }

@@ -43,7 +43,7 @@ final class JobState {
 
     /** Returns false if the job was doing something else. */
     boolean move(Machine.Activity from, Machine.Activity to) {
-        return apply(before -> before.activity() == from ? before.doing(to) : before)
+        return apply(before -> before.activity() == from ? before.beginning(to, workers.nanoTime()) : before)
                         .activity()
                 == from;
     }

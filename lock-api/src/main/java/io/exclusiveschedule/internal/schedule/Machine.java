@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param recorded whether this node has put its deployment on record
  * @param upSince when the job was deployed here, or its condition was last found false
  * @param firing the latest firing on this node
- * @param until the end of a rest or a sleep
+ * @param until the end of a rest or a sleep, or the beginning of a call
  * @param failures how many starts in a row have failed
  */
 record Machine(
@@ -44,7 +44,7 @@ record Machine(
         IDLE,
         /** Nothing is due before {@code until}, or that is when to look again. */
         SLEEPING,
-        /** The job has been called, and has yet to reach its lock. A scheduler may drop it, so a firing ends this. */
+        /** The job has been called, and has yet to reach its lock. It may get dropped, so a later firing ends this. */
         CALLING,
         /** One thread is talking to the store. */
         ASKING,
@@ -70,7 +70,10 @@ record Machine(
 
     Machine fired(@Nullable Instant tick, long now) {
         Fired latest = tick == null ? new Fired(firing.tick, firing.at, true) : new Fired(tick, now, true);
-        return with(latest).doing(activity == Activity.ASKING ? activity : Activity.IDLE);
+        // A reading may show that the tick has come just before the timer does.
+        boolean calledForIt =
+                activity == Activity.CALLING && tick != null && known != null && until - known.nanosAt(tick) >= 0;
+        return with(latest).doing(activity == Activity.ASKING || calledForIt ? activity : Activity.IDLE);
     }
 
     /** The store has shown the record, or this node has written it. */
@@ -131,6 +134,10 @@ record Machine(
 
     Machine doing(Activity next) {
         return new Machine(known, stale, recorded, deployedAt, upSince, firing, next, until, failures);
+    }
+
+    Machine beginning(Activity next, long now) {
+        return new Machine(known, stale, recorded, deployedAt, upSince, firing, next, now, failures);
     }
 
     Machine sleeping(Step.Wait wait) {

@@ -38,7 +38,8 @@ final class ScheduleWarnings {
 
     private static void ofRetries(LockSpec spec, List<Schedule> schedules) {
         List<Duration> delays = spec.retryAfter();
-        if (delays.isEmpty()) {
+        // Under everyTick, later ticks wait for the retries.
+        if (delays.isEmpty() || spec.everyTick()) {
             return;
         }
         for (Schedule schedule : schedules) {
