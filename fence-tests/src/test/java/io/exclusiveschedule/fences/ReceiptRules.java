@@ -124,6 +124,21 @@ abstract class ReceiptRules extends FencedSchedule {
 
         assertThat(script.calls).extracting(call -> call.key().orElseThrow()).containsExactly("a", "b");
         assertThat(books.entries()).isEqualTo(nights(1, 1));
+        assertThat(scheduler.job("plain-keys").runNow().toString()).contains("nothing to do", "backfill");
+    }
+
+    @Test
+    void aBackfillRepeatsATickThatHasAReceiptAndLeavesTheReceiptAsItWas() {
+        only("retried");
+        schedule.crashNextRun("retried");
+        schedule.advanceTo(night(1));
+
+        scheduler.job("retried").backfill(night(0), night(0));
+        schedule.advance(Duration.ofHours(1));
+        scheduler.job("retried").backfill(night(1), night(1));
+        passNights(1);
+
+        assertThat(books.entries()).containsExactlyInAnyOrderElementsOf(nights(0, 1, 1, 2));
     }
 
     @ParameterizedTest

@@ -9,6 +9,7 @@ import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.runtime.ManualScheduler;
 import io.exclusiveschedule.spring.internal.runtime.Store;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
+import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,7 @@ final class TestNode {
     private final ManualScheduler scheduler;
     private final Store store;
     private final JobCatalog catalog;
+    private final KnownJobs known;
     private final Set<String> firstJobs;
     private final Queue<String> toCrash = new ConcurrentLinkedQueue<>();
     private final Runnable onRun;
@@ -45,6 +47,7 @@ final class TestNode {
         this.scheduler = scheduler;
         this.store = context.getBean(Stores.class).named("");
         this.catalog = context.getBean(JobCatalog.class);
+        this.known = context.getBean(KnownJobs.class);
         this.onRun = onRun;
         this.book = new RunBook(time.clock(), this::beforeRelease);
         this.firstJobs = specs().map(LockSpec::job).collect(Collectors.toSet());
@@ -109,10 +112,9 @@ final class TestNode {
     /** Drops the records, the receipts, the runs, and the schedules that a test has given. */
     void startAfresh(Instant start) {
         die();
-        jobs().filter(job -> !firstJobs.contains(job.name()))
-                .filter(job -> catalog.jobs().stream()
-                        .noneMatch(declared -> declared.name().equals(job.name())))
-                .forEach(RunningJob::cancel);
+        known.all().stream()
+                .filter(job -> !firstJobs.contains(job.name()) && job.declarations().findAny().isEmpty())
+                .forEach(job -> known.cancel(KnownJobs.Entry.of(job)));
         toCrash.clear();
         book.clear();
         // Whatever the node trusts for a while, such as a pause, has run out by then.

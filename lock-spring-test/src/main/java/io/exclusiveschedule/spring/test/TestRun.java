@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A run that has ended, as {@link TestSchedule#runs} lists it. */
 public final class TestRun {
 
+    private final String name;
     private final Optional<Instant> tick;
     private final Optional<String> key;
     private final int attempt;
@@ -19,6 +20,7 @@ public final class TestRun {
     private final @Nullable Throwable failure;
 
     TestRun(Lease lease, Instant endedAt, Outcome outcome, @Nullable Throwable failure) {
+        this.name = lease.name();
         this.tick = lease.tick();
         this.key = lease.key();
         this.attempt = lease.attempt();
@@ -26,6 +28,11 @@ public final class TestRun {
         this.endedAt = endedAt;
         this.outcome = outcome;
         this.failure = failure;
+    }
+
+    /** The lock, which tells apart a job's dynamic names, and the entries of {@code scheduleAll}. */
+    public String name() {
+        return name;
     }
 
     /** See {@link Lease#tick()}. */

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring.test;
 
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
@@ -28,6 +29,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class TestSchedule {
 
     private static final int MOST_RUNS = 1_000_000;
+    private static final int MOST_FAILED_CALLS = 10_000;
     private static final Duration LONGEST_STEP = Duration.ofDays(36_500);
 
     private static final long MOMENT = Duration.ofMillis(1).toNanos();
@@ -38,6 +40,8 @@ public final class TestSchedule {
     private final AtomicBoolean advancing = new AtomicBoolean();
     private final AtomicLong firings = new AtomicLong();
     private final AtomicLong runs = new AtomicLong();
+    private final AtomicLong failedCalls = new AtomicLong();
+    private volatile RunEvent.@Nullable StoreFailed lastFailure;
     private volatile @Nullable Watchdog watchdog;
     private volatile Duration patience = Duration.ofSeconds(30);
 
@@ -58,7 +62,8 @@ public final class TestSchedule {
      * is in {@link #runs}.
      *
      * @throws IllegalArgumentException if the duration is negative
-     * @throws AssertionError if it would take over a million runs, or a job has not ended after 30 seconds of real time
+     * @throws AssertionError if it would take over a million runs, a job has not ended after 30 seconds of real time, or
+     *     the fence or a record keeps failing
      */
     public void advance(Duration duration) {
         Instant end = time.instant().plus(checked(duration));
@@ -76,6 +81,7 @@ public final class TestSchedule {
         watchdog = watching;
         firings.set(0);
         runs.set(0);
+        failedCalls.set(0);
         try {
             watching.run(() -> pass(running, end, watching));
         } finally {
@@ -95,6 +101,8 @@ public final class TestSchedule {
     /** Lets this time pass with the application down, and starts it again. The next advance runs what it then owes. */
     public void outage(Duration duration) {
         checked(duration);
+        // So that a schedule which the test has just put in a table is on record before the outage.
+        node.obtain().poll();
         node.obtain().die();
         time.freeze(duration);
         node.obtain().restartIfDead();
@@ -140,6 +148,13 @@ public final class TestSchedule {
         node.obtain().startAfresh(start);
     }
 
+    void onEvent(RunEvent event) {
+        if (event instanceof RunEvent.StoreFailed failure) {
+            lastFailure = failure;
+            failedCalls.incrementAndGet();
+        }
+    }
+
     void giveUpAfter(Duration realTime) {
         patience = realTime;
     }
@@ -160,6 +175,7 @@ public final class TestSchedule {
             if (time.runNext(busy ? time.instant() : end)) {
                 watching.stepped();
                 refuseBeyondLimit(Math.max(firings.get(), runs.get()), "the schedule");
+                refuseEndlessFailures();
             } else if (busy) {
                 LockSupport.parkNanos(MOMENT);
             } else {
@@ -172,6 +188,17 @@ public final class TestSchedule {
     private void countRun() {
         runs.incrementAndGet();
         Optional.ofNullable(watchdog).ifPresent(Watchdog::stepped);
+    }
+
+    /** A job whose fence is down makes no run, and would ask it again every second of the advance. */
+    private void refuseEndlessFailures() {
+        RunEvent.StoreFailed failure = lastFailure;
+        if (failure != null && failedCalls.get() > MOST_FAILED_CALLS) {
+            throw new AssertionError(
+                    "\"" + failure.job() + "\" cannot start: " + MOST_FAILED_CALLS + " calls have failed, the last at "
+                            + failure.step(),
+                    failure.cause());
+        }
     }
 
     /** Spares the minutes that a million runs would take. */

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.spring.test;
 
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.RunListener;
 import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
 import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.time.Clock;
@@ -29,6 +30,12 @@ final class TestScheduleAutoConfiguration {
     @Bean
     static TestSchedule testSchedule(VirtualTime time, ApplicationContext context) {
         return new TestSchedule(time, context);
+    }
+
+    @Bean
+    @Fallback
+    static RunListener exclusiveScheduleTestListener(TestSchedule schedule) {
+        return schedule::onEvent;
     }
 
     /** Of several configurers the last one wins. */

@@ -12,17 +12,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockProvider;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.TestLease;
+import io.exclusiveschedule.Window;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.ExclusiveScheduler;
+import io.exclusiveschedule.spring.internal.runtime.Stores;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -34,6 +40,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
@@ -149,6 +156,7 @@ class TestScheduleTest {
     void eachTestStartsAfreshAndGetsTheSameOrder() {
         assertThat(schedule.clock().instant()).isEqualTo(START);
         assertThatThrownBy(() -> schedule.runs("given")).hasMessageContaining("There is no job");
+        assertThatThrownBy(() -> scheduler.job("given")).hasMessageContaining("There is no job");
         scheduler.schedule(LockSpec.named("given"), new CronTrigger("0 0 2 * * *", ZoneOffset.UTC), () -> {});
 
         schedule.advance(ofDays(5));
@@ -158,6 +166,46 @@ class TestScheduleTest {
         ORDERS.add(List.copyOf(script.calls));
         assertThat(ORDERS).hasSize(1);
         scheduler.job("keyed").pause();
+    }
+
+    @RepeatedTest(2)
+    void entriesOfATableFollowTheClockThroughAnOutage() {
+        Map<String, Trigger> table = new HashMap<>();
+        scheduler.scheduleAll(LockSpec.named("reports").withCatchUpWithin(ofDays(1)), () -> table, key -> {});
+        table.put("daily", ExclusiveScheduler.cron("0 0 2 * * *", "UTC"));
+
+        schedule.outage(ofHours(3));
+        schedule.advance(ofDays(1));
+        table.clear();
+        schedule.advance(ofDays(1));
+
+        assertThat(schedule.runs("reports"))
+                .extracting(TestRun::name, run -> run.tick().orElseThrow())
+                .containsExactly(
+                        tuple("reports/daily", FIRST_NIGHT), tuple("reports/daily", FIRST_NIGHT.plus(ofDays(1))));
+    }
+
+    @Test
+    void aJobThatCanNeverStartFailsTheAdvanceWithTheCause(@Autowired Stores stores) {
+        LockProvider store = stores.named("").provider();
+        scheduler.schedule(LockSpec.named("damaged"), new CronTrigger("* * * * * *"), () -> {});
+        LockRecord record = store.read(List.of("damaged")).records().get("damaged");
+        store.replace(record, record.withState("tick=yesterday"));
+
+        assertThatThrownBy(() -> schedule.advance(ofDays(1)))
+                .hasMessageStartingWith("\"damaged\" cannot start")
+                .hasStackTraceContaining("tick=yesterday");
+    }
+
+    @Test
+    void aTestLeaseSuppliesAWindowAndACheckpointAndShowsWhatTheJobReported() {
+        try (TestLease lease = TestLease.install("any").window(START, FIRST_NIGHT).lastCheckpoint("7")) {
+            jobs.resume();
+
+            assertThat(script.calls).containsExactly("resume " + Window.of(START, FIRST_NIGHT));
+            assertThat(lease.lastCheckpoint()).contains("8");
+            assertThat(List.of(lease.progressDone(), lease.progressTotal())).containsExactly(8L, 10L);
+        }
     }
 
     @Test
@@ -184,7 +232,7 @@ class TestScheduleTest {
         assertThatThrownBy(() -> schedule.advance(ofDays(-1))).hasMessageContaining("cannot pass by PT-24H");
         assertThatThrownBy(() -> schedule.outage(ofDays(-1))).hasMessageContaining("cannot pass by PT-24H");
         assertThatThrownBy(() -> schedule.crashNextRun("nigthly"))
-                .hasMessage("There is no job \"nigthly\". Use one of [berlin, future, interval, keyed, nightly]");
+                .hasMessage("There is no job \"nigthly\". Use one of [berlin, future, interval, keyed, nightly, resume]");
     }
 
     @Test
@@ -295,6 +343,15 @@ class TestScheduleTest {
         @ExclusiveSchedule(name = "future")
         public Mono<Long> future() {
             return Mono.delay(Duration.ofMillis(2));
+        }
+
+        @ExclusiveSchedule(name = "resume")
+        public void resume() {
+            Lease lease = Lease.current();
+            long done = Long.parseLong(lease.lastCheckpoint().orElseThrow()) + 1;
+            script.calls.add("resume " + lease.window());
+            lease.checkpoint(Long.toString(done));
+            lease.progress(done, 10);
         }
 
         @Scheduled(cron = "0 0 5 * * *", zone = "UTC")

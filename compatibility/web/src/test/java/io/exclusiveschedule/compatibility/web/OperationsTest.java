@@ -23,7 +23,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** The endpoint and the meters over HTTP, on two nodes that share a database. Only one of them allows writes. */
 class OperationsTest {
     private static final String ODD = "a/b.c {x} 請求";
-    private static final String TICK = "2020-01-05T02:00:00Z";
+    private static final String TICK = "2020-02-29T00:00:00Z";
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
     private static ConfigurableApplicationContext writer;
@@ -56,6 +56,14 @@ class OperationsTest {
                         .contains(
                                 "exclusive_schedule_runs_seconds_count{exclusive_job=\"reports\",outcome=\"succeeded\"} 1",
                                 "exclusive_schedule_skips_total{exclusive_job=\"reports\",reason=\"tick_served\"} 1"));
+    }
+
+    @Test
+    void aBackfillCanBeCountedFirst() throws Exception {
+        String range = """
+                {"job": "reports", "from": "2000-01-01T00:00Z", "to": "2010-01-01T00:00Z", "preview": true}""";
+        assertThat(JsonPath.<Integer>read(post(writer, "backfill", range).body(), "$.runs"))
+                .isEqualTo(3);
     }
 
     @Test
