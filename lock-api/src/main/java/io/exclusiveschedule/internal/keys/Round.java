@@ -176,7 +176,7 @@ final class Round implements KeyWalk.Guide {
             boolean failed = counts.failed() + requireNonNull(list).invalid() > 0;
             return stopped ? Outcome.STOPPED : failed ? Outcome.FAILED : Outcome.SUCCEEDED;
         }
-        if (walk.keys.anyToStart() || !dispatcher.isNextTickDue()) {
+        if (walk.keys.anyToStart() || !dispatcher.isNextTickDue(walk.round())) {
             return null;
         }
         return stopped ? Outcome.STOPPED : Outcome.TIMED_OUT;

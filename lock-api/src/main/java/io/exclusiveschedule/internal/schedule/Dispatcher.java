@@ -141,11 +141,11 @@ public final class Dispatcher {
         advance(false);
     }
 
-    /** Whether the open round stands in the way of the next tick. */
-    public boolean isNextTickDue() {
+    /** Whether the open round, as its walk has last read it, stands in the way of the next tick. */
+    public boolean isNextTickDue(Ledger round) {
         Machine now = state.machine();
         Known known = now.known();
-        return known != null && Planner.isNextTickDue(plans.inForce(), now.situation(known, workers.nanoTime()));
+        return known != null && Planner.isNextTickDue(plans.inForce(), now.situation(known, workers.nanoTime()).with(round));
     }
 
     /** An operator's attempt, such as {@link ByHand#retry}, to be passed to the job as a firing's would be. */
