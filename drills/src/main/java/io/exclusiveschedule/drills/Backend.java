@@ -27,6 +27,7 @@ enum Backend {
 
     boolean has(Variant variant) {
         return switch (variant) {
+            case OVERLAP -> true;
             // The released drill has no client for a Redis Cluster.
             case MIXED -> this != REDIS_CLUSTER;
             // mongod hangs at its start under libfaketime.

@@ -73,13 +73,6 @@ final class Cluster implements AutoCloseable {
         awaitUp(SIZE);
     }
 
-    /** One of the nodes on today's jars, picked by a number. */
-    Node current(int pick) throws InterruptedException {
-        Pace.await("a node on today's jars", () -> up().stream().anyMatch(node -> !node.runsReleasedJars));
-        List<Node> current = up().stream().filter(node -> !node.runsReleasedJars).toList();
-        return current.get(pick % current.size());
-    }
-
     /** Kills every node, and starts their successors after that long. */
     void killAllFor(long millis) throws IOException, InterruptedException {
         nodes.forEach(Node::kill);
@@ -111,7 +104,7 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private List<Node> up() {
+    List<Node> up() {
         return nodes.stream().filter(Node::isUp).toList();
     }
 

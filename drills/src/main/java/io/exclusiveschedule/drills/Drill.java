@@ -13,8 +13,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
@@ -34,7 +42,7 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
     private static final Duration SETTLING = Duration.ofSeconds(60);
 
     private static final int FAULTS_WORTH_AN_ARCHIVE = 20;
-    private static final int FAULTS_BETWEEN_SAVES = 50;
+    private static final int FAULTS_BETWEEN_SAVES = 100;
 
     Report run(IntConsumer progress) throws IOException, InterruptedException, SQLException {
         FileSystemUtils.deleteRecursively(folder);
@@ -45,15 +53,7 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
             cluster.start();
             // A tenant that has no receipt yet would owe nothing from before a loss of the store's data.
             Pace.within(SETTLING, () -> isBilledAfter(0, journal));
-            FaultInjector injector = new FaultInjector(cluster, store, journal);
-            List<Strike> plan = Strike.plan(seed, faults, backend, variants);
-            for (int done = 0; done < faults; done++) {
-                injector.inject(plan.get(done));
-                progress.accept(done + 1);
-                if (done % FAULTS_BETWEEN_SAVES == 0) {
-                    save(journal);
-                }
-            }
+            injectAll(new FaultInjector(cluster, store, journal), journal, progress);
             settle(cluster, journal);
             cluster.end();
             store.tables.read(journal.now()).forEach(journal::add);
@@ -63,6 +63,34 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
         Report report = new Report(this, new History(journal.events()));
         report.save();
         return report;
+    }
+
+    private void injectAll(FaultInjector injector, Journal journal, IntConsumer progress) throws InterruptedException {
+        Map<Boolean, List<Strike>> streams = Strike.plan(seed, faults, backend, variants).stream()
+                .collect(Collectors.partitioningBy(strike -> variants.contains(Variant.OVERLAP) && strike.isBrief()));
+        AtomicInteger done = new AtomicInteger();
+        ExecutorService threads = Executors.newCachedThreadPool();
+        CompletionService<Integer> endings = new ExecutorCompletionService<>(threads);
+        streams.values().forEach(stream -> endings.submit(() -> {
+            for (Strike strike : stream) {
+                injector.inject(strike);
+                int count = done.incrementAndGet();
+                progress.accept(count);
+                if (count % FAULTS_BETWEEN_SAVES == 0) {
+                    save(journal);
+                }
+            }
+            return stream.size();
+        }));
+        try {
+            for (int i = 0; i < streams.size(); i++) {
+                endings.take().get();
+            }
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("Fault " + (done.get() + 1) + " in " + folder + " failed: " + e.getCause(), e);
+        } finally {
+            threads.shutdownNow();
+        }
     }
 
     /** Prepares the archive from which the nodes of this backend's drills start. It pays from about 20 faults on. */

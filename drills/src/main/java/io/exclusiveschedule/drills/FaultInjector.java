@@ -9,27 +9,51 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** Carries out one planned fault at a time, and undoes it. */
-record FaultInjector(Cluster cluster, Store store, Journal journal) {
+/** Carries out planned faults, and undoes them. Two threads may do so at once, if one has only brief faults. */
+final class FaultInjector {
 
-    private static final long BEFORE_TICK = 400;
     private static final long LONG_OUTAGE_EXTRA = 4_000;
     private static final Duration CLOCK_STEP = Duration.ofMinutes(10);
-    private static final Duration LONGEST_AIMING = Duration.ofSeconds(6);
     private static final List<Job> PAUSED = List.of(Job.PULSE, Job.POLL, Job.REPORT, Job.CHARGE, Job.BILL, Job.BILLING);
     private static final List<Job> STOPPED = List.of(Job.INVOICE, Job.CHARGE, Job.IMPORT, Job.BILLING);
 
+    private final Cluster cluster;
+    private final Store store;
+    private final Journal journal;
+    private final Victims victims;
+    private final ReadWriteLock turns = new ReentrantReadWriteLock(true);
+
+    FaultInjector(Cluster cluster, Store store, Journal journal) {
+        this.cluster = cluster;
+        this.store = store;
+        this.journal = journal;
+        this.victims = new Victims(cluster, journal);
+    }
+
     void inject(Strike strike) throws IOException, InterruptedException, SQLException {
-        // A lease that an earlier fault left behind would last until the clock is put right.
-        Thread.sleep(strike.fault() == Fault.CLOCK_STEP ? 2 * Job.LEASE : strike.pause());
+        boolean alone = strike.fault() == Fault.ALL_DOWN || strike.fault() == Fault.CLOCK_STEP;
+        var turn = alone ? turns.writeLock() : turns.readLock();
+        turn.lock();
+        try {
+            // A lease that an earlier fault left behind would last until the clock is put right.
+            Thread.sleep(strike.fault() == Fault.CLOCK_STEP ? 2 * Job.LEASE : strike.pause());
+            Node node = switch (strike.fault()) {
+                case PAUSE -> victims.operator(strike.lane());
+                case STOP -> victims.holderOf(STOPPED, strike);
+                default -> victims.aim(strike);
+            };
+            carryOut(strike, node);
+            victims.spare(node);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void carryOut(Strike strike, Node node) throws IOException, InterruptedException, SQLException {
         Fault fault = strike.fault();
-        Node node = switch (fault) {
-            case PAUSE -> cluster.current(strike.lane());
-            case STOP -> aimAtHolder(STOPPED, strike);
-            default -> aim(strike);
-        };
         String victim = fault.strikesAll() ? Event.STORE : node.name;
         journal.add(victim, Kind.FAULT, fault.name());
         switch (fault) {
@@ -64,40 +88,6 @@ record FaultInjector(Cluster cluster, Store store, Journal journal) {
         journal.add(victim, Kind.HEAL, fault.name());
     }
 
-    private Node aim(Strike strike) throws InterruptedException {
-        cluster.awaitUp(2);
-        List<Job> jobs = strike.aim().jobs;
-        if (strike.aim() == Strike.Aim.JUST_COMMITTED) {
-            return named(journal.next(LONGEST_AIMING, event -> event.kind() == Kind.COMMITTED).map(Event::node), strike);
-        }
-        if (strike.aim() == Strike.Aim.NEXT_TICK) {
-            long soonest = journal.now() + BEFORE_TICK;
-            long tick = jobs.stream().mapToLong(job -> job.tickAfter(soonest)).min().orElseThrow();
-            Thread.sleep(tick - soonest + strike.delay());
-            return named(Optional.empty(), strike);
-        }
-        Node holder = aimAtHolder(jobs, strike);
-        Thread.sleep(strike.delay());
-        return holder;
-    }
-
-    private Node aimAtHolder(List<Job> jobs, Strike strike) throws InterruptedException {
-        Pace.within(LONGEST_AIMING, () -> running(jobs).isPresent());
-        return named(running(jobs).flatMap(journal::holderOf), strike);
-    }
-
-    private Node named(Optional<String> name, Strike strike) throws InterruptedException {
-        List<Node> up = cluster.awaitUp(1);
-        return up.stream()
-                .filter(node -> name.equals(Optional.of(node.name)))
-                .findAny()
-                .orElse(up.get(strike.lane() % up.size()));
-    }
-
-    private Optional<Job> running(List<Job> jobs) {
-        return jobs.stream().filter(job -> journal.holderOf(job).isPresent()).findFirst();
-    }
-
     private void kill(Node node) throws IOException, InterruptedException {
         node.kill();
         cluster.replace(node);
@@ -111,20 +101,27 @@ record FaultInjector(Cluster cluster, Store store, Journal journal) {
             kill(node);
         }
         Thread.sleep(strike.duration());
-        for (int pick = strike.lane() + 1; !cluster.current(pick).order(Order.Action.RESUME, job); pick++) {
+        for (int pick = strike.lane(); !order(pick, Order.Action.RESUME, job); pick++) {
             Thread.sleep(Fault.TIME_IN_FLIGHT);
         }
     }
 
     /** Neither a failure nor the holder's death may bring the tick back before the retry. */
     private void stop(Node holder, Strike strike) throws IOException, InterruptedException {
-        Job job = running(STOPPED).orElse(STOPPED.get(0));
-        cluster.current(strike.lane()).order(Order.Action.STOP, job);
+        Job job = victims.running(STOPPED).orElse(STOPPED.get(0));
+        order(strike.lane(), Order.Action.STOP, job);
         if (strike.crash()) {
             kill(holder);
         }
         Thread.sleep(strike.duration());
-        cluster.current(strike.lane() + 1).order(Order.Action.RETRY, job);
+        order(strike.lane() + 1, Order.Action.RETRY, job);
+    }
+
+    private boolean order(int pick, Order.Action action, Job job) throws IOException, InterruptedException {
+        Node node = victims.operator(pick);
+        boolean done = node.order(action, job);
+        victims.spare(node);
+        return done;
     }
 
     private static void breakLink(Node node, Runnable breakage, Strike strike) throws InterruptedException {

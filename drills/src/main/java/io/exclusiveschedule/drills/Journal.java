@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Collects the events of all nodes while a drill runs, so that faults can be aimed at whoever holds a lock. */
 final class Journal {
@@ -24,8 +23,6 @@ final class Journal {
 
     private final List<Event> events = new ArrayList<>();
     private final Map<String, Event> running = new HashMap<>();
-    private Predicate<Event> awaited = event -> false;
-    private @Nullable Event arrived;
 
     long now() {
         return (System.nanoTime() + clockOffset) / 1_000_000;
@@ -37,10 +34,7 @@ final class Journal {
 
     synchronized void add(Event event) {
         events.add(event);
-        if (arrived == null && awaited.test(event)) {
-            arrived = event;
-            notifyAll();
-        }
+        notifyAll();
         switch (event.kind()) {
             case START -> running.put(event.subject(), event);
             case FINISH, THROW, INTERRUPTED ->
@@ -67,15 +61,17 @@ final class Journal {
         return false;
     }
 
-    /** Waits for the next such event, and returns as soon as it comes. Only one thread may wait. */
+    /** Waits for the next such event, and returns as soon as it comes. */
     synchronized Optional<Event> next(Duration limit, Predicate<Event> wanted) throws InterruptedException {
-        awaited = wanted;
-        arrived = null;
         long until = now() + limit.toMillis();
-        while (arrived == null && now() < until) {
-            wait(Math.max(1, until - now()));
+        for (int seen = events.size(); now() < until; wait(Math.max(1, until - now()))) {
+            Optional<Event> found = events.subList(seen, events.size()).stream().filter(wanted).findFirst();
+            if (found.isPresent()) {
+                return found;
+            }
+            seen = events.size();
         }
-        return Optional.ofNullable(arrived);
+        return Optional.empty();
     }
 
     synchronized List<Event> events() {

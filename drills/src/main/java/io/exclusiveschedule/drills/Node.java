@@ -25,6 +25,7 @@ final class Node {
     private final Process process;
     private final Thread reader;
     private volatile boolean up;
+    private volatile boolean ended;
 
     Node(String name, boolean runsReleasedJars, FaultyLink link, List<String> command, Journal journal, Path log)
             throws IOException {
@@ -49,10 +50,10 @@ final class Node {
 
     /** Throws if the node has ended though nobody ended it. */
     boolean isUp() {
-        if (!process.isAlive()) {
+        if (!process.isAlive() && !ended) {
             throw new IllegalStateException("Node " + name + " exited with " + process.exitValue() + ": see " + log);
         }
-        return up;
+        return up && !ended;
     }
 
     void skewClock(long millis) throws IOException {
@@ -86,11 +87,13 @@ final class Node {
 
     // Through the handle, because Process.destroy would close the pipe with events still in it.
     void kill() {
+        ended = true;
         journal.add(name, Kind.DOWN, "");
         process.toHandle().destroyForcibly();
     }
 
     void terminate() throws InterruptedException {
+        ended = true;
         process.toHandle().destroy();
         awaitExit();
         journal.add(name, Kind.DOWN, "");

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** The command line of {@code scripts/drill}. */
 record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<Variant> variants, Set<Sabotage> sabotage) {
 
-    static final String USAGE = "Usage: scripts/drill [--faults N] [--clusters N] [--seed N] [--mixed] [--clock-steps] [--tls] [--break "
+    static final String USAGE = "Usage: scripts/drill [--faults N] [--clusters N] [--seed N] [--overlap] [--mixed] [--clock-steps] [--tls] [--break "
             + choices(Sabotage.class) + "]... [" + choices(Backend.class) + "]...";
 
     private static final int MOST_FAULTS = 10_000;
@@ -24,7 +24,7 @@ record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<V
         Set<Variant> variants = EnumSet.noneOf(Variant.class);
         Set<Sabotage> sabotage = EnumSet.noneOf(Sabotage.class);
         long seed = ThreadLocalRandom.current().nextInt(1_000_000);
-        long faults = 13;
+        long faults = 12;
         long clusters = 1;
         Iterator<String> words = Stream.of(args)
                 .flatMap(arg -> Stream.of(arg.split("=", 2)))
@@ -36,6 +36,7 @@ record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<V
                 case "--seed" -> seed = number(word, valueOf(word, words));
                 case "--faults" -> faults = number(word, valueOf(word, words));
                 case "--clusters" -> clusters = number(word, valueOf(word, words));
+                case "--overlap" -> variants.add(Variant.OVERLAP);
                 case "--tls" -> variants.add(Variant.TLS);
                 case "--mixed" -> variants.add(Variant.MIXED);
                 case "--clock-steps" -> variants.add(Variant.CLOCK_STEPS);

@@ -27,6 +27,8 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
     /** A multiple of every small number of nodes or jobs, so that a lane picks each as often. */
     private static final int LANES = 60;
 
+    private static final Set<Fault> BRIEF = Set.of(Fault.FREEZE, Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.CLOCK_SKEW);
+
     /** A fault that hits an idle node shows little, so each waits for its moment. */
     enum Aim {
         POLL_HOLDER(Job.POLL),
@@ -50,6 +52,11 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
         }
     }
 
+    /** Whether it strikes one node, leaves its JVM alive and ends by itself, so that it can go beside other faults. */
+    boolean isBrief() {
+        return BRIEF.contains(fault) && !(fault == Fault.CLOCK_SKEW && skew == A_YEAR);
+    }
+
     /**
      * Deals the faults in shuffled rounds of one of each kind. Only every third round ends JVMs, and every sixth all at
      * once, because starting them is most of a drill's cost.
@@ -71,7 +78,7 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
                         random.nextLong(300),
                         random.nextLong(Job.LEASE + 100, 2 * Job.LEASE),
                         random.nextInt(fault.strikesAll() ? 2 : 8) == 0,
-                        random.nextInt(16) == 0 ? A_YEAR : random.nextLong(-3_000, 3_000)));
+                        random.nextInt(24) == 0 ? A_YEAR : random.nextLong(-3_000, 3_000)));
             }
         }
         return plan.subList(0, count);
@@ -87,6 +94,9 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
             round.addAll(List.of(
                     Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.STRANDED, Fault.RESTART, Fault.LONG_OUTAGE, Fault.HELD_WRITES));
         }
+        if (variants.contains(Variant.OVERLAP)) {
+            round.addAll(round.stream().filter(BRIEF::contains).toList());
+        }
         // Beside released nodes, a stop is not promised to hold.
         if (!variants.contains(Variant.MIXED)) {
             round.add(Fault.STOP);
@@ -94,7 +104,7 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
         if (number % 3 == 0) {
             round.addAll(List.of(Fault.KILL, Fault.TERMINATE));
         }
-        if (number % 6 == 0) {
+        if (number % 6 == 1) {
             round.add(Fault.ALL_DOWN);
         }
         if (number % 2 == 0 && variants.contains(Variant.CLOCK_STEPS)) {

@@ -20,11 +20,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ShortDrillTest {
 
     private static final long SEED = 1;
-    private static final int ROUND = 13;
+    private static final int ROUND = 12;
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"MONGO_SET", "REDIS_CLUSTER"})
-    void everyPromiseHoldsUnderOneFaultOfEachKind(Backend backend) throws Exception {
+    void everyPromiseHoldsUnderOneRoundOfFaults(Backend backend) throws Exception {
         Report report =
                 new Drill(backend, SEED, ROUND, Set.of(), Set.of(), folder(Options.spelling(backend))).run(done -> {});
 
@@ -42,7 +42,7 @@ class ShortDrillTest {
     void aProviderAndAFenceBrokenOnPurposeAreCaught() throws Exception {
         Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE, Sabotage.RECEIPTS);
 
-        Report report = new Drill(Backend.POSTGRESQL, SEED, 2, Set.of(), broken, folder("broken")).run(done -> {});
+        Report report = new Drill(Backend.POSTGRESQL, SEED, 5, Set.of(), broken, folder("broken")).run(done -> {});
 
         assertThat(report.violations())
                 .map(Finding::verdict)

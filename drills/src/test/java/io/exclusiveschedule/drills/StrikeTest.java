@@ -19,7 +19,7 @@ class StrikeTest {
 
     @Test
     void aRoundHasOneFaultOfEachKindAndOnlyRedisIsWiped() {
-        assertThat(Strike.plan(1, 13, Backend.MARIADB, Set.of()))
+        assertThat(Strike.plan(1, 12, Backend.MARIADB, Set.of()))
                 .map(Strike::fault)
                 .doesNotHaveDuplicates();
         assertThat(Strike.plan(1, 200, Backend.MARIADB, Set.of()))
@@ -32,7 +32,7 @@ class StrikeTest {
 
     @Test
     void aGroupOfServersFailsOverAndTheFirstKillFollowsACommit() {
-        List<Strike> plan = Strike.plan(1, 10, Backend.MONGO_SET, Set.of());
+        List<Strike> plan = Strike.plan(1, 9, Backend.MONGO_SET, Set.of());
         assertThat(plan).map(Strike::fault).contains(Fault.STEP_DOWN, Fault.FAILOVER).doesNotContain(Fault.RESTART);
         assertThat(plan).filteredOn(strike -> strike.fault() == Fault.KILL).map(Strike::aim).containsExactly(Strike.Aim.JUST_COMMITTED);
     }

@@ -34,10 +34,16 @@ record OrdersRule(History history, Conditions conditions) {
         Stream<Event> begun = history.events(Kind.START).filter(start -> start.concerns(job));
         return Stream.concat(begun, history.sightings(new Lock(job, "")).stream())
                 .filter(grant -> paused.contains(grantedAt(grant))
-                        || (skipsTicks && paused.contains(grant.tick()) && grantedAt(grant) > paused.to()))
+                        || (skipsTicks && paused.contains(grant.tick()) && isFirstAfter(paused, grant)))
                 .filter(grant -> conditions.wipeDuring(new Span(paused.from(), grant.time())).isEmpty())
                 .limit(1)
                 .map(grant -> new Finding(Verdict.ORDER_IGNORED, grant.time(), pause + " then " + grant));
+    }
+
+    /** A node whose clock is ahead may have started the tick before the pause, and then it keeps its attempts. */
+    private boolean isFirstAfter(Span paused, Event grant) {
+        return history.sightings(Lock.parse(grant.subject())).stream()
+                .noneMatch(other -> other.tick() == grant.tick() && grantedAt(other) <= paused.to());
     }
 
     private Stream<Finding> attemptsAgainst(Order stop) {
