@@ -26,8 +26,11 @@ record ProgressRule(History history, Conditions conditions) {
         for (Job job : Job.values()) {
             List<String> nodes = history.nodesWith(job);
             Stream<Long> starts = history.runs(job).stream().map(Run::start);
-            for (Span silence : longSilences(job, history.span(), starts)) {
-                judge(job, silence, nodes, job + " did not start", findings);
+            // A follower waits for as long as its leader is behind, and has a rule of its own.
+            if (job.leader().isEmpty()) {
+                for (Span silence : longSilences(job, history.span(), starts)) {
+                    judge(job, silence, nodes, job + " did not start", findings);
+                }
             }
             List<Event> answers = Stream.concat(history.events(Kind.ANSWER), history.events(Kind.READ))
                     .filter(answer -> answer.concerns(job))
