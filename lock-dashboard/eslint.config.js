@@ -17,4 +17,6 @@ export default [
       ],
     },
   },
+  // The browser tests run these as the bodies of functions.
+  { files: ["src/test/resources/**"], languageOptions: { sourceType: "script" } },
 ];

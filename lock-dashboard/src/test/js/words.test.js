@@ -10,6 +10,8 @@ test("common schedules are put into words", () => {
     ["cron 0 0/5 * * * ?", "Every 5 min"],
     ["cron 0 0 * * * * (UTC)", "Every 1 h"],
     ["cron 0 0 2 * * * (UTC)", "Daily at 02:00 UTC"],
+    ["cron 0 0 2 * * * (Z)", "Daily at 02:00 UTC"],
+    ["after billing", "After billing"],
     ["cron 0 5 14 * * *", "Daily at 14:05 node time"],
     ["cron 0 30 8 ? * MON-FRI,sun (Europe/Berlin)", "Mon–Fri, Sun at 08:30 Europe/Berlin"],
     ["cron 0 0 2 1 * * (UTC)", "Monthly on day 1 at 02:00 UTC"],
@@ -53,4 +55,19 @@ test("a time has its zone, and its day unless that is today in this zone", () =>
   assert.equal(berlin.absolute("2025-07-01T00:00:00Z"), "1 Jul 2025, 02:00:00 CEST");
   assert.equal(utc.relative("2026-01-05T00:24:30Z"), "5 min ago");
   assert.equal(utc.relative("2026-01-05T03:40:00Z"), "in 3 h 10 min");
+});
+
+test("a clock that has stopped dates every time", () => {
+  const stopped = new Clock(Date.parse("2026-01-05T00:30:00Z"), "UTC", true);
+
+  assert.equal(stopped.relative("2026-01-05T00:29:55Z"), "5 Jan, 00:29:55 UTC");
+});
+
+test("the times in a sentence are written like all others, but not those in a name", () => {
+  const berlin = new Clock(Date.parse("2026-01-05T12:00:00Z"), "Europe/Berlin");
+
+  assert.equal(
+    berlin.within('Key "2026-01-05T02:00:00Z" was paused at 2026-01-05T02:00:00.123456Z.'),
+    'Key "2026-01-05T02:00:00Z" was paused at 03:00:00 CET.',
+  );
 });

@@ -32,8 +32,12 @@ final class Dashboard {
         this.paths = paths;
     }
 
-    /** Handlers by path: one for each fixed reply, and one for the caller's session where writes are on. */
-    <H> Map<String, H> routes(Function<Reply, H> fixed, H session) {
+    /**
+     * Handlers by path: one for each fixed reply, and one for the caller's session where writes are on.
+     *
+     * @param base what the server puts before these paths, for the log
+     */
+    <H> Map<String, H> routes(String base, Function<Reply, H> fixed, H session) {
         ExposableWebEndpoint endpoint = endpoints.stream()
                 .flatMap(supplier -> supplier.getEndpoints().stream())
                 .filter(candidate -> candidate.getEndpointId().equals(ENDPOINT))
@@ -49,7 +53,8 @@ final class Dashboard {
         boolean writes =
                 endpoint.getOperations().stream().anyMatch(operation -> operation.getType() == OperationType.WRITE);
         String page = paths.getObject().getPath(ENDPOINT) + "/ui";
-        log.info("The dashboard is at {}, {}", page, writes ? "with writes on" : "read-only");
+        String address = ("/" + base + page).replaceAll("/+", "/");
+        log.info("The dashboard is at {}, {}", address, writes ? "with writes on" : "read-only");
 
         Map<String, H> routes = new HashMap<>();
         PageFiles.read()

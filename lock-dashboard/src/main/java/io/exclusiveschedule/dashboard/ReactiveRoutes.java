@@ -2,9 +2,11 @@ package io.exclusiveschedule.dashboard;
 
 import java.util.function.Function;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.web.server.csrf.CsrfToken;
 import org.springframework.web.reactive.handler.SimpleUrlHandlerMapping;
@@ -19,9 +21,11 @@ import reactor.core.publisher.Mono;
 final class ReactiveRoutes {
 
     @Bean
-    static SimpleUrlHandlerMapping exclusiveScheduleDashboardMapping(Dashboard dashboard) {
+    static SimpleUrlHandlerMapping exclusiveScheduleDashboardMapping(Dashboard dashboard, Environment environment) {
+        boolean ownPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
+        String base = environment.getProperty(ownPort ? "management.server.base-path" : "spring.webflux.base-path", "");
         return new SimpleUrlHandlerMapping(
-                dashboard.routes(reply -> handler(exchange -> Mono.just(reply)), handler(ReactiveRoutes::session)),
+                dashboard.routes(base, reply -> handler(exchange -> Mono.just(reply)), handler(ReactiveRoutes::session)),
                 Dashboard.ORDER);
     }
 

@@ -1,12 +1,15 @@
 package io.exclusiveschedule.dashboard;
 
+import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.function.Function;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.web.HttpRequestHandler;
 import org.springframework.web.servlet.handler.SimpleUrlHandlerMapping;
@@ -19,9 +22,12 @@ import org.springframework.web.servlet.handler.SimpleUrlHandlerMapping;
 final class ServletRoutes {
 
     @Bean
-    static SimpleUrlHandlerMapping exclusiveScheduleDashboardMapping(Dashboard dashboard) {
+    static SimpleUrlHandlerMapping exclusiveScheduleDashboardMapping(
+            Dashboard dashboard, ServletContext servlets, Environment environment) {
+        boolean ownPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
+        String base = servlets.getContextPath() + (ownPort ? "" : environment.getProperty("spring.mvc.servlet.path", ""));
         return new SimpleUrlHandlerMapping(
-                dashboard.routes(reply -> handler(request -> reply), handler(ServletRoutes::session)), Dashboard.ORDER);
+                dashboard.routes(base, reply -> handler(request -> reply), handler(ServletRoutes::session)), Dashboard.ORDER);
     }
 
     private static HttpRequestHandler handler(Function<HttpServletRequest, Reply> replies) {

@@ -1,10 +1,14 @@
 package io.exclusiveschedule.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,18 +63,20 @@ final class Browser implements AutoCloseable {
     }
 
     void signIn(String page, String user) {
-        signOut();
-        driver.get("about:blank");
-        driver.get(page);
-        driver.findElement(By.name("username")).sendKeys(user);
+        open(page);
+        fillInTheForm(user);
+    }
+
+    void fillInTheForm(String user) {
+        patiently(() -> driver.findElement(By.name("username")).sendKeys(user));
         driver.findElement(By.name("password")).sendKeys(Shop.PASSWORD, Keys.ENTER);
         sees(".brand", "Exclusive Schedule");
         // Those of the sign-in form.
         complaints();
     }
 
-    void signOut() {
-        driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
+    void back() {
+        driver.navigate().back();
     }
 
     void open(String address) {
@@ -139,6 +145,31 @@ final class Browser implements AutoCloseable {
             press(Keys.TAB);
         }
         assertThat(texts(":focus")).containsExactly(text);
+    }
+
+    /** Presses one of a job's buttons, and says yes to the question that has this text. */
+    void act(String action, String inTheQuestion) {
+        click(".title button", action);
+        sees("dialog[open]", inTheQuestion);
+        click("dialog[open] button", action);
+    }
+
+    /** Waits until the selector finds these texts and no others. */
+    void seesOnly(String selector, String... texts) {
+        eventually(() -> assertThat(texts(selector)).as(selector).containsExactly(texts));
+    }
+
+    double measure(String expression) {
+        return ((Number) script("return " + expression)).doubleValue();
+    }
+
+    /** Runs one of the scripts beside this class, which return what they find wrong with the page. */
+    List<?> faults(String check) {
+        try (InputStream script = Browser.class.getResourceAsStream(check + ".js")) {
+            return (List<?>) script(new String(script.readAllBytes(), UTF_8) + "\nreturn faults();");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     Object script(String script, Object... arguments) {

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The page is where the endpoint is, for those who may use the endpoint, and nowhere else. */
+@ExtendWith(OutputCaptureExtension.class)
 class ServingTest {
     private static final String ENDPOINT = "/actuator/exclusiveschedules";
 
@@ -30,7 +34,7 @@ class ServingTest {
     }
 
     @Test
-    void itMovesWithTheEndpointAndHasItsSecurityRules() {
+    void itMovesWithTheEndpointAndHasItsSecurityRules(CapturedOutput log) {
         try (ConfigurableApplicationContext shop = Shop.start(
                 Shop.EXPOSED,
                 Shop.WRITES_ON,
@@ -44,6 +48,7 @@ class ServingTest {
             Client operator = new Client(endpoint, "operator");
             Map<String, String> job = Map.of("job", "export");
 
+            assertThat(log).contains("The dashboard is at /ops/jobs/ui,");
             HttpResponse<String> page = operator.get("/ui");
             assertThat(page.body()).contains("<title>Exclusive Schedule");
             assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())

@@ -3,6 +3,16 @@ package io.exclusiveschedule.dashboard;
 import static org.springframework.security.config.Customizer.withDefaults;
 
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import jakarta.servlet.http.HttpSession;
+import jakarta.servlet.http.HttpSessionEvent;
+import jakarta.servlet.http.HttpSessionListener;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,7 +43,8 @@ import org.springframework.security.web.SecurityFilterChain;
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 @EnableScheduling
-@Import(Shop.Jobs.class)
+@EnableTransactionManagement
+@Import({Shop.Security.class, Jobs.class})
 class Shop {
     static final String EXPOSED = "management.endpoints.web.exposure.include=exclusiveschedules";
     static final String WRITES_ON = "management.endpoint.exclusiveschedules.access=unrestricted";
@@ -43,8 +54,13 @@ class Shop {
     static final String HOSTILE = "<img src=x onerror=alert(1)>\"'&job=a+b/../%41?;";
 
     final AtomicBoolean storeDown = new AtomicBoolean();
+    private final AtomicInteger refusals = new AtomicInteger();
 
     static ConfigurableApplicationContext start(String... properties) {
+        return builder(properties).run();
+    }
+
+    static SpringApplicationBuilder builder(String... properties) {
         return new SpringApplicationBuilder(Shop.class)
                 .properties(
                         "server.address=127.0.0.1",
@@ -52,10 +68,12 @@ class Shop {
                         "server.shutdown=immediate",
                         "spring.main.banner-mode=off",
                         "spring.task.scheduling.pool.size=4",
+                        "spring.security.user.name=operator",
+                        "spring.security.user.password=" + PASSWORD,
+                        "exclusive-schedule.backend=jdbc",
                         "exclusive-schedule.shutdown-timeout=1s",
                         "exclusive-schedule.jdbc.initialize-schema=always")
-                .properties(properties)
-                .run();
+                .properties(properties);
     }
 
     static String address(ConfigurableApplicationContext shop, String whichPort) {
@@ -68,7 +86,7 @@ class Shop {
             @Override
             public Connection getConnection() throws SQLException {
                 if (storeDown.get()) {
-                    throw new SQLException("Connection refused", "08001");
+                    throw new SQLException("Connection " + refusals.incrementAndGet() + " refused", "08001");
                 }
                 return super.getConnection();
             }
@@ -76,78 +94,57 @@ class Shop {
     }
 
     @Bean
-    UserDetailsService users() {
-        User.UserBuilder user = User.builder().password("{noop}" + PASSWORD);
-        return new InMemoryUserDetailsManager(
-                user.username("viewer").roles("VIEWER").build(),
-                user.username("operator").roles("OPERATOR").build(),
-                user.username("customer").roles("CUSTOMER").build());
+    PlatformTransactionManager transactionManager(DataSource dataSource) {
+        return new JdbcTransactionManager(dataSource);
     }
 
-    @Bean
-    @Profile("!spa")
-    SecurityFilterChain security(HttpSecurity http) {
-        var jobs = EndpointRequest.to("exclusiveschedules");
-        return http.authorizeHttpRequests(requests -> requests.requestMatchers(jobs.withHttpMethod(HttpMethod.GET))
-                        .hasAnyRole("VIEWER", "OPERATOR")
-                        .requestMatchers(jobs)
-                        .hasRole("OPERATOR")
-                        .anyRequest()
-                        .authenticated())
-                .formLogin(withDefaults())
-                .httpBasic(withDefaults())
-                .build();
-    }
+    /** On WebFlux, Boot's own rules apply instead: a form, CSRF protection and one user. */
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    static class Security implements HttpSessionListener {
+        private final Set<HttpSession> sessions = ConcurrentHashMap.newKeySet();
 
-    @Bean
-    @Profile("spa")
-    SecurityFilterChain securityOfSinglePageApplication(HttpSecurity http) {
-        return security(http.csrf(csrf -> csrf.spa()));
-    }
-
-    /** A job of each kind that the page tells apart. */
-    @Profile("jobs")
-    static class Jobs {
-        final Semaphore exportMayEnd = new Semaphore(0);
-        volatile boolean tenantsAreBroken = true;
-
-        @Scheduled(cron = "* * * * * *")
-        @ExclusiveSchedule(name = "heartbeat")
-        public void heartbeat() {}
-
-        @Scheduled(cron = "0 0 2 29 2 *", zone = "UTC")
-        @ExclusiveSchedule(name = HOSTILE)
-        public void hostile() {
-            throw new IllegalStateException(HOSTILE);
+        @Override
+        public void sessionCreated(HttpSessionEvent event) {
+            sessions.add(event.getSession());
         }
 
-        @Scheduled(cron = "0 0 2 29 2 *", zone = "UTC")
-        @ExclusiveSchedule(name = "sync")
-        public void sync() {
-            throw new IllegalStateException("The bank did not answer");
+        @Override
+        public void sessionDestroyed(HttpSessionEvent event) {
+            sessions.remove(event.getSession());
         }
 
-        @ExclusiveSchedule(name = "export", lockAtMostFor = "6s")
-        public void export() throws InterruptedException {
-            exportMayEnd.acquire();
-        }
-
-        @ExclusiveSchedule(name = "report-#{#tenant}")
-        public void report(String tenant) {}
-
-        @Scheduled(cron = "0 0 2 29 2 *", zone = "UTC")
-        @ExclusiveSchedule(name = "billing", forEach = "@tenants", parallelism = 4)
-        public void bill(String tenant) {
-            if (tenantsAreBroken && tenant.equals(HOSTILE)) {
-                throw new IllegalStateException("No payment method");
-            }
+        void expireLogins() {
+            sessions.forEach(HttpSession::invalidate);
         }
 
         @Bean
-        static List<String> tenants() {
-            return IntStream.range(0, 20)
-                    .mapToObj(i -> i == 0 ? HOSTILE : "tenant-" + i)
-                    .toList();
+        UserDetailsService users() {
+            User.UserBuilder user = User.builder().password("{noop}" + PASSWORD);
+            return new InMemoryUserDetailsManager(
+                    user.username("viewer").roles("VIEWER").build(),
+                    user.username("operator").roles("OPERATOR").build(),
+                    user.username("customer").roles("CUSTOMER").build());
+        }
+
+        @Bean
+        @Profile("!spa")
+        SecurityFilterChain rules(HttpSecurity http) {
+            var jobs = EndpointRequest.to("exclusiveschedules");
+            return http.authorizeHttpRequests(requests -> requests.requestMatchers(jobs.withHttpMethod(HttpMethod.GET))
+                            .hasAnyRole("VIEWER", "OPERATOR")
+                            .requestMatchers(jobs)
+                            .hasRole("OPERATOR")
+                            .anyRequest()
+                            .authenticated())
+                    .formLogin(withDefaults())
+                    .httpBasic(withDefaults())
+                    .build();
+        }
+
+        @Bean
+        @Profile("spa")
+        SecurityFilterChain rulesOfSinglePageApplication(HttpSecurity http) {
+            return rules(http.csrf(csrf -> csrf.spa()));
         }
     }
 }

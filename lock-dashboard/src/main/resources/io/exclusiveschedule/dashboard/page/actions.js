@@ -1,8 +1,9 @@
 // The writes: their buttons, the question asked before each, and the answer in words.
 
-import { byId, h, render } from "./dom.js";
+import { h } from "./dom.js";
 import { Refusal, write } from "./endpoint.js";
-import { tickOutcome } from "./health.js";
+import { tell } from "./notices.js";
+import { ask } from "./question.js";
 
 /**
  * @import {Job, Key, Lock, Target} from "./endpoint.js"
@@ -58,6 +59,7 @@ const DANGEROUS = ["stop", "release", "reset"];
 /** @type {Record<string, string>} */
 const RESULTS = {
   STARTED: "has started.",
+  QUEUED: "is queued. The job's round will run it.",
   PAUSED: "is paused.",
   RESUMED: "is resumed.",
   STOP_REQUESTED: "has been asked to stop.",
@@ -79,7 +81,7 @@ export function actionButtons(/** @type {Job} */ job, /** @type {View} */ { rout
   const target = { job: job.job, method: route.method };
   const held = job.state === "HELD";
   const cannotStart = (job.paused && "It is paused") || (held && "It is running");
-  const retriable = job.lastTick && tickOutcome(job) !== "SUCCEEDED";
+  const retriable = job.lastTick && (job.lastTick.outcome !== "SUCCEEDED" || job.attention);
   /** @type {[string, string | false][]} */
   const offers = [
     ["run", cannotStart],
@@ -91,7 +93,7 @@ export function actionButtons(/** @type {Job} */ job, /** @type {View} */ { rout
   ];
   const shown = offers.filter(
     ([action]) =>
-      job.actions?.includes(action) &&
+      job.actions.includes(action) &&
       (action !== "reset" || job.warning) &&
       !(job.names && (action === "stop" || action === "release")),
   );
@@ -108,7 +110,7 @@ export function lockButtons(job, lock, { route }) {
   return h(
     "div.actions.small",
     {},
-    "key" in lock && button("retry", target, lock.state !== "FAILED" && "It has not failed"),
+    "key" in lock && button("retry", target, lock.state !== "FAILED" && !lock.attention && "It has not failed"),
     button(lock.paused ? "resume" : "pause", target, false),
     !("key" in lock) && [
       button("stop", target, lock.state !== "HELD" && "It is not running"),
@@ -129,7 +131,7 @@ function button(action, target, whyNot, methods = []) {
       // Not "disabled", which would drop the keyboard's focus when a refresh sets it.
       "aria-disabled": whyNot && "true",
       title: whyNot,
-      onclick: () => whyNot || ask(action, target, action === "run" || action === "retry" ? methods : []),
+      onclick: () => whyNot || confirm(action, target, action === "run" || action === "retry" ? methods : []),
     },
     label,
   );
@@ -138,63 +140,35 @@ function button(action, target, whyNot, methods = []) {
 const subject = (/** @type {Target} */ { job, name, key }) => (key === undefined ? (name ?? job) : `${key} of ${job}`);
 
 /** @type {(action: string, target: Target, methods: string[]) => void} */
-function ask(action, target, methods) {
+function confirm(action, target, methods) {
   const { label, effect, risk } = ACTIONS[action];
-  const dialog = /** @type {HTMLDialogElement} */ (byId("confirm"));
+  const dangerous = DANGEROUS.includes(action);
   const choice = /** @type {HTMLSelectElement} */ (h("select", {}, ...methods.map((name) => h("option", {}, name))));
-  const confirm = () => {
-    dialog.close();
-    void perform(action, methods.length > 1 ? { ...target, method: choice.value } : target);
-  };
-  dialog.replaceChildren(
-    h("h2", { id: "confirm-title" }, `${label.split(" ")[0]} `, h("bdi", {}, subject(target)), "?"),
-    h(
-      "div",
-      { id: "confirm-text" },
+  ask({
+    label,
+    subject: subject(target),
+    dangerous,
+    text: [
       h("p", {}, effect),
-      risk && h(`p.callout.${DANGEROUS.includes(action) ? "bad" : "warn"}`, {}, risk),
+      risk && h(`p.callout.${dangerous ? "bad" : "warn"}`, {}, risk),
       methods.length > 1 && h("label", {}, "Method ", choice),
-    ),
-    h(
-      "div.actions",
-      {},
-      h("button.button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Cancel"),
-      h(`button.button.primary${DANGEROUS.includes(action) ? ".danger" : ""}`, { onclick: confirm }, label),
-    ),
-  );
-  dialog.showModal();
+    ],
+    onYes: () => perform(action, methods.length > 1 ? { ...target, method: choice.value } : target),
+  });
 }
 
 /** @type {(action: string, target: Target) => Promise<void>} */
 async function perform(action, target) {
-  const name = h("strong", {}, subject(target));
-  tell("busy", "Asking …");
+  const say = (/** @type {string} */ tone, /** @type {string} */ text) => tell(target.job, tone, subject(target), text);
+  say("busy", ": asking …");
   try {
     const { result, reason, message } = await write(action, target);
-    if (result === "SKIPPED") tell("warn", name, ` did not start. ${message ?? reason}.`);
-    else tell("good", name, ` ${RESULTS[result] ?? result}`);
+    if (result === "SKIPPED") say("warn", ` did not start. ${message ?? reason}.`);
+    else say("good", ` ${RESULTS[result] ?? result}`);
   } catch (refusal) {
     if (!(refusal instanceof Refusal)) throw refusal;
     const unknown = "The node gave no answer. It may have been done all the same, so look before you repeat it.";
-    tell("bad", refusal.message || REFUSALS[refusal.status] || unknown);
+    say("bad", `: ${refusal.message || REFUSALS[refusal.status] || unknown}`);
   }
   dispatchEvent(new Event(WRITTEN));
-}
-
-let noticeTimer = 0;
-
-/** Good news goes away by itself. Anything else stays until it is dismissed or replaced. */
-function tell(/** @type {string} */ tone, /** @type {import("./dom.js").Child[]} */ ...text) {
-  const dismiss = () => render(byId("notice"));
-  render(
-    byId("notice"),
-    h(
-      `div.notice.${tone}`,
-      {},
-      h("p", {}, ...text),
-      h("button.button", { type: "button", onclick: dismiss }, "Dismiss"),
-    ),
-  );
-  clearTimeout(noticeTimer);
-  if (tone === "good") noticeTimer = setTimeout(dismiss, 8000);
 }

@@ -8,13 +8,17 @@ const formats = new Map();
 export class Clock {
   #formats;
   #today;
+  #stopped;
 
   /**
    * @param {number} now the store's time, in milliseconds since 1970
    * @param {string} timeZone
+   * @param {boolean} stopped whether that time is an old one, so that "today" and "5 s ago" would mislead
    */
-  constructor(now, timeZone) {
+  constructor(now, timeZone, stopped = false) {
     this.now = now;
+    this.timeZone = timeZone;
+    this.#stopped = stopped;
     this.#formats = formats.get(timeZone) ?? {
       time: new Intl.DateTimeFormat("en-GB", { timeZone, timeStyle: "long" }),
       day: new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium" }),
@@ -27,12 +31,25 @@ export class Clock {
   absolute(/** @type {string | number} */ time) {
     const instant = new Date(time);
     const day = this.#formats.day.format(instant);
-    const date = day === this.#today ? "" : `${day.replace(this.#today.slice(-5), "")}, `;
+    const date = day === this.#today && !this.#stopped ? "" : `${day.replace(this.#today.slice(-5), "")}, `;
     return date + this.#formats.time.format(instant);
+  }
+
+  /** "02:00:00 UTC to 04:00:00 UTC", or one time if they are the same. */
+  span(/** @type {string} */ from, /** @type {string} */ to) {
+    return from === to ? this.absolute(from) : `${this.absolute(from)} to ${this.absolute(to)}`;
+  }
+
+  /** One of the endpoint's sentences, with its times written as all others are. Names are quoted, and stay as they are. */
+  within(/** @type {string} */ text) {
+    return text.replace(/"[^"]*"|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g, (found) =>
+      found.startsWith('"') || Number.isNaN(Date.parse(found)) ? found : this.absolute(found),
+    );
   }
 
   /** "5 min ago" or "in 3 h 10 min". */
   relative(/** @type {string} */ time) {
+    if (this.#stopped) return this.absolute(time);
     const ahead = Date.parse(time) - this.now;
     const distance = Math.abs(ahead);
     if (distance < 1000) return ahead > 0 ? "now" : "just now";

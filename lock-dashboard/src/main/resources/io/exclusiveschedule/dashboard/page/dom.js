@@ -6,7 +6,7 @@
  * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes
  */
 
-const HANDLERS = /** @type {const} */ (["onclick", "oninput", "onchange"]);
+const HANDLERS = /** @type {const} */ (["onclick", "oninput", "onchange", "onkeydown"]);
 
 /**
  * An element. Strings among its children are always text, never markup.
@@ -57,12 +57,13 @@ function updateChildren(parent, wanted) {
     shown.delete(identity);
     return { old, fresh };
   });
-  // Those that go are removed first, so that those that stay need not move. Moving an element takes its focus.
+  // Those that go are removed first, so that those that stay need not move.
   shown.forEach((gone) => gone.remove());
   let next = parent.firstChild;
   for (const { old, fresh } of pairs) {
     if (old) update(old, fresh);
-    if (old && old === next) next = next.nextSibling;
+    // Moving an element would take its focus, so the others move around the one that has it.
+    if (old && (old === next || old.contains(document.activeElement))) next = old.nextSibling;
     else parent.insertBefore(old ?? fresh, next);
   }
 }
@@ -92,8 +93,8 @@ function update(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else set(old, name, value);
   }
-  if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement && old.value !== fresh.value) {
-    old.value = fresh.value;
+  if (old instanceof HTMLInputElement && fresh.hasAttribute("value") && old.value !== old.defaultValue) {
+    old.value = old.defaultValue;
   }
   for (const handler of HANDLERS) Object.assign(old, { [handler]: fresh[handler] });
   updateChildren(old, fresh);

@@ -1,29 +1,38 @@
 // Every request that the page makes, and the shapes of the answers.
 
 /**
- * @typedef {{total: number, done: number, failed: number, skipped: number, running?: number, waiting?: number}} KeyCounts
+ * @typedef {{
+ *   total: number, done: number, failed: number, skipped: number, running?: number, waiting?: number,
+ *   paused?: number, behind?: number
+ * }} KeyCounts
  * @typedef {{type?: string, message?: string, stack?: string}} Thrown
  * @typedef {{
  *   outcome: string, node: string, startedAt: string, finishedAt?: string, durationMillis?: number, token?: number,
- *   name?: string, key?: string, tick?: string, attempt?: number, error?: Thrown, keys?: KeyCounts
+ *   name?: string, key?: string, tick?: string, attempt?: number, backfill?: boolean, reason?: string, error?: Thrown,
+ *   keys?: KeyCounts
  * }} Run
- * @typedef {{tick: string, node: string, attempt: number, abandoned: boolean, outcome?: string}} Tick
- * @typedef {{
- *   name?: string, state?: string, paused?: boolean, pausedBy?: string, pausedAt?: string, holder?: string,
- *   leaseEnd?: string, stopRequested?: boolean, notBefore?: string, lastRun?: Run, lastSuccess?: string,
- *   lastTick?: Tick, warning?: string
+ * @typedef {{done: number, total?: number, remainingMillis?: number}} Progress
+ * @typedef {{owedTicks?: number, oldestOwed?: string, latestOwed?: string}} Owed
+ * @typedef {Owed & {
+ *   health: string, attention: boolean, reason?: string, paused?: boolean, warning?: string, progress?: Progress,
+ *   failure?: {outcome: string, node: string, error?: Thrown}, waitsFor?: {job: string, tick: string}
+ * }} Standing
+ * @typedef {Standing & {
+ *   name?: string, state?: string, holder?: string, leaseEnd?: string, notBefore?: string, lastRun?: Run,
+ *   lastSuccess?: string, lastTick?: {tick: string, outcome: string}, schedules?: string[], nextRun?: string,
+ *   nextRunKind?: string
  * }} Lock
+ * @typedef {Standing & Partial<Run> & {key: string, state?: string}} Key
  * @typedef {Lock & {
- *   job: string, methods: string[], schedules: string[], storeTime?: string, error?: string, nextRun?: string,
- *   nextRunKind?: string, overdueMillis?: number, keyed?: boolean, keys?: KeyCounts, names?: Lock[],
- *   moreNames?: boolean, nextCursor?: string, actions?: string[], recent?: Run[]
+ *   job: string, methods: string[], schedules: string[], actions: string[], storeTime?: string, running?: boolean,
+ *   after?: string, everyTick?: boolean, exactlyOnce?: boolean, keyed?: boolean, keys?: KeyCounts, names?: Lock[],
+ *   nextCursor?: string, troubled?: {failed: number, paused: number, keys?: Key[], names?: Lock[]}, recent?: Run[],
+ *   historyError?: string
  * }} Job
- * @typedef {{node?: string, history: boolean, jobs: Job[]}} Jobs
- * @typedef {{runs: Run[], missedTicks?: string[], nextCursor?: string}} History
  * @typedef {{
- *   key: string, state: string, paused?: boolean, outcome?: string, attempt?: number, node?: string,
- *   startedAt?: string, finishedAt?: string, error?: Thrown, warning?: string
- * }} Key
+ *   node?: string, history: boolean, historyError?: string, counts: {total: number, attention: number}, jobs: Job[]
+ * }} Jobs
+ * @typedef {{runs: Run[], missedTicks?: string[], nextCursor?: string}} History
  * @typedef {{tick?: string, counts: KeyCounts, keys: Key[], invalid?: string[], nextCursor?: string}} Keys
  * @typedef {{job: string, name?: string, key?: string, method?: string}} Target
  * @typedef {{result: string, reason?: string, message?: string}} Result

@@ -2,30 +2,43 @@
 
 import { WRITTEN } from "./actions.js";
 import { Clock } from "./clock.js";
+import { closeQuestion } from "./question.js";
 import { byId, h, render } from "./dom.js";
 import { readSession, Refusal } from "./endpoint.js";
 import { backLink, jobPage } from "./job.js";
 import { load, needsOf } from "./load.js";
+import { showNoticeOf } from "./notices.js";
 import { overview } from "./overview.js";
 import { empty } from "./parts.js";
-import { currentRoute } from "./route.js";
-import { LOCAL_ZONE, outageBanner, statusBar } from "./status.js";
+import { arrive, leave } from "./place.js";
+import { currentRoute, followLinks, MOVED } from "./route.js";
+import { doubtOf, drawBanner, LOCAL_ZONE, REFRESH_IS_OFF, SLOW, statusBar } from "./status.js";
+
+/**
+ * @import {Route} from "./route.js"
+ * @typedef {import("./load.js").Facts & {route: Route, storeTime: number, receivedAt: number, took: number}} Known
+ */
 
 const REFRESH_MILLIS = 3000;
+const TYPING_MILLIS = 300;
 
 /** A slow store is asked less often: the page waits this many times as long as the last answer took, up to a limit. */
-const REST_FACTOR = 5;
+const REST_FACTOR = 4;
 const LONGEST_REST_MILLIS = 30_000;
 
-const LATE_MILLIS = 6000;
+/** An answer that takes longer than this is late. */
+const LATE_MILLIS = 4000;
+
+/** Answers that are not late come sooner than this, so older facts are of a view or a tab that was left. */
+const OLD_MILLIS = LATE_MILLIS * (REST_FACTOR + 1);
 
 /** @type {import("./status.js").Settings} */
 const settings = { live: true, zone: localStorage.getItem("exclusive-schedule.zone") === "UTC" ? "UTC" : LOCAL_ZONE };
 
 let route = currentRoute();
 
-/** @type {import("./load.js").Facts & {route: typeof route, storeTime: number, receivedAt: number} | undefined} */
-let shown;
+/** The last answer for each job that was opened, and for the overview. @type {Map<string | undefined, Known>} */
+const known = new Map();
 /** @type {{startedAt: number} | undefined} */
 let pending;
 /** @type {Refusal | undefined} */
@@ -33,21 +46,23 @@ let refusal;
 /** @type {boolean | undefined} */
 let writes;
 let refreshTimer = 0;
-let focusTheHeading = false;
 
 async function refresh() {
   clearTimeout(refreshTimer);
   const mine = (pending = { startedAt: performance.now() });
+  const asked = route;
   try {
-    const [facts, mayWrite] = await Promise.all([load(route), writes ?? readSession().then((all) => all.writes)]);
+    const [facts, mayWrite] = await Promise.all([load(asked), writes ?? readSession().then((all) => all.writes)]);
     if (pending !== mine) return;
     const storeTime = facts.cluster.jobs.find((job) => job.storeTime)?.storeTime;
-    shown = {
+    known.set(asked.job, {
       ...facts,
-      route,
+      route: asked,
       storeTime: storeTime ? Date.parse(storeTime) : Date.now(),
-      receivedAt: performance.now(),
-    };
+      // The wall clock, because the other one may stand still while a laptop sleeps.
+      receivedAt: Date.now(),
+      took: performance.now() - mine.startedAt,
+    });
     writes = mayWrite;
     refusal = undefined;
   } catch (failure) {
@@ -64,37 +79,50 @@ function refreshIfWatched() {
   if (settings.live && !document.hidden && !pending) void refresh();
 }
 
-function draw() {
-  const noSuchJob = refusal?.status === 404 && refusal.message;
-  const late = pending !== undefined && performance.now() - pending.startedAt > LATE_MILLIS;
-  const stale = !noSuchJob && (refusal !== undefined || late);
-  // Between answers the clock runs on. Once the facts are old it stands still, so as not to invent a late job.
-  const elapsed = shown && settings.live && !stale ? performance.now() - shown.receivedAt : 0;
-  const clock = new Clock((shown?.storeTime ?? Date.now()) + elapsed, settings.zone);
-  const asOf = shown && clock.absolute(shown.storeTime);
+/** The endpoint's words, if it does not know the job that the address names. */
+const noSuchJob = () => (refusal?.status === 404 && route.job ? refusal.message : "");
 
-  render(byId("status"), statusBar({ asOf, stale, writes, node: shown?.cluster.node }, settings, changeSettings));
-  render(byId("outage"), stale && outageBanner(refusal, asOf));
+/** Why what is on screen may not be so any more. */
+function doubtAbout(/** @type {Known | undefined} */ shown) {
+  if (noSuchJob()) return undefined;
+  if (refusal) return doubtOf(refusal);
+  if (!settings.live) return REFRESH_IS_OFF;
+  return Math.max(shown?.took ?? 0, pending ? performance.now() - pending.startedAt : 0) > LATE_MILLIS
+    ? SLOW
+    : undefined;
+}
+
+function draw() {
+  const shown = known.get(route.job);
+  const doubt = doubtAbout(shown);
+  const elapsed = shown ? Date.now() - shown.receivedAt : 0;
+  const stale = doubt !== undefined || (elapsed > OLD_MILLIS && !noSuchJob());
+  // Between answers the clock runs on. Once the facts are old it stands still, so as not to invent a late job.
+  const clock = new Clock((shown?.storeTime ?? Date.now()) + (stale ? 0 : elapsed), settings.zone, stale);
+  const last = shown && { asOf: clock.absolute(shown.storeTime), age: elapsed + shown.took };
+
+  const status = { asOf: last?.asOf, stale, writes, node: shown?.cluster.node };
+  render(byId("status"), statusBar(status, settings, changeSettings));
+  drawBanner(doubt, last);
   byId("view").classList.toggle("stale", stale);
   document.title = [route.job, "Exclusive Schedule"].filter(Boolean).join(" · ");
+  render(byId("view"), content(shown, clock));
+  if (refusal || (shown && needsOf(shown.route) === needsOf(route))) arrive();
+}
 
-  if (noSuchJob) {
-    render(
-      byId("view"),
-      backLink(),
-      h("h1", { tabindex: -1 }, route.job),
-      h("div.card", {}, empty("No such job", noSuchJob)),
-    );
-  } else if (!shown) {
-    render(byId("view"), route.job && backLink(), !stale && h("p.loading", {}, "Loading …"));
-    return;
-  } else if (shown.one) {
-    render(byId("view"), jobPage(shown.one, { route: shown.route, clock, writes: writes === true }));
-  } else {
-    render(byId("view"), overview(shown.cluster, { route, clock, writes: writes === true }));
+/** @type {(shown: Known | undefined, clock: Clock) => import("./dom.js").Child} */
+function content(shown, clock) {
+  if (noSuchJob() || !shown) {
+    return [
+      route.job && backLink(),
+      route.job && refusal && h("h1", { tabindex: -1 }, route.job),
+      noSuchJob() && h("div.card", {}, empty("No such job", noSuchJob())),
+      !refusal && h("p.loading", {}, "Loading …"),
+    ];
   }
-  if (focusTheHeading) document.querySelector("h1")?.focus({ preventScroll: true });
-  focusTheHeading = false;
+  const view = { route, clock, writes: writes === true, typed: route.find ?? route.q ?? "" };
+  // A job's filters and pages are drawn as they were when its facts were read, so that the two agree.
+  return shown.one ? jobPage(shown.one, { ...view, route: shown.route }) : overview(shown.cluster, view);
 }
 
 function changeSettings(/** @type {Partial<typeof settings>} */ change) {
@@ -104,26 +132,35 @@ function changeSettings(/** @type {Partial<typeof settings>} */ change) {
   draw();
 }
 
-addEventListener("hashchange", () => {
+addEventListener(MOVED, (event) => {
   const before = route;
   route = currentRoute();
+  leave(before, route, /** @type {CustomEvent} */ (event).detail);
   if (route.job !== before.job) {
-    shown = refusal = undefined;
-    focusTheHeading = true;
+    closeQuestion();
+    showNoticeOf(route.job);
+    if (refusal?.status === 404) refusal = undefined;
   }
-  if (route.page !== before.page) scrollTo(0, 0);
-  if (needsOf(route) !== needsOf(before)) void refresh();
+  if (needsOf(route) !== needsOf(before)) {
+    pending = undefined;
+    clearTimeout(refreshTimer);
+    refreshTimer = setTimeout(refresh, route.find === before.find ? 0 : TYPING_MILLIS);
+  }
   draw();
 });
 
 addEventListener("keydown", (event) => {
   const search = document.getElementById("search");
-  if (event.key === "/" && search && event.target !== search && !event.ctrlKey && !event.metaKey) {
+  const typing = event.target instanceof Element && event.target.closest("#search, dialog");
+  if (event.key === "/" && search && !typing && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     search.focus();
   }
 });
 
+history.scrollRestoration = "manual";
+followLinks();
+showNoticeOf(route.job);
 addEventListener(WRITTEN, refresh);
 document.addEventListener("visibilitychange", refreshIfWatched);
 setInterval(() => document.hidden || draw(), 1000);

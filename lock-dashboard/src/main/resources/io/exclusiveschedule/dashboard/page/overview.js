@@ -1,17 +1,16 @@
 // All jobs, with those in trouble first.
 
 import { h } from "./dom.js";
-import { healthOf, isRunning, lastEnded, needsAttention, wholeRuns } from "./health.js";
-import { badge, caption, detail, empty, filters, nextRun, nothing, outcomeOf, pager, table, took } from "./parts.js";
-import { linkTo, replaceRoute } from "./route.js";
+import { caption, detail, empty, filters, pager, searchBox, table, wholeRuns } from "./parts.js";
+import { linkTo } from "./route.js";
+import { isNamed, matches } from "./search.js";
+import { badge, explanation, lastRun, nextRun, tags, toneOf } from "./standing.js";
 import { count, number, outcome, schedule, UNSUCCESSFUL } from "./words.js";
 
 /**
  * @import {Clock} from "./clock.js"
  * @import {Job, Jobs} from "./endpoint.js"
- * @import {Health} from "./health.js"
- * @import {View} from "./parts.js"
- * @typedef {{job: Job, health: Health}} Entry
+ * @import {Row, View} from "./parts.js"
  */
 
 export const STRIP_LENGTH = 20;
@@ -21,33 +20,36 @@ const PAGE_SIZE = 100;
 /** Running is not among them, so that rows stay put as runs come and go. */
 const URGENCY = ["paused", "warn", "bad"];
 
-/** @type {{id?: string, label: string, tone?: Health["tone"], holds: (entry: Entry) => boolean}[]} */
+/** @type {{id?: string, label: string, tone?: import("./words.js").Tone, holds: (job: Job) => unknown}[]} */
 const FILTERS = [
   { label: "All", holds: () => true },
-  { id: "trouble", label: "Need attention", tone: "bad", holds: ({ health }) => needsAttention(health) },
-  { id: "running", label: "Running", tone: "busy", holds: ({ job }) => isRunning(job) },
-  { id: "paused", label: "Paused", tone: "paused", holds: ({ job }) => job.paused === true },
+  { id: "trouble", label: "Need attention", tone: "bad", holds: (job) => job.attention },
+  { id: "running", label: "Running", tone: "busy", holds: (job) => job.running },
+  { id: "paused", label: "Paused", tone: "paused", holds: (job) => job.paused || job.troubled?.paused },
 ];
 
 /** @type {(cluster: Jobs, view: View) => import("./dom.js").Child} */
-export function overview(cluster, { route, clock }) {
+export function overview(cluster, { route, clock, typed }) {
   if (cluster.jobs.length === 0) {
     const advice = "Put @ExclusiveSchedule on a method of a Spring bean, beside its @Scheduled, and it appears here.";
     return [h("h1", { tabindex: -1 }, "No jobs yet"), h("div.card", {}, empty("This node declares no jobs", advice))];
   }
-  const urgency = (/** @type {Entry} */ { health }) => URGENCY.indexOf(health.tone);
-  const all = cluster.jobs
-    .map((job) => ({ job, health: healthOf(job, clock) }))
-    .sort((a, b) => urgency(b) - urgency(a));
-  const found = all.filter(({ job }) => matches(job, route.q ?? ""));
+  const rank = (/** @type {Job} */ job) => (isNamed(job, typed) ? URGENCY.length : URGENCY.indexOf(toneOf(job)));
+  const found = cluster.jobs.filter((job) => matches(job, typed)).sort((a, b) => rank(b) - rank(a));
   const filter = FILTERS.find(({ id }) => id === route.show) ?? FILTERS[0];
   const listed = found.filter(filter.holds);
   const pages = Math.ceil(listed.length / PAGE_SIZE);
   const page = Math.max(1, Math.min(pages, parseInt(route.page ?? "") || 1));
   const shown = listed.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  const openTheOne = () => {
+    const first = /** @type {HTMLElement | null} */ (document.querySelector(".jobs .name"));
+    if (shown.length === 1 || shown.some((job) => isNamed(job, typed))) first?.click();
+  };
+  const withStrips = cluster.history && cluster.jobs.some((job) => !job.historyError);
 
   return [
-    headline(all),
+    headline(cluster.counts),
+    cluster.historyError && h("p.callout.warn", {}, cluster.historyError),
     h(
       "div.toolbar",
       {},
@@ -61,27 +63,17 @@ export function overview(cluster, { route, clock }) {
           amount: found.filter(choice.holds).length,
         })),
       ),
-      h("input", {
-        id: "search",
-        type: "search",
-        value: route.q ?? "",
-        placeholder: "Search jobs  ( / )",
-        "aria-label": "Search jobs by name, method or schedule",
-        "aria-keyshortcuts": "/",
-        autocomplete: "off",
-        spellcheck: "false",
-        oninput: (event) => replaceRoute({ q: event.target.value, show: route.show }),
-      }),
+      searchBox("Search jobs", typed, (q) => ({ q, show: route.show }), openTheOne),
     ),
     h(
       "section.card",
-      { "aria-label": "Jobs" },
+      { "aria-label": "Jobs", tabindex: -1 },
       shown.length === 0
-        ? empty("No job matches", h("a", { href: "#" }, "Show all jobs"))
+        ? empty("No job matches", h("a", { href: linkTo({}) }, "Show all jobs"))
         : table(
             "jobs",
-            ["Job", "State", "Last result", "Next run", ...(cluster.history ? ["Recent runs"] : [])],
-            shown.map((entry) => row(entry, cluster, clock)),
+            ["Job", "State", "Last run", "Next run", withStrips && "Recent runs"],
+            shown.map((job) => row(job, cluster, clock)),
           ),
       pager(
         [
@@ -91,58 +83,46 @@ export function overview(cluster, { route, clock }) {
         `Page ${page} of ${pages}`,
       ),
     ),
+    typed && searchFurther(cluster.jobs, typed),
   ];
 }
 
-/** @type {(job: Job, search: string) => boolean} */
-function matches(job, search) {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return words.every((word) =>
-    [job.job, ...job.methods, ...job.schedules.map(schedule)].some((text) => text.toLowerCase().includes(word)),
-  );
+/** The overview knows only some of a job's keys and names. @type {(jobs: Job[], find: string) => Node | false} */
+function searchFurther(jobs, find) {
+  const links = jobs
+    .filter((job) => job.keyed || job.names)
+    .map(({ job, keyed }) => h("a", { href: linkTo({ job, find, keys: keyed ? "all" : undefined }) }, job));
+  return links.length > 0 && h("p.further", {}, "Search all the keys or names of:", links);
 }
 
-function headline(/** @type {Entry[]} */ all) {
-  const troubled = all.filter(({ health }) => needsAttention(health)).length;
+function headline(/** @type {Jobs["counts"]} */ { total, attention }) {
   const text =
-    troubled === 0
+    attention === 0
       ? "No job needs attention"
-      : `${number(troubled)} of ${count(all.length, "job")} ${troubled === 1 ? "needs" : "need"} attention`;
-  return h(`h1.headline.${troubled === 0 ? "good" : "bad"}`, { tabindex: -1 }, text);
+      : `${number(attention)} of ${count(total, "job")} ${attention === 1 ? "needs" : "need"} attention`;
+  return h(`h1.headline.${attention === 0 ? "good" : "bad"}`, { tabindex: -1 }, text);
 }
 
-/** @type {(entry: Entry, cluster: Jobs, clock: Clock) => Parameters<typeof table>[2][0]} */
-function row({ job, health }, cluster, clock) {
+/** @type {(job: Job, cluster: Jobs, clock: Clock) => Row} */
+function row(job, cluster, clock) {
   const namesake = cluster.jobs.some((other) => other !== job && other.job === job.job);
   const link = linkTo({ job: job.job, method: namesake ? job.methods[0] : undefined });
-  const kind = job.keyed
-    ? "keys"
-    : job.names && count(job.names.length, "name").replace(" ", job.moreNames ? "+ " : " ");
   return {
     key: link,
-    tone: health.tone,
+    tone: toneOf(job),
     cells: [
       [
         h("a.name", { href: link }, job.job),
-        kind && h("span.tag", {}, kind),
+        ...tags(job).flatMap((tag) => [" ", tag]),
         detail(job.schedules.map(schedule).join("; ") || "No schedule"),
       ],
-      [badge(health), job.holder && detail(health.tone === "busy" ? "on " : "running on ", job.holder)],
-      lastResult(job, clock),
+      badge(job),
+      lastRun(job, clock),
       nextRun(job, clock),
-      ...(cluster.history ? [strip(job, clock)] : []),
+      job.historyError ? detail("The history cannot be read") : strip(job, clock),
     ],
-    below: health.reason && h(`p.reason.${health.tone}`, {}, health.reason),
+    below: explanation(job, clock, job.recent),
   };
-}
-
-/** @type {(job: Job, clock: Clock) => import("./dom.js").Child} */
-function lastResult(job, clock) {
-  const last = lastEnded(job);
-  if (!last) return nothing();
-  const length = took(last, clock);
-  const when = h("time", { datetime: last.startedAt, title: caption(last, clock) }, clock.relative(last.startedAt));
-  return [outcomeOf(last.outcome), detail(when, length && ` · took ${length}`)];
 }
 
 /** Oldest on the left. A run that did not succeed is taller, so colour is not the only sign. */

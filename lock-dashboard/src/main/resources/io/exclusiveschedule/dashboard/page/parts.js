@@ -1,24 +1,21 @@
 // Small pieces that several views share.
 
 import { h } from "./dom.js";
-import { summary } from "./health.js";
-import { linkTo } from "./route.js";
-import { duration, number, outcome } from "./words.js";
+import { linkTo, replaceRoute } from "./route.js";
+import { duration, number, outcome, summary } from "./words.js";
 
 /**
  * @import {Child} from "./dom.js"
  * @import {Clock} from "./clock.js"
- * @import {Job, Run, Thrown} from "./endpoint.js"
+ * @import {Run, Thrown} from "./endpoint.js"
  * @import {Route} from "./route.js"
  * @import {Tone} from "./words.js"
- * @typedef {{route: Route, clock: Clock, writes: boolean}} View
+ * @typedef {{route: Route, clock: Clock, writes: boolean, typed: string}} View `typed` is the text in the search box
+ * @typedef {{key: string, tone?: Tone, cells: Child[], below?: Child[]}} Row `below` spans all columns
  */
 
-/** @type {Record<string, string>} */
-const NEXT_KINDS = { RETRY: "Retry", RERUN: "Rerun", CATCH_UP: "Catch-up" };
-
-export const badge = (/** @type {{label: string, tone: Tone}} */ { label, tone }) =>
-  h(`span.badge.sign.${tone}`, {}, label);
+/** Runs without those of single keys. */
+export const wholeRuns = (/** @type {Run[]} */ runs = []) => runs.filter((run) => run.key === undefined);
 
 export function outcomeOf(/** @type {string} */ name) {
   const { label, tone } = outcome(name);
@@ -30,10 +27,10 @@ export const detail = (/** @type {Child[]} */ ...text) => h("span.detail", {}, .
 export const nothing = (text = "–") => h("span.muted", {}, text);
 
 /** @type {(time: string, clock: Clock) => Node[]} */
-export const moment = (time, clock) => [
-  h("time", { datetime: time }, clock.relative(time)),
-  detail(clock.absolute(time)),
-];
+export function moment(time, clock) {
+  const [relative, absolute] = [clock.relative(time), clock.absolute(time)];
+  return [h("time", { datetime: time }, relative), ...(relative === absolute ? [] : [detail(absolute)])];
+}
 
 /** @type {(run: Parameters<Clock["lengthOf"]>[0], clock: Clock) => string | undefined} */
 export function took(run, clock) {
@@ -47,16 +44,6 @@ export const caption = (run, clock) =>
     .filter(Boolean)
     .join(" · ");
 
-/** @type {(job: Job, clock: Clock) => Child} */
-export function nextRun(job, clock) {
-  if (job.paused) return nothing("When resumed");
-  if (!job.nextRun) return nothing(job.schedules.length === 0 ? "When called" : undefined);
-  if (job.holder && job.schedules.every((text) => text.startsWith("fixedDelay"))) return nothing("After this run");
-  const when = Date.parse(job.nextRun) > clock.now ? clock.relative(job.nextRun) : "due now";
-  const kind = NEXT_KINDS[job.nextRunKind ?? ""];
-  return [h("time", { datetime: job.nextRun }, kind ? `${kind} ${when}` : when), detail(clock.absolute(job.nextRun))];
-}
-
 /** An exception in one line, which opens to its stack where there is one. */
 export function thrown(/** @type {Thrown} */ error) {
   if (!error.stack) return h("p.thrown", {}, summary(error));
@@ -68,7 +55,12 @@ export const empty = (title, advice) => h("div.empty", {}, h("strong", {}, title
 
 /** @type {(title: string, tools: Child, ...content: Child[]) => Node} */
 export const card = (title, tools, ...content) =>
-  h("section.card", { "data-key": title, "aria-label": title }, h("header", {}, h("h2", {}, title), tools), ...content);
+  h(
+    "section.card",
+    { "data-key": title, "aria-label": title, tabindex: -1 },
+    h("header", {}, h("h2", {}, title), tools),
+    ...content,
+  );
 
 /** @type {(label: string, choices: {label: string, to: Route, chosen: boolean, amount?: number, tone?: Tone}[]) => Node} */
 export const filters = (label, choices) =>
@@ -85,6 +77,21 @@ export const filters = (label, choices) =>
     ),
   );
 
+/** @type {(label: string, text: string, routeFor: (text: string) => Route, onEnter?: () => void) => Node} */
+export const searchBox = (label, text, routeFor, onEnter) =>
+  h("input", {
+    id: "search",
+    type: "search",
+    value: text,
+    placeholder: `${label}  ( / )`,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput: (event) => replaceRoute(routeFor(event.target.value)),
+    onkeydown: (event) => void (event.key === "Enter" && !event.isComposing && onEnter?.()),
+  });
+
 /** Links to other pages of a list. @param {[string, Route | false][]} links */
 export function pager(links, position = "") {
   if (links.every(([, to]) => !to)) return undefined;
@@ -96,24 +103,32 @@ export function pager(links, position = "") {
   );
 }
 
+/** That of a job's keys or names. @type {(route: Route, next: string | undefined) => Node | undefined} */
+export const locksPager = (route, next) =>
+  pager([
+    ["First", route.locksFrom !== undefined && { ...route, locksFrom: undefined }],
+    ["Next", next !== undefined && { ...route, locksFrom: next }],
+  ]);
+
 /**
  * A table that turns into stacked blocks on a narrow screen.
  *
  * @param {string} kind its class
- * @param {string[]} columns
- * @param {{key: string, tone?: Tone, cells: Child[], below?: Child}[]} rows `below` spans all columns
+ * @param {(string | false | undefined)[]} columns one without a name is left out, with its cells
+ * @param {Row[]} rows
  */
 export function table(kind, columns, rows) {
+  const headings = columns.map((column) => column && h("th", { scope: "col", "data-label": column }, column));
   return h(
     `table.${kind}`,
     {},
-    h("thead", {}, h("tr", {}, ...columns.map((column) => h("th", { scope: "col", "data-label": column }, column)))),
+    h("thead", {}, h("tr", {}, headings)),
     rows.map(({ key, tone, cells, below }) =>
       h(
         "tbody",
         { "data-key": key, "data-tone": tone },
-        cells.length > 0 && h("tr", {}, ...cells.map((cell, i) => h("td", { "data-label": columns[i] }, cell))),
-        below && h("tr.below", {}, h("td", { colspan: columns.length }, below)),
+        cells.length > 0 && h("tr", {}, ...columns.map((name, i) => name && h("td", { "data-label": name }, cells[i]))),
+        below?.some(Boolean) && h("tr.below", {}, h("td", { colspan: columns.filter(Boolean).length }, ...below)),
       ),
     ),
   );

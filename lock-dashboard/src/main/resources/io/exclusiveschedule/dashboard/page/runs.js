@@ -9,8 +9,7 @@ import { count, number, outcome, UNSUCCESSFUL } from "./words.js";
 /**
  * @import {Clock} from "./clock.js"
  * @import {History, Run} from "./endpoint.js"
- * @import {View} from "./parts.js"
- * @typedef {Parameters<typeof table>[2][0]} Row
+ * @import {Row, View} from "./parts.js"
  */
 
 const FILTERS = [
@@ -32,7 +31,7 @@ export function runsCards(history, { route, clock }) {
     chosen: outcomes === route.outcome,
   }));
   const whichRuns = filters("Which runs", choices);
-  if (history.runs.length === 0) {
+  if (history.runs.length === 0 && !history.missedTicks?.length) {
     const none = route.outcome
       ? empty("No such runs on record", "Choose All to see the others.")
       : empty("No runs on record", "A run appears here within seconds of its start. Older ones are pruned.");
@@ -48,7 +47,7 @@ export function runsCards(history, { route, clock }) {
       whichRuns,
       table(
         "runs",
-        ["Result", ...(subject ? [subject] : []), "Started", "Took", "Tick", "Attempt", "Node"],
+        ["Result", subject, "Started", "Took", "Tick", "Attempt", "Node"],
         withGaps(history, clock, (run) => row(run, clock, subject)),
       ),
       pager([
@@ -72,7 +71,7 @@ function withGaps({ runs, missedTicks = [] }, clock, rowOf) {
       ticks.length === 1
         ? `The tick of ${first} has no run`
         : `${count(ticks.length, "tick")} have no run, from ${first} to ${last}`;
-    return [{ key: `gap ${ticks[0]}`, cells: [], below: h("p.gap", {}, text) }];
+    return [{ key: `gap ${ticks[0]}`, cells: [], below: [h("p.gap", {}, text)] }];
   };
   return [...runs.flatMap((run) => [...gapAfter(Date.parse(run.startedAt)), rowOf(run)]), ...gapAfter(-Infinity)];
 }
@@ -90,13 +89,14 @@ function row(run, clock, column) {
     tone: outcome(run.outcome).tone,
     cells: [
       outcomeOf(run.outcome),
-      ...(column ? [subject] : []),
+      subject,
       h("time", { datetime: run.startedAt }, clock.absolute(run.startedAt)),
       took(run, clock) ?? nothing(),
       run.tick ? clock.absolute(run.tick) : nothing("Direct run"),
-      run.tick && run.attempt ? String(run.attempt) : nothing(),
+      run.backfill ? "Backfill" : run.tick && run.attempt ? String(run.attempt) : nothing(),
       run.node,
     ],
-    below: run.error && thrown(run.error),
+    // A run that was cut short throws only because it was interrupted, so the reason comes first.
+    below: [run.reason && h(`p.reason.${outcome(run.outcome).tone}`, {}, run.reason), run.error && thrown(run.error)],
   };
 }

@@ -1,13 +1,21 @@
 // Says how far the page can be trusted: whether it is current, and if not, why and since when.
 
-import { h } from "./dom.js";
+import { byId, h, render } from "./dom.js";
+import { duration } from "./words.js";
 
 /**
  * @import {Refusal} from "./endpoint.js"
  * @typedef {{live: boolean, zone: string}} Settings
+ * @typedef {{title: string, advice?: string, cause?: string, tone: string, signIn?: boolean}} Doubt
  */
 
 export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** @type {Doubt} */
+export const REFRESH_IS_OFF = { title: "Refresh is off", tone: "idle" };
+
+/** @type {Doubt} */
+export const SLOW = { title: "Answers are late", advice: "The node or its store is slow.", tone: "warn" };
 
 /**
  * @param {{asOf?: string, stale: boolean, node?: string, writes?: boolean}} state
@@ -19,11 +27,7 @@ export function statusBar({ asOf, stale, node, writes }, settings, change) {
   return [
     writes === false && h("span.tag", { "data-key": "access", title: readOnly }, "Read-only"),
     asOf &&
-      h(
-        `span.pulse.${stale ? "bad" : settings.live ? "good" : "idle"}`,
-        { title: `The store's time, read through ${node}` },
-        `${stale ? "Stale since" : "As of"} ${asOf}`,
-      ),
+      h(`span.pulse.${stale ? "idle" : "good"}`, { title: `The store's time, read through ${node}` }, `As of ${asOf}`),
     h(
       "label",
       {},
@@ -46,37 +50,39 @@ export function statusBar({ asOf, stale, node, writes }, settings, change) {
 }
 
 /**
- * It has nothing in it that changes while the outage lasts, as a screen reader would announce each change.
+ * Only the title is in the alert, as a screen reader announces each change there. The advice scrolls away with the
+ * page, to leave room on a phone.
  *
- * @param {Refusal | undefined} refusal undefined while an answer is merely late
- * @param {string | undefined} asOf the time of what is still on screen
+ * @param {Doubt | undefined} doubt
+ * @param {{asOf: string, age: number} | undefined} known what is still on screen
  */
-export function outageBanner(refusal, asOf) {
-  const [title, advice] = explain(refusal);
-  return h(
-    "div.outage.bad",
-    {},
-    h(
-      "div",
-      {},
-      h("strong", {}, title),
-      h("p", {}, advice, asOf && ` What you see is from ${asOf}, and may be out of date.`),
-      refusal?.message && h("p.detail", {}, refusal.message),
-    ),
+export function drawBanner(doubt, known) {
+  byId("banner").className = doubt ? `outage ${doubt.tone}` : "";
+  render(byId("outage"), doubt?.title);
+  render(byId("since"), doubt && known && `Last known: ${known.asOf}, ${duration(Math.max(1000, known.age), 1)} ago`);
+  render(
+    byId("advice"),
+    doubt?.advice && h("p", {}, doubt.advice),
+    doubt?.cause && h("p.detail", {}, doubt.cause),
+    doubt?.signIn && h("button.button", { type: "button", onclick: () => location.reload() }, "Sign in"),
   );
 }
 
-function explain(/** @type {Refusal | undefined} */ refusal) {
-  if (!refusal) return ["The answer is late", "The node or its store is slow."];
-  if (refusal.status === 401) return ["You are signed out", "Reload the page to sign in."];
-  if (refusal.status === 403) return ["You may not see the jobs", "Ask for access to the exclusiveschedules endpoint."];
-  if (refusal.status === 503 && refusal.message) {
-    return [
+/** @type {(refusal: Refusal) => Doubt} */
+export function doubtOf({ status, message }) {
+  /** @type {(title: string, advice?: string) => Doubt} */
+  const doubt = (title, advice) => ({ title, advice, cause: message, tone: "bad", signIn: status === 401 });
+  if (status === 401) return doubt("You are signed out");
+  if (status === 403) return doubt("You may not see the jobs", "Ask for access to the exclusiveschedules endpoint.");
+  if (status === 503 && message) {
+    return doubt(
       "The lock store is down",
       "No run can start through this node until it is back. Jobs then resume by themselves.",
-    ];
+    );
   }
-  if (refusal.message) return ["The endpoint refused the request", ""];
-  const what = refusal.status === 0 ? "The node does not answer" : `The node answers with status ${refusal.status}`;
-  return [what, "Jobs may well be running on other nodes, and each of them serves this page too."];
+  if (message) return doubt("The endpoint refused the request");
+  return doubt(
+    status === 0 ? "The node does not answer" : `The node answers with status ${status}`,
+    "Jobs may well be running on other nodes, and each of them serves this page too.",
+  );
 }

@@ -1,8 +1,7 @@
 // A job's runs drawn on one time axis: a lane for each node, one for ticks without a run, and one for durations.
 
 import { h } from "./dom.js";
-import { wholeRuns } from "./health.js";
-import { caption, card, detail } from "./parts.js";
+import { caption, card, detail, wholeRuns } from "./parts.js";
 import { count, duration, outcome } from "./words.js";
 
 /**
@@ -18,7 +17,7 @@ const MOST_LANES = 8;
 const MOST_MISSED_TICKS = 200;
 
 /** The key of a run's row in the list. */
-export const runId = (/** @type {Run} */ run) => JSON.stringify([run.token, run.name, run.key]);
+export const runId = (/** @type {Run} */ run) => JSON.stringify([run.token, run.name, run.key, run.tick]);
 
 /** @type {(history: History, clock: Clock, untilNow: boolean) => Node} */
 export function timeline({ runs, missedTicks = [] }, clock, untilNow) {

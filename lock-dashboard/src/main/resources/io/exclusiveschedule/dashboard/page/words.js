@@ -1,4 +1,4 @@
-// Numbers, durations, schedules and outcomes in plain words.
+// Numbers, durations, schedules, outcomes and healths in plain words.
 
 /** @typedef {"good" | "bad" | "warn" | "busy" | "paused" | "idle"} Tone */
 
@@ -18,13 +18,44 @@ const OUTCOMES = {
   SKIPPED: ["Skipped", "paused"],
 };
 
+/** @type {Record<string, [string, Tone]>} */
+const HEALTHS = {
+  UNKNOWN: ["Unknown", "bad"],
+  BLOCKED: ["Blocked", "bad"],
+  PAUSED: ["Paused", "paused"],
+  STOPPING: ["Stopping", "busy"],
+  OVERRUNNING: ["Overrunning", "warn"],
+  STOPPED: ["Stopped", "warn"],
+  LOST: ["Lost", "bad"],
+  RETRYING: ["Retrying", "warn"],
+  FAILING: ["Failing", "bad"],
+  BEHIND: ["Behind", "warn"],
+  PARTLY_PAUSED: ["Partly paused", "warn"],
+  OVERDUE: ["Overdue", "bad"],
+  RUNNING: ["Running", "busy"],
+  WAITING: ["Waiting", "idle"],
+  NOT_RUN: ["Not run yet", "idle"],
+  HEALTHY: ["Healthy", "good"],
+};
+
+/** A node of a later release may send one that is not listed, which is shown as it came. */
+export function health(/** @type {string} */ name) {
+  const [label, tone] = HEALTHS[name] ?? [name, "idle"];
+  return { label, tone };
+}
+
 /** The outcomes of runs that began and did not succeed. */
 export const UNSUCCESSFUL = Object.keys(OUTCOMES).filter((name) => ["bad", "warn"].includes(OUTCOMES[name][1]));
 
 /** A run's outcome, or a key's state. */
 export function outcome(/** @type {string} */ name) {
-  const [label, tone] = OUTCOMES[name] ?? [name, "idle"];
+  const [label, tone] = OUTCOMES[name] ?? HEALTHS[name] ?? [name, "idle"];
   return { label, tone };
+}
+
+/** "IllegalStateException: no such tenant" */
+export function summary(/** @type {import("./endpoint.js").Thrown} */ error) {
+  return [error.type?.replace(/.*\./, ""), error.message].filter(Boolean).join(": ");
 }
 
 const NUMBER = new Intl.NumberFormat("en");
@@ -56,8 +87,12 @@ export function duration(/** @type {number} */ millis, units = 2) {
     .join(" ");
 }
 
+/** Java writes the offset of UTC as "Z". */
+export const withZoneNamed = (/** @type {string} */ text) => text.replace(/\(Z\)$/, "(UTC)");
+
 /** The endpoint's "cron 0 0 2 * * * (UTC)" as "Daily at 02:00 UTC". What has no short reading stays as it is. */
-export function schedule(/** @type {string} */ text) {
+export function schedule(/** @type {string} */ written) {
+  const text = withZoneNamed(written);
   const interval = /^fixed(Rate|Delay) PT(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?$/.exec(text);
   if (interval) {
     const [hours, minutes, seconds] = interval.slice(2).map((part) => Number(part ?? 0));
@@ -65,7 +100,7 @@ export function schedule(/** @type {string} */ text) {
     return interval[1] === "Rate" ? `Every ${length}` : `${length} after each run`;
   }
   const [, expression, zone] = /^cron (.*?)(?: \((.+)\))?$/.exec(text) ?? [];
-  if (!expression) return text;
+  if (!expression) return text.replace(/^after /, "After ");
   const fields = expression.replaceAll("?", "*").trim().split(/\s+/);
   return repeating(fields) ?? atTimeOfDay(fields, zone ?? "node time") ?? text;
 }

@@ -1,0 +1,50 @@
+// Where the reader is on the page: puts the focus and the scroll where they belong after a change of view.
+
+import { linkTo } from "./route.js";
+
+/** @import {Route} from "./route.js" */
+
+/** The overview as the reader left it. @type {{route: Route, scroll: number, link?: string}} */
+let left = { route: {}, scroll: 0 };
+
+/** @type {(() => void) | undefined} */
+let onArrival;
+
+/** With its search, filter and page. */
+export const lastOverview = () => left.route;
+
+/**
+ * To be called while the old view is still on screen.
+ *
+ * @type {(from: Route, to: Route, followed: Element | null) => void}
+ */
+export function leave(from, to, followed) {
+  const list = followed?.closest(".pager")?.closest(".card");
+  if (!from.job && to.job) left = { route: from, scroll: scrollY, link: linkTo(to) };
+  if (list instanceof HTMLElement) onArrival = () => startOf(list);
+  else if (from.job === to.job) onArrival = undefined;
+  else onArrival = linkTo(to) === linkTo(left.route) && left.link ? whereItWasLeft : heading;
+}
+
+/** To be called whenever the view that the address asks for has been drawn. */
+export function arrive() {
+  onArrival?.();
+  onArrival = undefined;
+}
+
+function heading() {
+  scrollTo(0, 0);
+  document.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+function startOf(/** @type {HTMLElement} */ list) {
+  list.focus({ preventScroll: true });
+  list.scrollIntoView();
+}
+
+function whereItWasLeft() {
+  const link = [...document.querySelectorAll("a")].find((one) => one.getAttribute("href") === left.link);
+  scrollTo(0, left.scroll);
+  // This scrolls only if the row has moved out of sight since.
+  (link ?? document.querySelector("h1"))?.focus();
+}
