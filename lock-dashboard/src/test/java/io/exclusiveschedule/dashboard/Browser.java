@@ -120,7 +120,7 @@ final class Browser implements AutoCloseable {
     }
 
     void patiently(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofSeconds(45))
+        await().atMost(Duration.ofSeconds(Long.getLong("patience", 45)))
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
@@ -157,6 +157,15 @@ final class Browser implements AutoCloseable {
     /** Waits until the selector finds these texts and no others. */
     void seesOnly(String selector, String... texts) {
         eventually(() -> assertThat(texts(selector)).as(selector).containsExactly(texts));
+    }
+
+    /** Sets a field at once, since the keys for a date depend on the browser's language. */
+    void fill(String field, String value) {
+        script(
+                "const field = document.getElementsByName(arguments[0])[0]; field.value = arguments[1];"
+                        + "field.dispatchEvent(new Event('input', {bubbles: true}))",
+                field,
+                value);
     }
 
     double measure(String expression) {

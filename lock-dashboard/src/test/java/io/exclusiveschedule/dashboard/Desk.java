@@ -75,9 +75,13 @@ final class Desk implements AutoCloseable {
                 .contains("STARTED");
     }
 
+    ExclusiveScheduler scheduler() {
+        return shop.getBean(ExclusiveScheduler.class);
+    }
+
     /** A job for the length of one test. */
     JobHandle schedule(String name, String cron, Runnable task) {
-        return keep(shop.getBean(ExclusiveScheduler.class).schedule(LockSpec.named(name), new CronTrigger(cron), task));
+        return keep(scheduler().schedule(LockSpec.named(name), new CronTrigger(cron), task));
     }
 
     JobHandle schedule(String name) {

@@ -154,7 +154,7 @@ class HealthTest extends BrowserTest {
     @Test
     void aHistoryThatCannotBeReadIsSaidToBeSoAndChangesNoHealth() {
         JdbcTemplate jdbc = new JdbcTemplate(desk.shop.getBean(DataSource.class));
-        jdbc.execute("ALTER TABLE exclusive_schedule_lock_history RENAME TO hidden");
+        jdbc.execute("ALTER TABLE exclusive_history RENAME TO hidden");
         try {
             browser.open(desk.page);
             browser.sees(".callout", "The history cannot be read");
@@ -164,7 +164,7 @@ class HealthTest extends BrowserTest {
             browser.click(".jobs .name", "sync");
             browser.sees(".empty", "The history cannot be read");
         } finally {
-            jdbc.execute("ALTER TABLE hidden RENAME TO exclusive_schedule_lock_history");
+            jdbc.execute("ALTER TABLE hidden RENAME TO exclusive_history");
         }
     }
 

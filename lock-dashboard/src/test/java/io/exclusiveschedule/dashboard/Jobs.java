@@ -33,7 +33,7 @@ class Jobs {
         throw new IllegalStateException(HOSTILE);
     }
 
-    @Scheduled(cron = LEAP_DAY, zone = "Z")
+    @Scheduled(cron = LEAP_DAY, zone = "UTC")
     @ExclusiveSchedule(name = "sync")
     public void sync() {
         throw new IllegalStateException("The bank did not answer");

@@ -10,7 +10,7 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.spring.ExclusiveScheduler;
 import io.exclusiveschedule.spring.JobHandle;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,8 @@ class LegibilityTest extends BrowserTest {
 
     @Test
     void timesShowTheirZoneWhichCanBeUtc() {
-        desk.openJob("sync");
+        desk.keep(desk.scheduler().schedule(LockSpec.named("zoned"), new CronTrigger(Jobs.LEAP_DAY, ZoneOffset.UTC), () -> {}));
+        desk.openJob("zoned");
         browser.sees(".facts", "07:30:00 GMT+5:30", "29 2 * (UTC)");
 
         browser.click("#status option", "UTC");

@@ -44,7 +44,7 @@ import org.springframework.security.web.SecurityFilterChain;
 @EnableAutoConfiguration
 @EnableScheduling
 @EnableTransactionManagement
-@Import({Shop.Security.class, Jobs.class})
+@Import({Shop.Security.class, Jobs.class, Pipeline.class})
 class Shop {
     static final String EXPOSED = "management.endpoints.web.exposure.include=exclusiveschedules";
     static final String WRITES_ON = "management.endpoint.exclusiveschedules.access=unrestricted";

@@ -15,9 +15,11 @@ function faults() {
   };
   const behind = (one) => (one ? [...behind(one.parentElement), getComputedStyle(one).backgroundColor] : []);
   const hasText = (one) => [...one.childNodes].some((child) => child.nodeValue?.trim());
-  return [...document.querySelectorAll("body :not([aria-disabled], option, noscript)")].filter(hasText).flatMap((one) => {
-    const both = [luminance(behind(one)), luminance([getComputedStyle(one).color])];
-    const ratio = (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
-    return ratio < 4.5 ? [`${ratio.toFixed(2)}: ${one.outerHTML.slice(0, 200)}`] : [];
-  });
+  return [...document.querySelectorAll("body :not([aria-disabled], option, noscript)")]
+    .filter(hasText)
+    .flatMap((one) => {
+      const both = [luminance(behind(one)), luminance([getComputedStyle(one).color])];
+      const ratio = (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
+      return ratio < 4.5 ? [`${ratio.toFixed(2)}: ${one.outerHTML.slice(0, 200)}`] : [];
+    });
 }

@@ -1,18 +1,16 @@
-// The writes: their buttons, the question asked before each, and the answer in words.
+// The buttons that write, and what the question before each says.
 
 import { h } from "./dom.js";
-import { Refusal, write } from "./endpoint.js";
-import { tell } from "./notices.js";
 import { ask } from "./question.js";
+import { askForTicks } from "./ticks.js";
+import { perform, subjectOf } from "./writes.js";
 
 /**
  * @import {Job, Key, Lock, Target} from "./endpoint.js"
  * @import {View} from "./parts.js"
+ * @typedef {[action: string, whyNot: string | false | undefined]} Offer
  * @typedef {{label: string, effect: string, risk?: string}} Action
  */
-
-/** Fired on the window after each write, whatever came of it. */
-export const WRITTEN = "written";
 
 const WHOEVER_HOLDS = "This acts on whichever run holds the lock when you confirm.";
 
@@ -20,8 +18,9 @@ const WHOEVER_HOLDS = "This acts on whichever run holds the lock when you confir
 const ACTIONS = {
   run: {
     label: "Run now",
-    effect: "Starts an extra run, if the lock is free. The schedule goes on as before.",
-    risk: "Work that an earlier run has done is done again, unless the job itself checks.",
+    effect:
+      "Starts an extra run, if the lock is free. A job with keys repeats its latest tick. The schedule goes on as before.",
+    risk: "Work that an earlier run has done is done again, unless a receipt or the job itself prevents that.",
   },
   retry: {
     label: "Retry",
@@ -54,121 +53,105 @@ const ACTIONS = {
   },
 };
 
-const DANGEROUS = ["stop", "release", "reset"];
-
-/** @type {Record<string, string>} */
-const RESULTS = {
-  STARTED: "has started.",
-  QUEUED: "is queued. The job's round will run it.",
-  PAUSED: "is paused.",
-  RESUMED: "is resumed.",
-  STOP_REQUESTED: "has been asked to stop.",
-  RELEASED: "has had its lock released.",
-  NOT_HELD: "was not running, so nothing was done.",
-  RESET: "is reset.",
-  NOTHING_TO_RESET: "had nothing to reset.",
+/** Where a job owes every tick, these do something else. @type {Record<string, Partial<Action>>} */
+const UNDER_EVERY_TICK = {
+  run: { effect: "Runs the ticks that are owed now, oldest first, if the lock is free.", risk: undefined },
+  pause: { risk: "Ticks that fall in the pause are owed, and run when it is resumed." },
+  resume: { effect: "It runs the ticks that it owes, oldest first." },
+  stop: { risk: "The work may be left half done. Its tick stays owed, and is tried again at the next one." },
 };
 
-/** @type {Record<number, string>} */
-const REFUSALS = {
-  401: "You are signed out, so nothing was done. Reload the page to sign in.",
-  403: "You are not allowed to do that, so nothing was done.",
-  405: "Writes have been switched off, so nothing was done.",
-};
+const DANGEROUS = ["stop", "release", "reset", "skip"];
 
 /** A job's buttons. Those that do not apply just now stay in place, so that a refresh moves none under the pointer. */
-export function actionButtons(/** @type {Job} */ job, /** @type {View} */ { route }) {
-  const target = { job: job.job, method: route.method };
-  const held = job.state === "HELD";
-  const cannotStart = (job.paused && "It is paused") || (held && "It is running");
-  const retriable = job.lastTick && (job.lastTick.outcome !== "SUCCEEDED" || job.attention);
-  /** @type {[string, string | false][]} */
-  const offers = [
+export function actionButtons(/** @type {Job} */ job, /** @type {View} */ view) {
+  // The locks of a job with names are its names'. What acts on one of them is in its row.
+  const wanted = job.entries ? ["pause", "resume"] : job.names && ["run", "pause", "resume", "reset"];
+  const offers = offersFor(job).filter(([action]) => wanted?.includes(action) ?? true);
+  return h("div.actions", { role: "group", "aria-label": "Actions" }, buttons(offers, job, job, {}, view));
+}
+
+/** The buttons of one key, dynamic name or entry. @type {(job: Job, lock: Key | Lock, view: View) => Node} */
+export function lockButtons(job, lock, view) {
+  const isKey = "key" in lock;
+  // A job's dynamic name comes from the arguments of a call, so nothing can start a run for one.
+  const offers = isKey
+    ? offersForKey(lock)
+    : offersFor(lock).filter(([action]) => job.entries || !["run", "retry", "backfill"].includes(action));
+  return h("div.actions.small", {}, buttons(offers, job, lock, isKey ? { key: lock.key } : { name: lock.name }, view));
+}
+
+/** @type {(lock: Lock) => Offer[]} */
+function offersFor(lock) {
+  const held = lock.state === "HELD";
+  const cannotStart = (lock.paused && "It is paused") || (held && "It is running");
+  const retriable = lock.lastTick && (lock.lastTick.outcome !== "SUCCEEDED" || lock.attention);
+  return [
     ["run", cannotStart],
     ["retry", cannotStart || (!retriable && "No tick has failed")],
-    [job.paused ? "resume" : "pause", false],
+    ...offersForAny(lock),
     ["stop", !held && "It is not running"],
     ["release", !held && "Its lock is free"],
-    ["reset", false],
   ];
-  const shown = offers.filter(
-    ([action]) =>
-      job.actions.includes(action) &&
-      (action !== "reset" || job.warning) &&
-      !(job.names && (action === "stop" || action === "release")),
-  );
-  return h(
-    "div.actions",
-    { role: "group", "aria-label": "Actions" },
-    shown.map(([action, whyNot]) => button(action, target, whyNot, route.method ? [] : job.methods)),
-  );
 }
 
-/** The buttons of one key or dynamic name. @type {(job: Job, lock: Key | Lock, view: View) => Node} */
-export function lockButtons(job, lock, { route }) {
-  const target = { job: job.job, method: route.method, ...("key" in lock ? { key: lock.key } : { name: lock.name }) };
-  return h(
-    "div.actions.small",
-    {},
-    "key" in lock && button("retry", target, lock.state !== "FAILED" && !lock.attention && "It has not failed"),
-    button(lock.paused ? "resume" : "pause", target, false),
-    !("key" in lock) && [
-      button("stop", target, lock.state !== "HELD" && "It is not running"),
-      button("release", target, lock.state !== "HELD" && "Its lock is free"),
-    ],
-    lock.warning && button("reset", target, false),
-  );
+/** @type {(key: Key) => Offer[]} */
+const offersForKey = (key) => [
+  ["retry", key.state !== "FAILED" && !key.attention && "It has not failed"],
+  ...offersForAny(key),
+];
+
+/** @type {(lock: Lock) => Offer[]} */
+const offersForAny = (lock) => [
+  [lock.paused ? "resume" : "pause", false],
+  ["backfill", lock.paused && "It is paused"],
+  ["skip", !lock.owedTicks && "It owes no tick"],
+  ...(lock.warning ? [/** @type {Offer} */ (["reset", false])] : []),
+];
+
+/** @type {(offers: Offer[], job: Job, lock: Lock, part: Partial<Target>, view: View) => Node[]} */
+function buttons(offers, job, lock, part, { route, clock }) {
+  const target = { job: job.job, method: route.method, ...part };
+  const press = (/** @type {string} */ action) =>
+    action === "backfill" || action === "skip"
+      ? askForTicks(action, target, job, lock, clock)
+      : askBefore(action, target, job, clock);
+  return offers
+    .filter(([action]) => job.actions.includes(action))
+    .map(([action, whyNot]) => {
+      const label = ACTIONS[action]?.label ?? action[0].toUpperCase() + action.slice(1);
+      return h(
+        `button.button${DANGEROUS.includes(action) ? ".danger" : ""}`,
+        {
+          type: "button",
+          "aria-label": `${label}: ${subjectOf(target)}`,
+          // Not "disabled", which would drop the keyboard's focus when a refresh sets it.
+          "aria-disabled": whyNot && "true",
+          title: whyNot,
+          onclick: () => whyNot || press(action),
+        },
+        label,
+      );
+    });
 }
 
-/** @type {(action: string, target: Target, whyNot: string | false, methods?: string[]) => Node} */
-function button(action, target, whyNot, methods = []) {
-  const { label } = ACTIONS[action];
-  return h(
-    `button.button${DANGEROUS.includes(action) ? ".danger" : ""}`,
-    {
-      type: "button",
-      "aria-label": `${label}: ${subject(target)}`,
-      // Not "disabled", which would drop the keyboard's focus when a refresh sets it.
-      "aria-disabled": whyNot && "true",
-      title: whyNot,
-      onclick: () => whyNot || confirm(action, target, action === "run" || action === "retry" ? methods : []),
-    },
-    label,
-  );
-}
-
-const subject = (/** @type {Target} */ { job, name, key }) => (key === undefined ? (name ?? job) : `${key} of ${job}`);
-
-/** @type {(action: string, target: Target, methods: string[]) => void} */
-function confirm(action, target, methods) {
-  const { label, effect, risk } = ACTIONS[action];
+/** @type {(action: string, target: Target, job: Job, clock: View["clock"]) => void} */
+function askBefore(action, target, job, clock) {
+  const { label, effect, risk } = { ...ACTIONS[action], ...(job.everyTick ? UNDER_EVERY_TICK[action] : {}) };
   const dangerous = DANGEROUS.includes(action);
-  const choice = /** @type {HTMLSelectElement} */ (h("select", {}, ...methods.map((name) => h("option", {}, name))));
+  const mustChoose = (action === "run" || action === "retry") && !target.method && job.methods.length > 1;
+  const choice = /** @type {HTMLSelectElement} */ (
+    h("select", {}, ...job.methods.map((name) => h("option", {}, name)))
+  );
   ask({
     label,
-    subject: subject(target),
+    subject: subjectOf(target),
     dangerous,
     text: [
       h("p", {}, effect),
       risk && h(`p.callout.${dangerous ? "bad" : "warn"}`, {}, risk),
-      methods.length > 1 && h("label", {}, "Method ", choice),
+      mustChoose && h("label", {}, "Method ", choice),
     ],
-    onYes: () => perform(action, methods.length > 1 ? { ...target, method: choice.value } : target),
+    onYes: () => perform(action, target, clock, mustChoose ? { method: choice.value } : {}),
   });
-}
-
-/** @type {(action: string, target: Target) => Promise<void>} */
-async function perform(action, target) {
-  const say = (/** @type {string} */ tone, /** @type {string} */ text) => tell(target.job, tone, subject(target), text);
-  say("busy", ": asking …");
-  try {
-    const { result, reason, message } = await write(action, target);
-    if (result === "SKIPPED") say("warn", ` did not start. ${message ?? reason}.`);
-    else say("good", ` ${RESULTS[result] ?? result}`);
-  } catch (refusal) {
-    if (!(refusal instanceof Refusal)) throw refusal;
-    const unknown = "The node gave no answer. It may have been done all the same, so look before you repeat it.";
-    say("bad", `: ${refusal.message || REFUSALS[refusal.status] || unknown}`);
-  }
-  dispatchEvent(new Event(WRITTEN));
 }

@@ -40,6 +40,17 @@ export class Clock {
     return from === to ? this.absolute(from) : `${this.absolute(from)} to ${this.absolute(to)}`;
   }
 
+  /** As an input of the type datetime-local holds it. The zone is UTC or the browser's own. */
+  toField(/** @type {string} */ time) {
+    const offset = this.timeZone === "UTC" ? 0 : new Date(time).getTimezoneOffset() * 60_000;
+    return new Date(Date.parse(time) - offset).toISOString().slice(0, 19);
+  }
+
+  /** The reverse of `toField`. What is no time stays as it is, for the endpoint to refuse. */
+  fromField(/** @type {string} */ text) {
+    return new Date(this.timeZone === "UTC" ? `${text}Z` : text).toJSON() ?? text;
+  }
+
   /** One of the endpoint's sentences, with its times written as all others are. Names are quoted, and stay as they are. */
   within(/** @type {string} */ text) {
     return text.replace(/"[^"]*"|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z/g, (found) =>

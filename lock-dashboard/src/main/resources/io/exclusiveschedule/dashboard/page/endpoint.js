@@ -27,7 +27,7 @@
  *   job: string, methods: string[], schedules: string[], actions: string[], storeTime?: string, running?: boolean,
  *   after?: string, everyTick?: boolean, exactlyOnce?: boolean, keyed?: boolean, keys?: KeyCounts, names?: Lock[],
  *   nextCursor?: string, troubled?: {failed: number, paused: number, keys?: Key[], names?: Lock[]}, recent?: Run[],
- *   historyError?: string
+ *   historyError?: string, entries?: boolean
  * }} Job
  * @typedef {{
  *   node?: string, history: boolean, historyError?: string, counts: {total: number, attention: number}, jobs: Job[]
@@ -35,7 +35,11 @@
  * @typedef {{runs: Run[], missedTicks?: string[], nextCursor?: string}} History
  * @typedef {{tick?: string, counts: KeyCounts, keys: Key[], invalid?: string[], nextCursor?: string}} Keys
  * @typedef {{job: string, name?: string, key?: string, method?: string}} Target
- * @typedef {{result: string, reason?: string, message?: string}} Result
+ * @typedef {Target & {from?: string, to?: string, through?: string, preview?: string}} Order
+ * @typedef {{
+ *   result: string, reason?: string, message?: string, runs?: number, ticks?: number, firstTick?: string,
+ *   lastTick?: string
+ * }} Result
  * @typedef {{writes: boolean, csrf?: {header: string, token: string}}} Session
  * @typedef {Record<string, string | number | undefined>} Query
  */
@@ -66,8 +70,8 @@ export const readKeys = (query) => request("/keys", query);
 /** @type {() => Promise<Session>} */
 export const readSession = () => request("/ui/session", {});
 
-/** @type {(action: string, target: Target) => Promise<Result>} */
-export async function write(action, target) {
+/** @type {(action: string, order: Order) => Promise<Result>} */
+export async function write(action, order) {
   // Asked for each time, because the token changes when the user signs in again.
   const { csrf } = await readSession();
   const post = (/** @type {string | undefined} */ token) =>
@@ -77,7 +81,7 @@ export async function write(action, target) {
       {
         method: "POST",
         headers: { "Content-Type": "application/json", ...(csrf && token ? { [csrf.header]: token } : {}) },
-        body: JSON.stringify(target),
+        body: JSON.stringify(order),
       },
     );
   try {

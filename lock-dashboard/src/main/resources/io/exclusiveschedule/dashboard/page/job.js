@@ -8,7 +8,7 @@ import { detail, moment, nothing } from "./parts.js";
 import { lastOverview } from "./place.js";
 import { linkTo } from "./route.js";
 import { runsCards } from "./runs.js";
-import { badge, explanation, lastRun, nextRun, owes, tags, toneOf } from "./standing.js";
+import { badge, explanation, lastRun, nextRun, owes, tags, toneOf, unscheduled } from "./standing.js";
 import { schedule, withZoneNamed } from "./words.js";
 
 /**
@@ -47,7 +47,7 @@ function facts(job, clock) {
   const all = {
     Schedule: job.schedules.length
       ? job.schedules.map(withZoneNamed).flatMap((text) => [schedule(text), asWritten(text)])
-      : nothing("None"),
+      : nothing(unscheduled(job)),
     "Last run": lastRun(job, clock),
     "Last success": hasLock && (job.lastSuccess ? moment(job.lastSuccess, clock) : nothing("None on record")),
     "Next run": nextRun(job, clock),

@@ -1,6 +1,6 @@
 // Keeps the page current: reads what the address asks for, again and again, and draws it.
 
-import { WRITTEN } from "./actions.js";
+import { WRITTEN } from "./writes.js";
 import { Clock } from "./clock.js";
 import { closeQuestion } from "./question.js";
 import { byId, h, render } from "./dom.js";

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { caption, detail, empty, filters, pager, searchBox, table, wholeRuns } from "./parts.js";
 import { linkTo } from "./route.js";
 import { isNamed, matches } from "./search.js";
-import { badge, explanation, lastRun, nextRun, tags, toneOf } from "./standing.js";
+import { badge, explanation, lastRun, nextRun, tags, toneOf, unscheduled } from "./standing.js";
 import { count, number, outcome, schedule, UNSUCCESSFUL } from "./words.js";
 
 /**
@@ -114,7 +114,7 @@ function row(job, cluster, clock) {
       [
         h("a.name", { href: link }, job.job),
         ...tags(job).flatMap((tag) => [" ", tag]),
-        detail(job.schedules.map(schedule).join("; ") || "No schedule"),
+        detail(job.schedules.map(schedule).join("; ") || unscheduled(job)),
       ],
       badge(job),
       lastRun(job, clock),

@@ -61,12 +61,16 @@ export function tags(/** @type {Job} */ job) {
   /** @type {[unknown, string, string][]} */
   const all = [
     [job.keyed, "keys", "It runs once for each key"],
-    [job.names, "names", "Each of its names has a lock of its own"],
+    [job.names && !job.entries, "names", "Each of its names has a lock of its own"],
+    [job.entries, "entries", "Each of its entries has a schedule of its own"],
     [job.everyTick, "every tick", "Each tick is owed until it has succeeded"],
     [job.exactlyOnce, "exactly once", "Its transaction commits at most once for each tick and key"],
   ];
   return all.filter(([applies]) => applies).map(([, label, title]) => h("span.tag", { title }, label));
 }
+
+/** What stands in the place of a schedule. */
+export const unscheduled = (/** @type {Job} */ job) => (job.entries ? "A schedule for each entry" : "No schedule");
 
 /** From the record. A job with names has no record of runs, so there it is the newest in the history. */
 export function lastRun(/** @type {Lock & Partial<Job>} */ lock, /** @type {Clock} */ clock) {
@@ -83,8 +87,9 @@ export function lastRun(/** @type {Lock & Partial<Job>} */ lock, /** @type {Cloc
 }
 
 /** @type {(lock: Lock & Partial<Job>, clock: Clock) => Child} */
-export function nextRun({ paused, nextRun, nextRunKind, holder, after, schedules = [] }, clock) {
+export function nextRun({ paused, nextRun, nextRunKind, holder, after, entries, schedules = [] }, clock) {
   if (paused) return nothing("When resumed");
+  if (entries && !nextRun) return nothing("By entry");
   if (!nextRun) return nothing(after ? `After ${after}` : schedules.length === 0 ? "When called" : undefined);
   const due = Date.parse(nextRun) <= clock.now;
   if (holder && (due || schedules.every((text) => text.startsWith("fixedDelay")))) return nothing("After this run");

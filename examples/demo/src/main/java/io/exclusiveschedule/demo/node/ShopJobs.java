@@ -9,11 +9,13 @@ import java.util.stream.IntStream;
 import org.springframework.context.annotation.Profile;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
 
 /** The jobs of {@code scripts/demo --ui}. They only sleep, and some of them throw. */
 @Component("shop")
 @Profile("ui")
 public class ShopJobs {
+    private static final int ORDERS = 2_000;
 
     @Scheduled(cron = "*/3 * * * * *")
     @ExclusiveSchedule(name = "refresh-prices")
@@ -21,11 +23,14 @@ public class ShopJobs {
         work(100, 600);
     }
 
-    /** Long enough to be stopped. */
+    /** Long enough to be stopped, and to show its progress. */
     @Scheduled(fixedDelay = 3_000)
     @ExclusiveSchedule(name = "build-sales-report")
     public void buildSalesReport() throws InterruptedException {
-        work(10_000, 20_000);
+        for (int order = 1; order <= ORDERS; order++) {
+            work(20, 40);
+            Lease.current().progress(order, ORDERS);
+        }
     }
 
     /** Fails at every fourth tick, and succeeds when it is tried again. */
@@ -47,13 +52,20 @@ public class ShopJobs {
         throw new SocketTimeoutException("The bank did not answer within 2 s");
     }
 
-    @Scheduled(cron = "*/20 * * * * *")
-    @ExclusiveSchedule(name = "billing", forEach = "@shop.tenants()", parallelism = 2, rerunAbandoned = true)
+    /** One tenant always fails, and so falls further behind until its ticks are skipped. */
+    @Scheduled(cron = "*/30 * * * * *")
+    @ExclusiveSchedule(name = "billing", forEach = "@shop.tenants()", parallelism = 2, fenced = true, everyTick = true, catchUpWithin = "1d")
+    @Transactional
     public void bill(String tenant) throws InterruptedException {
         work(400, 1_600);
         if (tenant.equals("tenant-13")) {
             throw new IllegalStateException(tenant + " has no payment method");
         }
+    }
+
+    @ExclusiveSchedule(name = "send-invoices", after = "billing", forEach = "@shop.tenants()", parallelism = 2)
+    public void sendInvoice(String tenant) throws InterruptedException {
+        work(100, 400);
     }
 
     public List<String> tenants() {
