@@ -36,7 +36,8 @@ final class Desk implements AutoCloseable {
                     Shop.EXPOSED,
                     Shop.WRITES_ON,
                     "spring.profiles.active=jobs,pipeline",
-                    "server.forward-headers-strategy=framework",
+                    "server.request.header.forwarded.strategy=framework",
+"server.request.header.forwarded.use-prefix=true",
                     // Cookies ignore the port, so the login would be lost to that of any other application.
                     "server.servlet.session.cookie.name=DESK");
             proxy = new Proxy(Shop.address(shop, "server"));
