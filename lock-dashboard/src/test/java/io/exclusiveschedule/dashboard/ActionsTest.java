@@ -3,31 +3,8 @@ package io.exclusiveschedule.dashboard;
 import static io.exclusiveschedule.dashboard.Shop.HOSTILE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.spring.ExclusiveScheduler;
-import io.exclusiveschedule.spring.JobHandle;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.scheduling.support.CronTrigger;
 
 /** The operator's writes: the question before each, and the answer after it. */
 class ActionsTest extends BrowserTest {

@@ -120,7 +120,7 @@ final class Browser implements AutoCloseable {
     }
 
     void patiently(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofSeconds(Long.getLong("patience", 45)))
+        await().atMost(Duration.ofSeconds(45))
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptionsInstanceOf(WebDriverException.class)

@@ -45,7 +45,7 @@ final class Desk implements AutoCloseable {
             page = proxy.address() + ENDPOINT + "/ui";
             browser.signIn(page, "operator");
             runLeapDay("sync");
-            ask("run", Shop.HOSTILE);
+            run(Map.of("job", Shop.HOSTILE));
         } catch (IOException | RuntimeException | AssertionError failure) {
             browser.close();
             throw failure;
@@ -66,14 +66,12 @@ final class Desk implements AutoCloseable {
         return page + "?job=" + URLEncoder.encode(job, UTF_8);
     }
 
-    /** An action through the endpoint, without the page. */
-    void ask(String action, String job) {
-        assertThat(operator.post("/" + action, Map.of("job", job)).body()).doesNotContain("error", "SKIPPED");
+    void runLeapDay(String job) {
+        run(Map.of("job", job, "tick", "2024-02-29T02:00:00Z"));
     }
 
-    void runLeapDay(String job) {
-        assertThat(operator.post("/run", Map.of("job", job, "tick", "2024-02-29T02:00:00Z")).body())
-                .contains("STARTED");
+    private void run(Map<String, String> order) {
+        assertThat(operator.post("/run", order).body()).contains("STARTED");
     }
 
     ExclusiveScheduler scheduler() {

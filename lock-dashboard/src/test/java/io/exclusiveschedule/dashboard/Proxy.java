@@ -67,7 +67,7 @@ final class Proxy implements AutoCloseable {
             }
             HttpResponse<byte[]> answer = http.send(forwarded(exchange), HttpResponse.BodyHandlers.ofByteArray());
             Thread.sleep(delay.toMillis());
-            exchange.getResponseHeaders().putAll(answer.headers().map());
+            answer.headers().map().forEach(exchange.getResponseHeaders()::put);
             exchange.getResponseHeaders().remove("Transfer-Encoding");
             exchange.sendResponseHeaders(answer.statusCode(), answer.body().length == 0 ? -1 : answer.body().length);
             exchange.getResponseBody().write(answer.body());

@@ -1,8 +1,6 @@
 // Keeps the page current: reads what the address asks for, again and again, and draws it.
 
-import { WRITTEN } from "./writes.js";
 import { Clock } from "./clock.js";
-import { closeQuestion } from "./question.js";
 import { byId, h, render } from "./dom.js";
 import { readSession, Refusal } from "./endpoint.js";
 import { backLink, jobPage } from "./job.js";
@@ -11,8 +9,10 @@ import { showNoticeOf } from "./notices.js";
 import { overview } from "./overview.js";
 import { empty } from "./parts.js";
 import { arrive, leave } from "./place.js";
+import { closeQuestion } from "./question.js";
 import { currentRoute, followLinks, MOVED } from "./route.js";
 import { doubtOf, drawBanner, LOCAL_ZONE, REFRESH_IS_OFF, SLOW, statusBar } from "./status.js";
+import { WRITTEN } from "./writes.js";
 
 /**
  * @import {Route} from "./route.js"
