@@ -13,6 +13,7 @@ import io.exclusiveschedule.spring.internal.observe.RunMeters;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -67,6 +68,18 @@ class ExclusiveSchedulerTest extends ClusterTest {
         assertThatThrownBy(one::runNow)
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("cancelled");
+    }
+
+    @Test
+    void theManualsScheduleRunsEachNight() {
+        ExclusiveScheduler scheduler = scheduler(cluster.node());
+        Runnable report = runs::note;
+
+        LockSpec spec = LockSpec.named("report").withCatchUpWithin(Duration.ofHours(6));
+        scheduler.schedule(spec, new CronTrigger("0 0 2 * * *", ZoneOffset.UTC), report);
+        cluster.runFor(Duration.ofDays(2));
+
+        assertThat(runs.ticks()).containsExactly(second(2 * 3_600), second(26 * 3_600));
     }
 
     @Test
