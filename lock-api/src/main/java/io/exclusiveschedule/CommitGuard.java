@@ -19,6 +19,7 @@ public abstract class CommitGuard {
 
     @SuppressWarnings("ThreadLocalUsage") // Each fence guards its own runs, and there are few fences.
     private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
+
     private final ToLongFunction<String> committedToken;
     private final Function<String, RuntimeException> refusal;
 
@@ -68,7 +69,8 @@ public abstract class CommitGuard {
 
     /** The exception that rolls the transaction back. */
     protected final RuntimeException refusal(String name, long token, String why) {
-        return refusal.apply("The transaction of \"" + name + "\" with the token " + token + " was rolled back: " + why);
+        return refusal.apply(
+                "The transaction of \"" + name + "\" with the token " + token + " was rolled back: " + why);
     }
 
     /** Whether this thread is in a fenced run. */

@@ -118,7 +118,9 @@ final class Liveness {
     }
 
     private boolean isOrdinary(Grant grant) {
-        return grant.tick == null ? grant.outcome != Outcome.FORCED : (options.keys() == 0
+        return grant.tick == null
+                ? grant.outcome != Outcome.FORCED
+                : (options.keys() == 0
                         && story.attempts(grant.lock).stream()
                                 .noneMatch(other -> other.tick.equals(grant.tick) && other.token < grant.token));
     }
@@ -255,8 +257,8 @@ final class Liveness {
             return null;
         }
         if (Stream.concat(story.orders(Order.Kind.RETRY, key.name()), story.orders(Order.Kind.RETRY, key.job()))
-                .anyMatch(
-                        order -> order.tick().equals(round.tick) && order.at().truncatedTo(ChronoUnit.MILLIS).isAfter(Times.later(since, stopped)))) {
+                .anyMatch(order -> order.tick().equals(round.tick)
+                        && order.at().truncatedTo(ChronoUnit.MILLIS).isAfter(Times.later(since, stopped)))) {
             return "an operator's retry is carried out: " + key.name() + " " + attempts.size();
         }
         if (stopped.isAfter(Instant.EPOCH)) {

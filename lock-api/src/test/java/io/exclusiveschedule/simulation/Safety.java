@@ -131,7 +131,9 @@ final class Safety {
                 Grant last = ticks.get(ticks.size() - 1);
                 Instant from = options.kind() == Firing.Kind.FIXED_DELAY
                                 && last.workEnded != null
-                                && last.outcome != Outcome.FORCED && !isEndForgotten(last) ? last.workEnded
+                                && last.outcome != Outcome.FORCED
+                                && !isEndForgotten(last)
+                        ? last.workEnded
                         : last.at;
                 story.require(from.plus(options.period()).minusMillis(40).isBefore(now), "the interval is kept", run);
             }
@@ -150,7 +152,11 @@ final class Safety {
                 run);
         for (Grant earlier : before) {
             boolean ended = earlier.outcome != null && earlier.outcome.finishesTick() && earlier.workEnded != null;
-            boolean ordinary = ended && (earlier.tick != null || earlier.outcome != Outcome.FORCED) && !earlier.backfill && !earlier.byHand && !isFurther(earlier, ticks);
+            boolean ordinary = ended
+                    && (earlier.tick != null || earlier.outcome != Outcome.FORCED)
+                    && !earlier.backfill
+                    && !earlier.byHand
+                    && !isFurther(earlier, ticks);
             Instant end = ordinary ? Times.earlier(earlier.workEnded, earlier.releasedAt) : Instant.EPOCH;
             story.require(
                     !earlier.at.plus(SLACK).isBefore(run.tick)
@@ -162,11 +168,13 @@ final class Safety {
     }
 
     /** Only its lease says when a run that was cut off ended, and a direct call replaces that. */
-private boolean isEndForgotten(Grant run) {
-return (run.outcome == null || !run.outcome.finishesTick()) && story.grants.stream().anyMatch(call -> call.tick == null && call.lock.equals(run.lock) && call.token > run.token);
-}
+    private boolean isEndForgotten(Grant run) {
+        return (run.outcome == null || !run.outcome.finishesTick())
+                && story.grants.stream()
+                        .anyMatch(call -> call.tick == null && call.lock.equals(run.lock) && call.token > run.token);
+    }
 
-private static boolean isFurther(Grant attempt, List<Grant> ticks) {
+    private static boolean isFurther(Grant attempt, List<Grant> ticks) {
         return ticks.stream().anyMatch(grant -> grant.tick.equals(attempt.tick) && grant.token < attempt.token);
     }
 

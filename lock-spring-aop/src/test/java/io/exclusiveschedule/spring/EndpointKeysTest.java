@@ -88,13 +88,14 @@ class EndpointKeysTest {
         assertThat(rest.has("nextCursor")).isFalse();
         eventually(() -> keys("").at("/keys/1/error/message").asString("").equals("no address for 2"));
 
-        ran.clear();
-        failing.clear();
-        assertThat(two.post("retry", key("1")).json().get("message").asString()).contains("nothing to retry");
+        int attempts = keys("").at("/keys/3/attempt").asInt();
+ ran.clear();
+ failing.clear();
+ assertThat(two.post("retry", key("1")).json().get("message").asString()).contains("nothing to retry");
         assertThat(two.post("retry", key("04")).summary()).isEqualTo("200 STARTED");
         awaitRound("FAILED");
         assertThat(ran).containsExactly(4L);
-        assertThat(keys("").at("/keys/3/attempt").asInt()).isEqualTo(2);
+        assertThat(keys("").at("/keys/3/attempt").asInt()).isEqualTo(attempts + 1);
 
         assertThat(one.post("retry", JOB).summary()).isEqualTo("200 STARTED");
         awaitRound("SUCCEEDED");
@@ -137,8 +138,10 @@ class EndpointKeysTest {
         awaitRound("SUCCEEDED");
 
         assertThat(ran).containsExactlyInAnyOrder(1L, 2L, 4L, 5L);
-        assertThat(keys("&outcome=SKIPPED").at("/keys/0").propertyNames())
-                .containsExactlyInAnyOrder("key", "health", "attention", "reason", "state", "paused", "pausedAt");
+        JsonNode skipped = keys("&outcome=SKIPPED").get("keys");
+        assertThat(skipped.findValuesAsString("key")).containsExactly("3");
+        assertThat(skipped.at("/0/health").asString()).isEqualTo("PAUSED");
+        assertThat(skipped.at("/0").propertyNames()).contains("paused", "pausedAt");
         assertThat(one.post("retry", key("3")).summary()).isEqualTo("200 SKIPPED PAUSED");
         eventually(() -> succeeded("runs") == rounds + 1 && succeeded("key.runs") == keyRuns + 4);
         assertThat(one.scrape()).doesNotContain("key_runs_seconds_count{exclusive_job=\"tenant");

@@ -305,7 +305,10 @@ class EndpointTest {
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isFalse();
 
         jobs.tenant("z");
-        assertThat(two.job(TENANTS).get("names").size()).isEqualTo(100);
+        assertThat(two.job(TENANTS).get("names").findValuesAsString("name"))
+                .as("the paused one, which sorts last, ahead of a full page")
+                .startsWith("tenant-é/1")
+                .hasSize(1 + 100);
         assertThat(two.job(TENANTS).get("moreNames").asBoolean()).isTrue();
         JsonNode names = two.get("?job=" + WebNode.encoded(TENANTS) + "&name=" + WebNode.encoded("tenant-é/1"))
                 .json()

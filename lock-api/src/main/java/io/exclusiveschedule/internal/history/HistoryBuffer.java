@@ -9,7 +9,7 @@ import java.util.Set;
 
 /**
  * The runs that wait to be written, each once and with its latest entry. The last fifth of the room is kept for
- * failures, and for the ends of runs whose start may be stored, which would otherwise read as lost.  
+ * failures, and for the ends of runs whose start may be stored, which would otherwise read as lost.
  */
 final class HistoryBuffer {
     private final int capacity;

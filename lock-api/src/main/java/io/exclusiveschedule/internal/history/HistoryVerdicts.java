@@ -52,7 +52,9 @@ final class HistoryVerdicts {
     HistoryRun on(HistoryEntry entry) {
         LockRecord record = records.records().get(entry.name());
         // The holder of a lease that was taken away knows only that it is gone.
-        if (record != null && entry.outcome().orElse(Outcome.LOST) == Outcome.LOST && lists(record, Fact.RELEASED, entry)) {
+        if (record != null
+                && entry.outcome().orElse(Outcome.LOST) == Outcome.LOST
+                && lists(record, Fact.RELEASED, entry)) {
             return new HistoryRun(entry, Outcome.FORCED);
         }
         if (entry.outcome().isPresent()) {
@@ -63,7 +65,9 @@ final class HistoryVerdicts {
             return new HistoryRun(entry, entry.token() < settledToken ? Outcome.LOST : null);
         }
         if (lease.token() > entry.token()) {
-            boolean lost = lists(record, Fact.DIED, entry) || !lease.startedAt().plus(WRITE_LAG).isAfter(records.time()) || hasSettledSuccessor(entry);
+            boolean lost = lists(record, Fact.DIED, entry)
+                    || !lease.startedAt().plus(WRITE_LAG).isAfter(records.time())
+                    || hasSettledSuccessor(entry);
             return new HistoryRun(entry, lost ? Outcome.LOST : null);
         }
         if (lease.outcome() == null || lease.finishedAt() == null) {

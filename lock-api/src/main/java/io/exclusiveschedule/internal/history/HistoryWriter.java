@@ -34,9 +34,8 @@ final class HistoryWriter {
     private final Workers workers;
     private final Loop loop;
     private final HistoryBuffer buffer = new HistoryBuffer(CAPACITY);
-    
+
     private volatile long restUntil;
-    
 
     // Guarded by this, which those who hand in entries never take.
     private final HistoryPruning pruning;

@@ -72,8 +72,7 @@ public final class FencedRun {
      * and with it the ticks that were owed.
      */
     Optional<Instant> forgottenTick() {
-        boolean forgotten =
-                spec.everyTick() && isOfTick() && !terms.state().has(Fact.SUCCEEDED);
+        boolean forgotten = spec.everyTick() && isOfTick() && !terms.state().has(Fact.SUCCEEDED);
         return Optional.of(found.tick()).filter(tick -> forgotten && tick.isAfter(Instant.EPOCH) && !isDoneAlready());
     }
 
@@ -92,7 +91,8 @@ public final class FencedRun {
             mayHaveCommitted = true;
             guarded.expect(new Fence.OwnTransaction(transaction, receipt));
         } else if (mayHaveCommitted || (toldToStop && isOfTick() && Attempts.reruns(spec))) {
-            // Under @Retryable a run calls its method again, and without a receipt nothing would refuse a second commit.
+            // Under @Retryable a run calls its method again, and without a receipt nothing would refuse a second
+            // commit.
             guarded.expect(new Fence.OwnTransaction(transaction, null));
         }
     }

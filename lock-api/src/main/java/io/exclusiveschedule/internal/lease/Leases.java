@@ -248,8 +248,9 @@ public final class Leases extends ExclusiveRunner {
                 return false;
             }
             owner = lease.owner();
-            LockSpec asHeld = lease.notBefore().isAfter(lease.startedAt()) ? lock : lock.withLockAtLeastFor(Duration.ZERO);
-Ending ending = Ending.of(asHeld, held, ends.timetables.apply(lock), Outcome.FORCED, snapshot.time());
+            LockSpec asHeld =
+                    lease.notBefore().isAfter(lease.startedAt()) ? lock : lock.withLockAtLeastFor(Duration.ZERO);
+            Ending ending = Ending.of(asHeld, held, ends.timetables.apply(lock), Outcome.FORCED, snapshot.time());
             State stopped = Orders.release(held, snapshot.time());
             if (provider.release(List.of(ending.releaseOf(held, ending.applyTo(stopped))))
                     .get(0)) {

@@ -81,7 +81,7 @@ public record Ending(
     /** The latest tick that came during an ordinary run which ended, and is therefore skipped. */
     public @Nullable Instant overrun(State before) {
         // An operator who releases a call cannot tell it from a backfill, to which no tick may be lost.
-boolean ordinary = ofTick ? !before.has(Fact.WAITING_AFTER) : outcome != Outcome.FORCED;
+        boolean ordinary = ofTick ? !before.has(Fact.WAITING_AFTER) : outcome != Outcome.FORCED;
         return ordinary && outcome.finishesTick() && skipsTicks(before)
                 ? timetable.latestBetween(Times.later(startedAt, ofTick ? before.get(Fact.TICK) : null), endedAt)
                 : null;

@@ -36,7 +36,8 @@ public final class Mishaps {
                 ? ""
                 : "%.200s".formatted(failure.getClass().getName());
         return state.with(
-                Fact.TROUBLE, Trouble.after(state.get(Fact.TROUBLE), ending.outcome(), ending.ofTick(), exception, node));
+                Fact.TROUBLE,
+                Trouble.after(state.get(Fact.TROUBLE), ending.outcome(), ending.ofTick(), exception, node));
     }
 
     /** Adds the gap before the tick that the state is about to start, if there is one. */

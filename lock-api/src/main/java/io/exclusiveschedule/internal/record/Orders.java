@@ -15,8 +15,6 @@ public final class Orders {
     private static final List<Fact<Instant>> TIMES_OF_RUNS = List.of(
             Fact.TICK, Fact.SETTLED, Fact.SUCCEEDED, Fact.WINDOW, Fact.STOPPED_THROUGH, Fact.TRIED_AT, Fact.LAST_LIST);
 
-    
-
     private Orders() {}
 
     /** Refuses new runs. A lock that is paused already keeps its author. */
@@ -61,7 +59,9 @@ public final class Orders {
 
     /** Stops the holder's tick, and notes that its lease is about to be taken away. */
     public static State release(Ledger held, Instant now) {
-        return stop(held, now).state().withLatest(Fact.RELEASED, requireNonNull(held.record().lease()).token());
+        return stop(held, now)
+                .state()
+                .withLatest(Fact.RELEASED, requireNonNull(held.record().lease()).token());
     }
 
     /** The number of the next order on this round: the time, or more if that would not be the highest. */

@@ -105,7 +105,8 @@ public final class State {
     /** Puts a value at the head of a list, of which the latest few are kept. */
     <T> State withLatest(Fact<List<T>> fact, T value) {
         Stream<T> earlier = Stream.ofNullable(get(fact)).flatMap(List::stream);
-        return with(fact, Stream.concat(Stream.of(value), earlier).limit(MOST_KEPT).toList());
+        return with(
+                fact, Stream.concat(Stream.of(value), earlier).limit(MOST_KEPT).toList());
     }
 
     /** Moves a time forward, and never back. */

@@ -41,7 +41,8 @@ public sealed interface Step {
                 LockSpec spec, Ledger ledger, Timetable timetable, Instant oldest, Instant now) {
             Instant horizon = now.minus(spec.catchUpWithin().orElseThrow()).minusMillis(1);
             return Optional.ofNullable(timetable.latestBetween(oldest.minusMillis(1), horizon))
-                    .map(last -> givingUp(spec, Orders.skip(ledger, last, now), RunEvent.GaveUp.Reason.TOO_LATE, oldest, last));
+                    .map(last -> givingUp(
+                            spec, Orders.skip(ledger, last, now), RunEvent.GaveUp.Reason.TOO_LATE, oldest, last));
         }
 
         /** Settles these ticks, and reports that. */

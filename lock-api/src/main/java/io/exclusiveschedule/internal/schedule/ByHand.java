@@ -40,7 +40,8 @@ public final class ByHand {
      */
     public static Step allKeys(Plan plan, Situation situation) {
         Ledger ledger = situation.ledger();
-        if (plan.leader() != null || (plan.schedules().isEmpty() && ledger.state().has(Fact.SCHEDULE))) {
+        if (plan.leader() != null
+                || (plan.schedules().isEmpty() && ledger.state().has(Fact.SCHEDULE))) {
             return start(plan, situation, ledger.tick(), Due.Cause.RETRY, Fact.REPEAT_ALL);
         }
         if (plan.timetable().isEmpty()) {

@@ -33,7 +33,9 @@ public final class OwedTicks {
                 && !plan.spec().everyTick()
                 && !tick.isBefore(situation.state().time(Fact.PAUSED_AT));
         boolean wasUp = tick.equals(fired) || tick.isAfter(situation.upSince());
-        return !inPause && (wasUp || plan.spec().catchUpWithin().isPresent() || hasWaited(plan, ledger, tick)) ? tick : null;
+        return !inPause && (wasUp || plan.spec().catchUpWithin().isPresent() || hasWaited(plan, ledger, tick))
+                ? tick
+                : null;
     }
 
     /** The delay counts from the firing, since a scheduler that is busy for long has always run its tasks in the end. */
@@ -73,7 +75,9 @@ public final class OwedTicks {
 
     /** Whether the tick came before the end of a rerun, retry or round, and had to wait for it. */
     private static boolean hasWaited(Plan plan, Ledger ledger, Instant tick) {
-        if (ledger.isRound() && ledger.state().get(Fact.OUTCOME) == Outcome.TIMED_OUT && tick.equals(plan.timetable().firstAfter(ledger.state().time(Fact.TICK)))) {
+        if (ledger.isRound()
+                && ledger.state().get(Fact.OUTCOME) == Outcome.TIMED_OUT
+                && tick.equals(plan.timetable().firstAfter(ledger.state().time(Fact.TICK)))) {
             // The round made way for this tick, perhaps a moment early by the store's clock.
             return true;
         }

@@ -132,7 +132,9 @@ public final class RecordSweeper {
                 job,
                 leases.provider(),
                 () -> leases.records().visit(job, prefix, (record, now) -> {
-                    if (isUnusedSince(record, now.minus(idleTime)) && unwanted.test(record) && leases.provider().delete(record)) {
+                    if (isUnusedSince(record, now.minus(idleTime))
+                            && unwanted.test(record)
+                            && leases.provider().delete(record)) {
                         removed.add(record.name());
                     }
                     return !leases.isShuttingDown();
@@ -151,9 +153,7 @@ public final class RecordSweeper {
             leases.fence()
                     .ifPresent(fence -> fence.sweep(
                             MICROS.between(Instant.EPOCH, longAgo),
-                            name -> unwanted.test(name) && hasNoRecord(name)
-                                    ? FencedRun.entriesOf(name)
-                                    : List.of()));
+                            name -> unwanted.test(name) && hasNoRecord(name) ? FencedRun.entriesOf(name) : List.of()));
         });
     }
 

@@ -9,9 +9,4 @@ import java.util.concurrent.Executor;
  * @param wakeUps for deciding, which never blocks
  * @param notes for writing to the store in the background
  */
-record Shared(
-        Leases leases,
-        StorePoller poller,
-        OutageGate gate,
-        Executor wakeUps,
-        Executor notes) {}
+record Shared(Leases leases, StorePoller poller, OutageGate gate, Executor wakeUps, Executor notes) {}

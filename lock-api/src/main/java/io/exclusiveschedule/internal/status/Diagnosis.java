@@ -31,11 +31,11 @@ public final class Diagnosis {
     }
 
     public static Verdict of(JobSnapshot job) {
- return new Diagnosis(job).verdict();
- }
+        return new Diagnosis(job).verdict();
+    }
 
- private Verdict verdict() {
- if (job.hasNames()) {
+    private Verdict verdict() {
+        if (job.hasNames()) {
             // Its own record knows nothing of its runs.
             findings.removeIf(finding -> finding.health() == Health.NOT_RUN);
             find(job.isRunning() ? Health.RUNNING : Health.HEALTHY, "");
@@ -71,11 +71,14 @@ public final class Diagnosis {
     private void setback(Trouble setback, Health failing) {
         if (setback.outcome() == Outcome.SHUT_DOWN && isNext(Due.Cause.RERUN)) {
             find(Health.WAITING, setback.node() + " has shut down, and left its run to another node.");
-        } else if (job.hasKeys() && setback.outcome() == Outcome.TIMED_OUT && !undoneKeys().isEmpty()) {
+        } else if (job.hasKeys()
+                && setback.outcome() == Outcome.TIMED_OUT
+                && !undoneKeys().isEmpty()) {
             find(failing, "The next tick came before the round had finished" + undoneKeys() + ".");
         } else if (!setback.exception().equals(KeysFailedException.class.getName())) {
             findings.add(LockSnapshot.finding(setback, failing));
-        } else if (job.failedParts() == 0 && job.partsAmiss().stream().allMatch(key -> key.setbacks().isEmpty())) {
+        } else if (job.failedParts() == 0
+                && job.partsAmiss().stream().allMatch(key -> key.setbacks().isEmpty())) {
             // Otherwise the keys speak for themselves.
             find(failing, "The last round that ended did not succeed for all keys.");
         }
@@ -128,7 +131,10 @@ public final class Diagnosis {
             find(Health.WAITING, "Its tick " + backlog.oldest() + " is due.");
             return;
         }
-        find(Health.BEHIND, backlog.verdict().reason() + (undoneKeys().isEmpty() ? "" : " Among those behind are" + undoneKeys() + "."));
+        find(
+                Health.BEHIND,
+                backlog.verdict().reason()
+                        + (undoneKeys().isEmpty() ? "" : " Among those behind are" + undoneKeys() + "."));
     }
 
     /** A job that has failed, or is paused, is overdue for a reason that has been given. */

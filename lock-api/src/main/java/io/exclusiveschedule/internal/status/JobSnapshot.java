@@ -128,7 +128,8 @@ public record JobSnapshot(
 
     /** Whether its watchlist can miss something that no round's counts tell of. */
     public boolean needsSurveys() {
-        return hasNames() || (hasKeys() && ledger().tick() != null && !ledger().state().has(Fact.KEYS_TICK));
+        return hasNames()
+                || (hasKeys() && ledger().tick() != null && !ledger().state().has(Fact.KEYS_TICK));
     }
 
     /** Whether there are more keys or names amiss than were read. */
@@ -156,7 +157,8 @@ public record JobSnapshot(
                 .filter(key -> !key.setbacks().isEmpty()
                         && !key.ledger().state().time(Fact.PAUSED_AT).isBefore(roundEnd))
                 .count();
-        return (int) Math.max(partsFailed().size(), countsOfRound().orElse(KeyCounts.NONE).failed() - pausedSince);
+        return (int) Math.max(
+                partsFailed().size(), countsOfRound().orElse(KeyCounts.NONE).failed() - pausedSince);
     }
 
     public int pausedParts() {

@@ -71,10 +71,9 @@ final class Lateness {
      * those of an earlier schedule, and of gaps that the record no longer has.
      */
     static Stream<Instant> missedTicks(Plan plan, Situation situation, Instant after, Instant through) {
- Ledger ledger = situation.ledger();
+        Ledger ledger = situation.ledger();
         State state = ledger.state();
-        if (!Objects.equals(plan.fingerprint(), state.get(Fact.SCHEDULE))
-                || ledger.tick() == null) {
+        if (!Objects.equals(plan.fingerprint(), state.get(Fact.SCHEDULE)) || ledger.tick() == null) {
             return Stream.empty();
         }
         List<Gap> gaps = new ArrayList<>(requireNonNullElse(state.get(Fact.GAPS), List.of()));
@@ -82,7 +81,9 @@ final class Lateness {
             // The latest tick may yet run: after a round, a rerun or an outage.
             Instant latest = plan.timetable().latestBetween(ledger.servedThrough(), situation.now());
             boolean mayRun = ledger.record().isHeld(situation.now())
-                    || Planner.upcoming(plan, situation).filter(due -> due.tick().equals(latest)).isPresent();
+                    || Planner.upcoming(plan, situation)
+                            .filter(due -> due.tick().equals(latest))
+                            .isPresent();
             gaps.add(new Gap(
                     ledger.servedThrough(),
                     Times.earlier(situation.now().minus(TIME_TO_START), mayRun ? latest : null)));

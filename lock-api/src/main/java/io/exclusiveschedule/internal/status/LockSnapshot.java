@@ -122,7 +122,8 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
         return record().paused()
                 || silence().isPresent()
                 || !lastRound.isBefore(job.state().time(Fact.TICK))
-                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of()).contains(name());
+                || requireNonNullElse(job.state().get(Fact.FAILED_KEYS), List.of())
+                        .contains(name());
     }
 
     /** As far as this record alone tells. */

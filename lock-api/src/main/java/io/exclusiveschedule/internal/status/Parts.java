@@ -48,7 +48,8 @@ public record Parts(List<LockSnapshot> locks, @Nullable String nextCursor) {
             if (next == null || found.size() >= limit || reads == MOST_READS) {
                 // A page that is full may still be the last.
                 Parts rest = next == null || filter != null ? page : page(leases, job, null, next, 1);
-                return new Parts(found, filter == null && rest.locks.isEmpty() && rest.nextCursor == null ? null : next);
+                return new Parts(
+                        found, filter == null && rest.locks.isEmpty() && rest.nextCursor == null ? null : next);
             }
         }
     }

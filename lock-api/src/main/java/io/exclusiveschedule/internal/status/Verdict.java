@@ -15,8 +15,8 @@ import java.util.Set;
  */
 public record Verdict(Health health, String reason, boolean needsAttention) {
 
-    private static final Set<Health> HARMLESS = EnumSet.of(
-            Health.PAUSED, Health.STOPPING, Health.RUNNING, Health.WAITING, Health.NOT_RUN, Health.HEALTHY);
+    private static final Set<Health> HARMLESS =
+            EnumSet.of(Health.PAUSED, Health.STOPPING, Health.RUNNING, Health.WAITING, Health.NOT_RUN, Health.HEALTHY);
 
     /** A single finding. */
     public Verdict(Health health, String reason) {

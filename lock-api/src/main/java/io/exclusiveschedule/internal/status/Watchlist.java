@@ -159,7 +159,8 @@ public final class Watchlist implements RunObserver {
         });
         for (String name : Set.copyOf(noticed.keySet())) {
             Optional<Plan> job = jobs.apply(name).filter(known -> !leases.isShuttingDown());
-            job.ifPresentOrElse(plan -> attempt(name, () -> update(plan.spec(), List.of())), () -> noticed.remove(name));
+            job.ifPresentOrElse(
+                    plan -> attempt(name, () -> update(plan.spec(), List.of())), () -> noticed.remove(name));
         }
         for (String name : Set.copyOf(toSurvey)) {
             long due = nextSurvey.getOrDefault(name, now);
@@ -207,13 +208,17 @@ public final class Watchlist implements RunObserver {
             names.addAll(locks);
             List<LockSnapshot> wanted = worthListing(leases.records().read(names), job, names, own);
             List<String> kept = firstOf(wanted);
-            List<String> amiss = wanted.stream().filter(LockSnapshot::isAmiss).map(part -> part.record().name()).toList();
+            List<String> amiss = wanted.stream()
+                    .filter(LockSnapshot::isAmiss)
+                    .map(part -> part.record().name())
+                    .toList();
             boolean more = !kept.containsAll(amiss);
             boolean hadMore = !surveyed && own.state().has(Fact.WATCHED_MORE);
             if (hadMore && !more && !kept.containsAll(listed(own))) {
                 survey(job.job());
             }
-            news.set(amiss.stream().anyMatch(name -> kept.contains(name) && !listed(own).contains(name)));
+            news.set(amiss.stream()
+                    .anyMatch(name -> kept.contains(name) && !listed(own).contains(name)));
             return own.with(own.state().with(Fact.WATCHED, kept).with(Fact.WATCHED_MORE, more || hadMore));
         });
         // One that failed again just before this write found itself listed, and so wrote nothing.
@@ -228,7 +233,9 @@ public final class Watchlist implements RunObserver {
     private static List<LockSnapshot> worthListing(StoreSnapshot read, LockSpec job, Set<String> names, Ledger own) {
         return LockSnapshot.allIn(read, job, names).stream()
                 .filter(part -> part.countsFor(own))
-                .filter(part -> part.isAmiss() || (part.isHeld() && !RecordNames.isReserved(part.record().name())))
+                .filter(part -> part.isAmiss()
+                        || (part.isHeld()
+                                && !RecordNames.isReserved(part.record().name())))
                 .toList();
     }
 

@@ -33,7 +33,8 @@ class HistoryWriterTest {
 
     private final Instant now = Instant.parse("2026-01-05T00:00:00Z");
     private final ManualWorkers time = new ManualWorkers(now, 1);
-    private final HistoryStore memory = new InMemoryLockProvider(time::instant).asHistory().orElseThrow();
+    private final HistoryStore memory =
+            new InMemoryLockProvider(time::instant).asHistory().orElseThrow();
     private final List<List<HistoryEntry>> batches = new CopyOnWriteArrayList<>();
     private final HistoryLimits limits = HistoryLimits.defaults().withMaxSuccesses(900);
     private final HistoryWriter writer = new HistoryWriter(new Tapped(), limits, time);

@@ -7,6 +7,7 @@ import io.exclusiveschedule.internal.keys.Rounds;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import io.exclusiveschedule.internal.schedule.Plan;
+import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.internal.declare.JobCatalog;
 import io.exclusiveschedule.spring.internal.declare.JobDeclaration;
 import io.exclusiveschedule.spring.internal.declare.ReturnShape;
@@ -21,6 +22,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.KotlinDetector;
 import org.springframework.scheduling.TaskScheduler;
@@ -29,6 +32,8 @@ import org.springframework.util.ReflectionUtils;
 
 /** The running job of one annotated method on one bean. */
 final class MethodJob extends RunningJob {
+
+    private static final Logger log = LoggerFactory.getLogger(ExclusiveSchedule.class);
 
     private final JobDeclaration declaration;
     private final Supplier<Object> bean;
@@ -101,10 +106,17 @@ final class MethodJob extends RunningJob {
     @Override
     public void deliver(Tick tick) {
         Runnable task = springsTask;
-        tick.deliver(declaration, task != null ? task::run : () -> callBean(tick.decision()::completeExceptionally));
+        tick.deliver(declaration, task != null ? task::run : () -> callBean(failure -> report(failure, tick)));
     }
 
-    /** As Spring's task would. A failure that comes before the lock is decided on is the answer to the operator. */
+    /** Before the lock is decided on, a failure is the answer to the operator. After that, no caller is left to get it. */
+    private void report(Throwable failure, Tick tick) {
+        if (!tick.decision().completeExceptionally(failure)) {
+            log.error("\"{}\" failed", name(), failure);
+        }
+    }
+
+    /** As Spring's task would. */
     private void callBean(Consumer<Throwable> failed) {
         try {
             Object target = declaration.receiverIn(bean.get());
