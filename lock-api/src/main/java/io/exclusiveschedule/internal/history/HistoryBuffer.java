@@ -2,10 +2,12 @@ package io.exclusiveschedule.internal.history;
 
 import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.Outcome;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The runs that wait to be written, each once and with its latest entry. The last fifth of the room is kept for
@@ -81,6 +83,7 @@ final class HistoryBuffer {
     /** One run's place in the buffer. */
     static final class Slot {
         final HistoryEntry start;
+        volatile @Nullable Instant workEnded;
         HistoryEntry entry;
         boolean mayBeStored;
         boolean counted;

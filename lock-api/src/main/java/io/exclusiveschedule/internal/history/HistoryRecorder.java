@@ -11,10 +11,10 @@ import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
 import io.exclusiveschedule.internal.record.KeyCounts;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Puts a runner's runs into a store's history. Close it after the runner, and before the store's client. */
@@ -24,7 +24,7 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     private final InstantSource clock;
 
     private final Map<Lease, Slot> running = new ConcurrentHashMap<>();
-    private final Map<Lease, Instant> workEnded = new ConcurrentHashMap<>();
+    
 
     /** With {@code exceptionText} false, only the class of an exception is kept. */
     public HistoryRecorder(HistoryStore store, HistoryLimits limits, boolean exceptionText, Workers workers) {
@@ -47,19 +47,19 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     // After the release the next node may have begun, and the two runs would seem to overlap.
     @Override
     public void releasing(ActiveLease lease) {
-        workEnded.put(lease, clock.instant());
+        Optional.ofNullable(running.get(lease)).ifPresent(slot -> slot.workEnded = clock.instant());
     }
 
     @Override
     public void ended(ActiveLease lease, RunEnd end) {
         Throwable failure = end.failure();
         KeyCounts keys = end.keys();
-        Instant finishedAt = Objects.requireNonNullElseGet(workEnded.remove(lease), clock::instant);
+        
         Slot slot = running.remove(lease);
         if (slot == null) {
             return;
         }
-        HistoryEntry entry = slot.start.withEnd(end.outcome(), finishedAt);
+        HistoryEntry entry = slot.start.withEnd(end.outcome(), Objects.requireNonNullElseGet(slot.workEnded, clock::instant));
         if (failure != null) {
             entry = entry.withFailure(
                     exceptionText ? HistoryFailures.withText(failure) : HistoryFailures.typeOnly(failure));

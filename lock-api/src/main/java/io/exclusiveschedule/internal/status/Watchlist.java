@@ -42,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * can judge a job without reading all of them.
  *
  * <p>The list only says where to look: how a name stands is always read from its own record. A name gets on the list
- * when it is amiss, and when it has run for a second, since its holder may die. What this
+ * when it is amiss, and while it runs, since its holder may die. What this
  * misses, a survey of all the job's records finds.
  */
 public final class Watchlist implements RunObserver {
@@ -63,7 +63,7 @@ public final class Watchlist implements RunObserver {
     private final Runnable onNews;
     private final Loop loop;
     private final ReentrantLock updating = new ReentrantLock();
-    private final Map<ActiveLease, Long> young = new ConcurrentHashMap<>();
+    
     private final Map<String, Set<String>> noticed = new ConcurrentHashMap<>();
     private final Set<String> toSurvey = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> nextSurvey = new ConcurrentHashMap<>();
@@ -84,14 +84,14 @@ public final class Watchlist implements RunObserver {
     @Override
     public void started(ActiveLease lease) {
         if (isName(lease)) {
-            young.put(lease, leases.workers().nanoTime());
-            wakeSoon();
+            notice(lease.spec().job(), lease.name());
         }
     }
 
     @Override
     public void ended(ActiveLease lease, RunEnd end) {
-        boolean ranLong = isName(lease) && young.remove(lease) == null;
+        // A name that succeeds before its start has been seen to costs the store nothing.
+        boolean ranLong = isName(lease) && !noticedIn(lease.spec().job()).remove(lease.name());
         boolean isPart = isName(lease) || lease.key().isPresent();
         if (isPart && (ranLong || lease.foundTrouble() || end.outcome() != Outcome.SUCCEEDED)) {
             notice(lease.spec().job(), lease.name());
@@ -105,16 +105,13 @@ public final class Watchlist implements RunObserver {
 
     /** Has the list brought up to date for this key or name within a second. */
     public void notice(String job, String lock) {
-        noticed.compute(job, (name, locks) -> {
-            Set<String> more = locks == null ? new HashSet<>() : locks;
-            if (more.size() < MOST_NOTICED) {
-                more.add(lock);
-            } else if (!RecordNames.isReserved(lock)) {
-                // Keys need none, since their round counts them.
-                toSurvey.add(job);
-            }
-            return more;
-        });
+        Set<String> locks = noticedIn(job);
+        if (locks.size() < MOST_NOTICED) {
+            locks.add(lock);
+        } else if (!RecordNames.isReserved(lock)) {
+            // Keys need none, since their round counts them.
+            toSurvey.add(job);
+        }
         wakeSoon();
     }
 
@@ -128,9 +125,10 @@ public final class Watchlist implements RunObserver {
     public void update(LockSpec job, Collection<String> locks) {
         // A caller must not go on while another thread is still writing what it has noticed.
         updating.lock();
-        Set<String> all = new HashSet<>(requireNonNullElse(noticed.remove(job.job()), Set.of()));
+        Set<String> all = new HashSet<>(locks);
         try {
-            all.addAll(locks);
+            Set<String> waiting = noticed.getOrDefault(job.job(), Set.of());
+            List.copyOf(waiting).stream().filter(waiting::remove).forEach(all::add);
             if (!all.isEmpty()) {
                 write(job, all, false);
             }
@@ -144,19 +142,16 @@ public final class Watchlist implements RunObserver {
         }
     }
 
+    private Set<String> noticedIn(String job) {
+        return noticed.computeIfAbsent(job, absent -> ConcurrentHashMap.newKeySet());
+    }
+
     private void wakeSoon() {
         loop.wakeBy(leases.workers().nanoTime() + PACE);
     }
 
     private void pass() {
         long now = leases.workers().nanoTime();
-        young.forEach((lease, began) -> {
-            if (now - began < PACE) {
-                wakeSoon();
-            } else if (young.remove(lease) != null) {
-                notice(lease.spec().job(), lease.name());
-            }
-        });
         for (String name : Set.copyOf(noticed.keySet())) {
             Optional<Plan> job = jobs.apply(name).filter(known -> !leases.isShuttingDown());
             job.ifPresentOrElse(

@@ -101,10 +101,9 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         return requireNonNull(byStore.get(job.store())).watchlist;
     }
 
-    /** Has all records read at this interval too, and failures of that reported. */
+    /** Has all records read at this interval once the context has started, and failures of that reported. */
     void keepFresh(Duration interval) {
         forGauges = interval;
-        byStore.values().forEach(OfStore::startReading);
     }
 
     @Override
@@ -151,7 +150,7 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
 
     @Override
     public int getPhase() {
-        return KnownJobs.PHASE + 2;
+        return KnownJobs.PHASE + 1;
     }
 
     private static Set<String> namesToRead(Collection<KnownJob> jobs) {

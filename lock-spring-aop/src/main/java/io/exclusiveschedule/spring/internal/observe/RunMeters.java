@@ -19,13 +19,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.context.SmartLifecycle;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /**
  * The meters of all jobs. The registry is looked up only once all beans exist, since making it may need a bean that
  * calls a job; events that come before it are kept.
  */
-public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLifecycle {
+public final class RunMeters implements RunListener, KnownJobs.Listener, SmartInitializingSingleton {
 
     public static final String PREFIX = "exclusive.schedule.";
 
@@ -46,7 +46,7 @@ public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLi
     private final ObjectProvider<MeterRegistry> registries;
     private final Duration refreshInterval;
     private volatile @Nullable MeterRegistry registry;
-    private volatile boolean running;
+    
 
     // Guarded by this.
     private final Map<String, JobMeters> byJob = new HashMap<>();
@@ -69,11 +69,8 @@ public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLi
     }
 
     @Override
-    public void start() {
-        running = true;
-        if (registry == null) {
-            registries.ifUnique(this::bindTo);
-        }
+    public void afterSingletonsInstantiated() {
+        registries.ifUnique(this::bindTo);
     }
 
     private void bindTo(MeterRegistry target) {
@@ -90,21 +87,6 @@ public final class RunMeters implements RunListener, KnownJobs.Listener, SmartLi
             early = null;
             kept.forEach(this::onEvent);
         }
-    }
-
-    @Override
-    public void stop() {
-        running = false;
-    }
-
-    @Override
-    public boolean isRunning() {
-        return running;
-    }
-
-    @Override
-    public int getPhase() {
-        return KnownJobs.PHASE + 1;
     }
 
     /** Shows the job's meters at zero, so that its first event is an increase. */

@@ -175,7 +175,7 @@ final class JobReport {
     private static @Nullable Fields countKeys(KnownJob job, JobSnapshot snapshot) {
         try {
             return new KeysReport(job, snapshot, key -> false, 0, 0).counts();
-        } catch (Refusal refusal) {
+        } catch (Refusal | UnreadableStateException refusal) {
             // The view keys says why. What is known of the job itself is still worth showing.
             log.debug("Cannot count the keys of \"{}\"", job.name(), refusal);
             return null;
