@@ -24,7 +24,6 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     private final InstantSource clock;
 
     private final Map<Lease, Slot> running = new ConcurrentHashMap<>();
-    
 
     /** With {@code exceptionText} false, only the class of an exception is kept. */
     public HistoryRecorder(HistoryStore store, HistoryLimits limits, boolean exceptionText, Workers workers) {
@@ -54,12 +53,13 @@ public final class HistoryRecorder implements RunObserver, AutoCloseable {
     public void ended(ActiveLease lease, RunEnd end) {
         Throwable failure = end.failure();
         KeyCounts keys = end.keys();
-        
+
         Slot slot = running.remove(lease);
         if (slot == null) {
             return;
         }
-        HistoryEntry entry = slot.start.withEnd(end.outcome(), Objects.requireNonNullElseGet(slot.workEnded, clock::instant));
+        HistoryEntry entry =
+                slot.start.withEnd(end.outcome(), Objects.requireNonNullElseGet(slot.workEnded, clock::instant));
         if (failure != null) {
             entry = entry.withFailure(
                     exceptionText ? HistoryFailures.withText(failure) : HistoryFailures.typeOnly(failure));

@@ -63,7 +63,7 @@ public final class Watchlist implements RunObserver {
     private final Runnable onNews;
     private final Loop loop;
     private final ReentrantLock updating = new ReentrantLock();
-    
+
     private final Map<String, Set<String>> noticed = new ConcurrentHashMap<>();
     private final Set<String> toSurvey = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> nextSurvey = new ConcurrentHashMap<>();
