@@ -123,9 +123,9 @@ public final class Watchlist implements RunObserver {
 
     /** Brings the list up to date now, for these keys or names and for all that this node has noticed. */
     public void update(LockSpec job, Collection<String> locks) {
+        Set<String> all = new HashSet<>(locks);
         // A caller must not go on while another thread is still writing what it has noticed.
         updating.lock();
-        Set<String> all = new HashSet<>(locks);
         try {
             Set<String> waiting = noticed.getOrDefault(job.job(), Set.of());
             List.copyOf(waiting).stream().filter(waiting::remove).forEach(all::add);
