@@ -25,9 +25,12 @@ final class Certificate implements AutoCloseable {
 
     Certificate() throws IOException, InterruptedException {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-        run("openssl", "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-                + " -keyout server.key -out server.crt");
-        run(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+        run(
+                "openssl",
+                "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+                        + " -keyout server.key -out server.crt");
+        run(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
                 "-importcert -noprompt -file server.crt -keystore trust.p12 -storepass " + password);
         if ("root".equals(System.getProperty("user.name"))) {
             Files.setAttribute(key, "unix:uid", NOBODY);
@@ -54,13 +57,18 @@ final class Certificate implements AutoCloseable {
 
     List<String> nodeProperties() {
         return List.of(
-                "drill.tls=true", "javax.net.ssl.trustStore=" + trustStore, "javax.net.ssl.trustStorePassword=" + password);
+                "drill.tls=true",
+                "javax.net.ssl.trustStore=" + trustStore,
+                "javax.net.ssl.trustStorePassword=" + password);
     }
 
     private void run(String program, String arguments) throws IOException, InterruptedException {
-        List<String> words = Stream.concat(Stream.of(program), Stream.of(arguments.split(" ", -1))).toList();
-        Process process =
-                new ProcessBuilder(words).directory(folder.toFile()).redirectErrorStream(true).start();
+        List<String> words = Stream.concat(Stream.of(program), Stream.of(arguments.split(" ", -1)))
+                .toList();
+        Process process = new ProcessBuilder(words)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.waitFor() != 0) {
             throw new IllegalStateException(program + " failed: " + output);

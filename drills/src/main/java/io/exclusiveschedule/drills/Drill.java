@@ -71,23 +71,25 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
         AtomicInteger done = new AtomicInteger();
         ExecutorService threads = Executors.newCachedThreadPool();
         CompletionService<Integer> endings = new ExecutorCompletionService<>(threads);
-        streams.values().forEach(stream -> endings.submit(() -> {
-            for (Strike strike : stream) {
-                injector.inject(strike);
-                int count = done.incrementAndGet();
-                progress.accept(count);
-                if (count % FAULTS_BETWEEN_SAVES == 0) {
-                    save(journal);
-                }
-            }
-            return stream.size();
-        }));
+        streams.values()
+                .forEach(stream -> endings.submit(() -> {
+                    for (Strike strike : stream) {
+                        injector.inject(strike);
+                        int count = done.incrementAndGet();
+                        progress.accept(count);
+                        if (count % FAULTS_BETWEEN_SAVES == 0) {
+                            save(journal);
+                        }
+                    }
+                    return stream.size();
+                }));
         try {
             for (int i = 0; i < streams.size(); i++) {
                 endings.take().get();
             }
         } catch (ExecutionException e) {
-            throw new IllegalStateException("Fault " + (done.get() + 1) + " in " + folder + " failed: " + e.getCause(), e);
+            throw new IllegalStateException(
+                    "Fault " + (done.get() + 1) + " in " + folder + " failed: " + e.getCause(), e);
         } finally {
             threads.shutdownNow();
         }

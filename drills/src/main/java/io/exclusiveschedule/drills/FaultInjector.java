@@ -152,9 +152,8 @@ final class FaultInjector {
         Pace.within(
                 Duration.ofMillis(Fault.TIME_TO_RECONNECT - strike.duration()),
                 () -> journal.hasSince(
-                                since,
-                                event -> event.kind() == Kind.ANSWER
-                                        && event.node().equals(node.name)));
+                        since,
+                        event -> event.kind() == Kind.ANSWER && event.node().equals(node.name)));
         node.link.cutConnections();
     }
 

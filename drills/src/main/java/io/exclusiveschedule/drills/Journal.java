@@ -65,7 +65,8 @@ final class Journal {
     synchronized Optional<Event> next(Duration limit, Predicate<Event> wanted) throws InterruptedException {
         long until = now() + limit.toMillis();
         for (int seen = events.size(); now() < until; wait(Math.max(1, until - now()))) {
-            Optional<Event> found = events.subList(seen, events.size()).stream().filter(wanted).findFirst();
+            Optional<Event> found =
+                    events.subList(seen, events.size()).stream().filter(wanted).findFirst();
             if (found.isPresent()) {
                 return found;
             }

@@ -64,7 +64,9 @@ final class Node {
     boolean order(Order.Action action, Job job) throws IOException, InterruptedException {
         long asked = journal.now();
         String order = action.of(job);
-        Predicate<Event> answer = event -> event.kind() == Kind.OBEYED && event.node().equals(name) && event.subject().equals(order);
+        Predicate<Event> answer = event -> event.kind() == Kind.OBEYED
+                && event.node().equals(name)
+                && event.subject().equals(order);
         journal.add(name, Kind.ORDERED, order);
         tell(order);
         Pace.await(name + " to answer " + order, () -> journal.hasSince(asked, answer));

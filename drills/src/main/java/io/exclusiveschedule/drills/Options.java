@@ -10,10 +10,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The command line of {@code scripts/drill}. */
-record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<Variant> variants, Set<Sabotage> sabotage) {
+record Options(
+        Set<Backend> backends, long seed, int faults, int clusters, Set<Variant> variants, Set<Sabotage> sabotage) {
 
-    static final String USAGE = "Usage: scripts/drill [--faults N] [--clusters N] [--seed N] [--overlap] [--mixed] [--clock-steps] [--tls] [--break "
-            + choices(Sabotage.class) + "]... [" + choices(Backend.class) + "]...";
+    static final String USAGE =
+            "Usage: scripts/drill [--faults N] [--clusters N] [--seed N] [--overlap] [--mixed] [--clock-steps] [--tls] [--break "
+                    + choices(Sabotage.class) + "]... [" + choices(Backend.class) + "]...";
 
     private static final int MOST_FAULTS = 10_000;
     private static final int MOST_CLUSTERS = 8;
@@ -61,8 +63,8 @@ record Options(Set<Backend> backends, long seed, int faults, int clusters, Set<V
         for (Variant variant : variants) {
             for (Backend backend : backends) {
                 if (!backend.has(variant)) {
-                    throw new IllegalArgumentException(
-                            spelling(backend) + " cannot be drilled with --" + spelling(variant) + ": drill it by itself");
+                    throw new IllegalArgumentException(spelling(backend) + " cannot be drilled with --"
+                            + spelling(variant) + ": drill it by itself");
                 }
             }
         }

@@ -15,7 +15,8 @@ final class RedisClusterLockStore implements LockStore {
     private static final String HASH_TAG = "{locks}";
     private static final int SLOTS = 16_384;
 
-    private final List<RedisServer> servers = new ArrayList<>(RedisCluster.start().nodes());
+    private final List<RedisServer> servers =
+            new ArrayList<>(RedisCluster.start().nodes());
     private RedisServer master;
     private RedisServer replica;
 
@@ -27,7 +28,9 @@ final class RedisClusterLockStore implements LockStore {
         servers.forEach(RedisClusterLockStore::hurry);
         replica.command("CLUSTER", "MEET", master.host(), String.valueOf(master.port()));
         String id = master.command("CLUSTER", "MYID");
-        Pace.await("the replica to meet its master", () -> replica.command("CLUSTER", "NODES").contains(id));
+        Pace.await(
+                "the replica to meet its master",
+                () -> replica.command("CLUSTER", "NODES").contains(id));
         replica.command("CLUSTER", "REPLICATE", id);
         awaitReplica();
     }
@@ -78,7 +81,9 @@ final class RedisClusterLockStore implements LockStore {
         Pace.await(
                 "the replica to catch up",
                 () -> replica.command("INFO", "replication").contains("master_link_status:up")
-                        && servers.stream().allMatch(server -> server.command("CLUSTER", "NODES").contains("slave " + id)));
+                        && servers.stream()
+                                .allMatch(server ->
+                                        server.command("CLUSTER", "NODES").contains("slave " + id)));
     }
 
     private static void hurry(RedisServer server) {

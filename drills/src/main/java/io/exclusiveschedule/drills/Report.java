@@ -47,7 +47,11 @@ final class Report {
         counts.put(VIOLATIONS, (long) violations().size());
         counts.put("faults", (long) history.outages().size());
         for (Fault fault : Fault.values()) {
-            counts.put("fault: " + fault.label(), history.outages().stream().filter(outage -> outage.fault() == fault).count());
+            counts.put(
+                    "fault: " + fault.label(),
+                    history.outages().stream()
+                            .filter(outage -> outage.fault() == fault)
+                            .count());
         }
         counts.put("runs", (long) history.runs().size());
         counts.put("runs on the released jars", figures.count(run -> history.runsReleasedJars(run.node())));
@@ -55,13 +59,19 @@ final class Report {
         counts.put("runs of followers", figures.count(run -> run.job().leader().isPresent()));
         counts.put("reruns and retries", figures.count(run -> run.attempt() > 1));
         counts.put("ticks that ran after a store outage", figures.ticksCaughtUp());
-        counts.put("operators' orders carried out", history.events(Kind.OBEYED).mapToLong(Event::value).sum());
+        counts.put(
+                "operators' orders carried out",
+                history.events(Kind.OBEYED).mapToLong(Event::value).sum());
         counts.put("invoices", history.events(Kind.BILLED).count());
         counts.put("invoices whose run was not confirmed as a success", figures.invoicesLeftToReceipts());
         counts.put(BILLED_AGAIN, count(Verdict.CALLED_AFTER_COMMIT));
         counts.put("chunks", history.events(Kind.CHUNK).count());
-        counts.put("ledger commits", history.events(Kind.LEDGER_FINAL).mapToLong(Event::value).sum());
-        counts.put("ledger commits that the fence refused", history.events(Kind.FENCED_OUT).count());
+        counts.put(
+                "ledger commits",
+                history.events(Kind.LEDGER_FINAL).mapToLong(Event::value).sum());
+        counts.put(
+                "ledger commits that the fence refused",
+                history.events(Kind.FENCED_OUT).count());
         for (Verdict verdict : Verdict.values()) {
             counts.put((verdict.isViolation() ? "VIOLATION: " : "limit: ") + verdict.meaning(), count(verdict));
         }

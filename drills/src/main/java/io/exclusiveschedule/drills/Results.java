@@ -19,9 +19,11 @@ final class Results {
     static String table(List<Report> reports) {
         Map<Backend, List<Report>> columns =
                 reports.stream().collect(groupingBy(report -> report.drill.backend(), TreeMap::new, toList()));
-        StringBuilder table = new StringBuilder(row("", columns.keySet().stream().map(Options::spelling)));
+        StringBuilder table =
+                new StringBuilder(row("", columns.keySet().stream().map(Options::spelling)));
         table.append("|---|").append("--:|".repeat(columns.size())).append('\n');
-        for (String what : reports.isEmpty() ? Set.<String>of() : reports.get(0).counts.keySet()) {
+        for (String what :
+                reports.isEmpty() ? Set.<String>of() : reports.get(0).counts.keySet()) {
             List<Long> sums = columns.values().stream()
                     .map(same -> same.stream()
                             .mapToLong(report -> report.counts.getOrDefault(what, 0L))

@@ -27,7 +27,8 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
     /** A multiple of every small number of nodes or jobs, so that a lane picks each as often. */
     private static final int LANES = 60;
 
-    private static final Set<Fault> BRIEF = Set.of(Fault.FREEZE, Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.CLOCK_SKEW);
+    private static final Set<Fault> BRIEF =
+            Set.of(Fault.FREEZE, Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.CLOCK_SKEW);
 
     /** A fault that hits an idle node shows little, so each waits for its moment. */
     enum Aim {
@@ -92,7 +93,12 @@ record Strike(Fault fault, long pause, Aim aim, int lane, long delay, long durat
             round.addAll(List.of(Fault.STEP_DOWN, Fault.STEP_DOWN, failover));
         } else {
             round.addAll(List.of(
-                    Fault.SILENT_LINK, Fault.LOST_REPLIES, Fault.STRANDED, Fault.RESTART, Fault.LONG_OUTAGE, Fault.HELD_WRITES));
+                    Fault.SILENT_LINK,
+                    Fault.LOST_REPLIES,
+                    Fault.STRANDED,
+                    Fault.RESTART,
+                    Fault.LONG_OUTAGE,
+                    Fault.HELD_WRITES));
         }
         if (variants.contains(Variant.OVERLAP)) {
             round.addAll(round.stream().filter(BRIEF::contains).toList());

@@ -35,7 +35,8 @@ final class Victims {
         }
         if (strike.aim() == Strike.Aim.NEXT_TICK) {
             long soonest = journal.now() + BEFORE_TICK;
-            long tick = jobs.stream().mapToLong(job -> job.tickAfter(soonest)).min().orElseThrow();
+            long tick =
+                    jobs.stream().mapToLong(job -> job.tickAfter(soonest)).min().orElseThrow();
             Thread.sleep(tick - soonest + strike.delay());
             return take(Optional.empty(), strike);
         }
@@ -71,7 +72,9 @@ final class Victims {
     private Node take(Predicate<Node> fit, Optional<String> wanted, int pick) throws InterruptedException {
         List<Node> taken = new ArrayList<>();
         Pace.await("a node that is up", () -> {
-            List<Node> free = cluster.up().stream().filter(node -> fit.test(node) && !struck.contains(node)).toList();
+            List<Node> free = cluster.up().stream()
+                    .filter(node -> fit.test(node) && !struck.contains(node))
+                    .toList();
             if (!free.isEmpty()) {
                 Node node = free.stream()
                         .filter(any -> wanted.equals(Optional.of(any.name)))

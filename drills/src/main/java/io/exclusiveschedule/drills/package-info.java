@@ -3,4 +3,3 @@
 package io.exclusiveschedule.drills;
 
 import org.jspecify.annotations.NullMarked;
-

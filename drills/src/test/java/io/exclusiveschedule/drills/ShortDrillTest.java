@@ -23,7 +23,9 @@ class ShortDrillTest {
     private static final int ROUND = 12;
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"MONGO_SET", "REDIS_CLUSTER"})
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"MONGO_SET", "REDIS_CLUSTER"})
     void everyPromiseHoldsUnderOneRoundOfFaults(Backend backend) throws Exception {
         Report report =
                 new Drill(backend, SEED, ROUND, Set.of(), Set.of(), folder(Options.spelling(backend))).run(done -> {});

@@ -33,7 +33,13 @@ class StrikeTest {
     @Test
     void aGroupOfServersFailsOverAndTheFirstKillFollowsACommit() {
         List<Strike> plan = Strike.plan(1, 9, Backend.MONGO_SET, Set.of());
-        assertThat(plan).map(Strike::fault).contains(Fault.STEP_DOWN, Fault.FAILOVER).doesNotContain(Fault.RESTART);
-        assertThat(plan).filteredOn(strike -> strike.fault() == Fault.KILL).map(Strike::aim).containsExactly(Strike.Aim.JUST_COMMITTED);
+        assertThat(plan)
+                .map(Strike::fault)
+                .contains(Fault.STEP_DOWN, Fault.FAILOVER)
+                .doesNotContain(Fault.RESTART);
+        assertThat(plan)
+                .filteredOn(strike -> strike.fault() == Fault.KILL)
+                .map(Strike::aim)
+                .containsExactly(Strike.Aim.JUST_COMMITTED);
     }
 }

@@ -26,7 +26,9 @@ record Attempts(List<Run> runs, List<Event> sightings) {
     static Attempts at(long tick, Lock lock, History history) {
         return new Attempts(
                 history.runs(lock).stream().filter(run -> run.tick() == tick).toList(),
-                history.sightings(lock).stream().filter(seen -> seen.tick() == tick).toList());
+                history.sightings(lock).stream()
+                        .filter(seen -> seen.tick() == tick)
+                        .toList());
     }
 
     /** A grant that was given back shows again with a lower attempt, and does not count. */
@@ -39,13 +41,16 @@ record Attempts(List<Run> runs, List<Event> sightings) {
     Set<Long> ended() {
         return Stream.concat(
                         runs.stream().filter(Run::isReleased).map(Run::attempt),
-                        sightings.stream().filter(seen -> seen.kind() == Kind.RECORD_FINISHED).map(Event::value))
+                        sightings.stream()
+                                .filter(seen -> seen.kind() == Kind.RECORD_FINISHED)
+                                .map(Event::value))
                 .collect(toSet());
     }
 
     /** When anything was heard of them. */
     Stream<Long> times() {
         return Stream.concat(
-                runs.stream().flatMap(run -> Stream.of(run.start(), run.stop())), sightings.stream().map(Event::time));
+                runs.stream().flatMap(run -> Stream.of(run.start(), run.stop())),
+                sightings.stream().map(Event::time));
     }
 }

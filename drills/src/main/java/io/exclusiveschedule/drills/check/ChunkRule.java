@@ -25,15 +25,23 @@ record ChunkRule(History history) {
     Stream<Finding> findings() {
         Map<Long, List<Long>> written =
                 history.events(Kind.CHUNK).collect(groupingBy(Event::tick, mapping(Event::value, toList())));
-        Set<Long> finished =
-                history.runs(Job.IMPORT).stream().filter(Run::finished).map(Run::tick).collect(toSet());
-        return Stream.concat(written.keySet().stream(), finished.stream()).distinct().flatMap(tick -> {
-            List<Long> chunks = written.getOrDefault(tick, List.of()).stream().sorted().toList();
-            List<Long> expected =
-                    LongStream.range(0, finished.contains(tick) ? Job.CHUNKS : chunks.size()).boxed().toList();
-            return chunks.equals(expected)
-                    ? Stream.empty()
-                    : Stream.of(new Finding(Verdict.WRONG_CHUNKS, tick, "Tick " + tick + " has the chunks " + chunks));
-        });
+        Set<Long> finished = history.runs(Job.IMPORT).stream()
+                .filter(Run::finished)
+                .map(Run::tick)
+                .collect(toSet());
+        return Stream.concat(written.keySet().stream(), finished.stream())
+                .distinct()
+                .flatMap(tick -> {
+                    List<Long> chunks = written.getOrDefault(tick, List.of()).stream()
+                            .sorted()
+                            .toList();
+                    List<Long> expected = LongStream.range(0, finished.contains(tick) ? Job.CHUNKS : chunks.size())
+                            .boxed()
+                            .toList();
+                    return chunks.equals(expected)
+                            ? Stream.empty()
+                            : Stream.of(new Finding(
+                                    Verdict.WRONG_CHUNKS, tick, "Tick " + tick + " has the chunks " + chunks));
+                });
     }
 }

@@ -76,9 +76,11 @@ final class Conditions {
     }
 
     private List<Span> starved(String node) {
-        return starved.computeIfAbsent(node, unknown -> history.spans(node, Kind.STALL).stream()
-                .map(stall -> new Span(stall.from() - AROUND_A_STALL, stall.to() + AROUND_A_STALL))
-                .toList());
+        return starved.computeIfAbsent(
+                node,
+                unknown -> history.spans(node, Kind.STALL).stream()
+                        .map(stall -> new Span(stall.from() - AROUND_A_STALL, stall.to() + AROUND_A_STALL))
+                        .toList());
     }
 
     /** Whether nothing but the end or the start of a JVM befell the job's nodes, and one of them was there throughout. */
@@ -107,7 +109,8 @@ final class Conditions {
                 .map(pause -> new Span(
                         pause.span().from(),
                         history.orders(Order.Action.RESUME, job).stream()
-                                .filter(resume -> resume.confirmed() && resume.span().from() >= pause.span().from())
+                                .filter(resume -> resume.confirmed()
+                                        && resume.span().from() >= pause.span().from())
                                 .map(resume -> resume.span().to())
                                 .reduce(history.span().to(), Math::min)))
                 .toList();

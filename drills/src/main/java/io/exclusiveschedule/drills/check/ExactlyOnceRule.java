@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 record ExactlyOnceRule(History history) {
 
     Stream<Finding> findings() {
-        OptionalLong first = history.runs(Job.BILLING).stream().mapToLong(Run::tick).min();
+        OptionalLong first =
+                history.runs(Job.BILLING).stream().mapToLong(Run::tick).min();
         return first.isEmpty()
                 ? Stream.empty()
                 : Lock.allOf(Job.BILLING).stream().flatMap(tenant -> findings(tenant, first.getAsLong()));
@@ -32,7 +33,8 @@ record ExactlyOnceRule(History history) {
         Map<Long, List<Event>> invoices = rows(Kind.BILLED, tenant).collect(groupingBy(Event::tick));
         // The drill has waited for the ticks up to its last fault. Later ones may have been under way at its end.
         long last = Stream.concat(
-                        invoices.keySet().stream(), history.outages().stream().map(outage -> outage.span().to()))
+                        invoices.keySet().stream(),
+                        history.outages().stream().map(outage -> outage.span().to()))
                 .reduce(first, Math::max);
         List<Finding> findings = new ArrayList<>();
         for (long tick = first; tick <= last; tick += Job.BILLING.interval()) {
@@ -53,7 +55,8 @@ record ExactlyOnceRule(History history) {
     private Stream<Finding> brokenWindows(Lock tenant) {
         List<Finding> findings = new ArrayList<>();
         long covered = 0;
-        for (Event window : rows(Kind.WINDOW, tenant).sorted(comparingLong(Event::token)).toList()) {
+        for (Event window :
+                rows(Kind.WINDOW, tenant).sorted(comparingLong(Event::token)).toList()) {
             if (window.value() != covered || (covered > 0 && window.tick() != covered + Job.BILLING.interval())) {
                 String evidence = tenant + " was covered until " + covered + ", then from " + window.value() + " until "
                         + window.tick();

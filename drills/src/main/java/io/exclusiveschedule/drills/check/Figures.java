@@ -43,7 +43,8 @@ public final class Figures {
     /** Invoices that only their receipt kept from being written again. */
     public long invoicesLeftToReceipts() {
         Set<Long> billed = history.events(Kind.BILLED).map(Event::token).collect(Collectors.toSet());
-        return count(run -> run.job() == Job.BILLING && billed.contains(run.token()) && run.ending() != Run.Ending.RELEASED);
+        return count(
+                run -> run.job() == Job.BILLING && billed.contains(run.token()) && run.ending() != Run.Ending.RELEASED);
     }
 
     /** The runs of a kind. */

@@ -90,7 +90,11 @@ final class LostTickRule {
         if (abandoned && !job.isRerun()) {
             return Optional.of(Verdict.NOT_RERUN);
         }
-        long handOvers = attempts.sightings().stream().map(Event::token).distinct().filter(handedOver::contains).count();
+        long handOvers = attempts.sightings().stream()
+                .map(Event::token)
+                .distinct()
+                .filter(handedOver::contains)
+                .count();
         if (abandoned && used - failures - handOvers >= Attempts.MOST_CRASHES) {
             return Optional.of(Verdict.ATTEMPTS_USED_UP);
         }
@@ -127,7 +131,9 @@ final class LostTickRule {
 
     private boolean fellInAFirstAttempt(long tick) {
         Stream<Long> ended = Stream.concat(
-                runs.stream().filter(run -> run.tick() < tick && run.attempt() == 1 && run.isReleased()).map(Run::stop),
+                runs.stream()
+                        .filter(run -> run.tick() < tick && run.attempt() == 1 && run.isReleased())
+                        .map(Run::stop),
                 history.sightings(lock).stream()
                         .filter(seen -> seen.kind() == Kind.RECORD_FINISHED && seen.tick() < tick && seen.value() == 1)
                         .map(Event::time));
@@ -137,7 +143,9 @@ final class LostTickRule {
     private long firstGrantAfter(long tick) {
         return Stream.concat(
                         runs.stream().filter(run -> run.tick() > tick).map(Run::start),
-                        history.sightings(lock).stream().filter(seen -> seen.tick() > tick).map(Event::time))
+                        history.sightings(lock).stream()
+                                .filter(seen -> seen.tick() > tick)
+                                .map(Event::time))
                 .reduce(history.span().to(), Math::min);
     }
 
@@ -158,7 +166,9 @@ final class LostTickRule {
         Stream<Long> granted = Stream.concat(rounds.stream(), history.sightings(lock).stream())
                 .filter(seen -> seen.tick() <= tick && seen.kind() == Kind.RECORD_OPEN)
                 .map(Event::time);
-        return Stream.of(attempts.times(), older, granted).flatMap(times -> times).reduce(tick, Math::max);
+        return Stream.of(attempts.times(), older, granted)
+                .flatMap(times -> times)
+                .reduce(tick, Math::max);
     }
 
     private long longestChance(long tick, boolean started, Span waiting) {
@@ -171,7 +181,9 @@ final class LostTickRule {
 
     private List<String> nodesThatOwe(long tick, boolean started) {
         return history.nodesWith(job).stream()
-                .filter(node -> started || job.catchesUp() || requireNonNull(history.lives().get(node)).contains(tick))
+                .filter(node -> started
+                        || job.catchesUp()
+                        || requireNonNull(history.lives().get(node)).contains(tick))
                 .toList();
     }
 

@@ -31,7 +31,8 @@ record OncePerTickRule(History history, Conditions conditions) {
     Stream<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
         // Billing is judged by its table.
-        for (Lock lock : Lock.all().stream().filter(lock -> lock.job() != Job.BILLING).toList()) {
+        for (Lock lock :
+                Lock.all().stream().filter(lock -> lock.job() != Job.BILLING).toList()) {
             // An interval run is compared with the one before it, whatever their ticks.
             Map<Long, Run> latest = new HashMap<>();
             for (Run run : history.runs(lock).stream()
@@ -66,18 +67,21 @@ record OncePerTickRule(History history, Conditions conditions) {
         Set<Long> ended = attempts.ended();
         if (!ended.contains(earlier.attempt())) {
             long crashes = attempts.runs().stream()
-                    .filter(run -> run.token() < later.token() && !ended.contains(run.attempt()) && !mayBeHandedOver(run))
+                    .filter(run ->
+                            run.token() < later.token() && !ended.contains(run.attempt()) && !mayBeHandedOver(run))
                     .count();
             return crashes >= Attempts.MOST_CRASHES
                     ? twice(earlier, later)
                     : Optional.of(Verdict.RELEASE_LOST).filter(limit -> earlier.finished());
         }
-        int failures = (int) ended.stream().filter(attempt -> attempt <= earlier.attempt()).count();
+        int failures = (int)
+                ended.stream().filter(attempt -> attempt <= earlier.attempt()).count();
         if (!earlier.threw() || failures > job.retryDelays().size()) {
             return twice(earlier, later);
         }
         return Optional.of(Verdict.EARLY_RETRY)
-                .filter(early -> later.start() + ROUNDING < earlier.stop() + job.retryDelays().get(failures - 1));
+                .filter(early -> later.start() + ROUNDING
+                        < earlier.stop() + job.retryDelays().get(failures - 1));
     }
 
     private Optional<Verdict> twice(Run earlier, Run later) {

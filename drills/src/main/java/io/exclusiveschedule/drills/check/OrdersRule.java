@@ -35,7 +35,9 @@ record OrdersRule(History history, Conditions conditions) {
         return Stream.concat(begun, history.sightings(new Lock(job, "")).stream())
                 .filter(grant -> paused.contains(grantedAt(grant))
                         || (skipsTicks && paused.contains(grant.tick()) && isFirstAfter(paused, grant)))
-                .filter(grant -> conditions.wipeDuring(new Span(paused.from(), grant.time())).isEmpty())
+                .filter(grant -> conditions
+                        .wipeDuring(new Span(paused.from(), grant.time()))
+                        .isEmpty())
                 .limit(1)
                 .map(grant -> new Finding(Verdict.ORDER_IGNORED, grant.time(), pause + " then " + grant));
     }
@@ -50,11 +52,14 @@ record OrdersRule(History history, Conditions conditions) {
         Lock lock = new Lock(stop.job(), "");
         long retried = next(Order.Action.RETRY, stop);
         return history.runs(lock).stream()
-                .filter(run -> run.start() < stop.span().from() && run.stop() > stop.span().to())
+                .filter(run -> run.start() < stop.span().from()
+                        && run.stop() > stop.span().to())
                 .filter(run -> history.sightings(lock).stream()
-                        .noneMatch(other -> other.token() > run.token() && grantedAt(other) <= stop.span().to() + DRIFT))
+                        .noneMatch(other -> other.token() > run.token()
+                                && grantedAt(other) <= stop.span().to() + DRIFT))
                 .flatMap(stopped -> history.runs(lock).stream()
-                        .filter(run -> run.tick() == stopped.tick() && run.token() > stopped.token() && run.start() < retried))
+                        .filter(run ->
+                                run.tick() == stopped.tick() && run.token() > stopped.token() && run.start() < retried))
                 .map(run -> new Finding(Verdict.ORDER_IGNORED, run.start(), stop + " then " + run));
     }
 

@@ -34,6 +34,8 @@ record ParallelismRule(History history, Conditions conditions) {
             return excuses.get(0);
         }
         // A node keeps a slot from one key to the next, and hears of its loss only at a renewal.
-        return conditions.wipeDuring(new Span(time - Job.LEASE, time)).isPresent() ? Verdict.DATA_LOSS : Verdict.TOO_PARALLEL;
+        return conditions.wipeDuring(new Span(time - Job.LEASE, time)).isPresent()
+                ? Verdict.DATA_LOSS
+                : Verdict.TOO_PARALLEL;
     }
 }

@@ -34,7 +34,8 @@ record RisingTokenRule(History history, Conditions conditions) {
             return Verdict.FALLING_TOKEN;
         }
         // So does a method whose transaction has to wait for the database.
-        boolean waited = late.job() == Job.BILLING && between.coveredBy(conditions.healthy(late.node())) < between.length();
+        boolean waited =
+                late.job() == Job.BILLING && between.coveredBy(conditions.healthy(late.node())) < between.length();
         return conditions
                 .pauseThatExplains(late.node(), between, between.length())
                 .orElse(waited ? Verdict.FENCED_OVERLAP : Verdict.FALLING_TOKEN);

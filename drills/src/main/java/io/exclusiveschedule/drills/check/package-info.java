@@ -3,4 +3,3 @@
 package io.exclusiveschedule.drills.check;
 
 import org.jspecify.annotations.NullMarked;
-

@@ -70,7 +70,8 @@ public final class History {
 
     private Order orderOf(Event asked) {
         return events(Kind.OBEYED)
-                .filter(answer -> answer.node().equals(asked.node()) && answer.subject().equals(asked.subject()))
+                .filter(answer ->
+                        answer.node().equals(asked.node()) && answer.subject().equals(asked.subject()))
                 .filter(answer -> answer.time() >= asked.time())
                 .findFirst()
                 .map(answer -> Order.of(asked, answer.time(), answer.value() == 1))

@@ -27,6 +27,10 @@ public record Order(Action action, Job job, String node, Span span, boolean conf
     static Order of(Event asked, long answeredAt, boolean confirmed) {
         String[] words = asked.subject().split(" ", 2);
         return new Order(
-                Action.valueOf(words[0]), Job.valueOf(words[1]), asked.node(), new Span(asked.time(), answeredAt), confirmed);
+                Action.valueOf(words[0]),
+                Job.valueOf(words[1]),
+                asked.node(),
+                new Span(asked.time(), answeredAt),
+                confirmed);
     }
 }

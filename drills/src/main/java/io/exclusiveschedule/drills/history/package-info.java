@@ -3,4 +3,3 @@
 package io.exclusiveschedule.drills.history;
 
 import org.jspecify.annotations.NullMarked;
-

@@ -75,15 +75,13 @@ public final class DrillNode {
     }
 
     private static void obeyDriver(SkewedClock clock, Operator operator) {
-        new BufferedReader(new InputStreamReader(System.in, UTF_8))
-                .lines()
-                .forEach(line -> {
-                    if (line.contains(" ")) {
-                        operator.give(line);
-                    } else {
-                        clock.skewBy(Duration.ofMillis(Long.parseLong(line)));
-                    }
-                });
+        new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(line -> {
+            if (line.contains(" ")) {
+                operator.give(line);
+            } else {
+                clock.skewBy(Duration.ofMillis(Long.parseLong(line)));
+            }
+        });
         Runtime.getRuntime().halt(1);
     }
 

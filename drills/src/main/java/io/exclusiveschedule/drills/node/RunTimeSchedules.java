@@ -46,7 +46,8 @@ final class RunTimeSchedules {
     /** As an application does that reads its schedules from a table, at a pace that meets every part of a tick. */
     @Scheduled(fixedDelay = 3_300)
     void scheduleSyncAgain() {
-        scheduler.schedule(recovered(Job.SYNC), new CronTrigger("7/10 * * * * *", ZoneOffset.UTC), () -> Jobs.work(log, 600));
+        scheduler.schedule(
+                recovered(Job.SYNC), new CronTrigger("7/10 * * * * *", ZoneOffset.UTC), () -> Jobs.work(log, 600));
     }
 
     private static LockSpec recovered(Job job) {

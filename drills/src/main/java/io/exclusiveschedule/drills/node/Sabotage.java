@@ -64,7 +64,8 @@ public enum Sabotage implements MethodInterceptor {
         return switch (this) {
             case RENEWALS -> nCopies(StoreTap.<List<?>>argument(call, 0).size(), Renewal.RENEWED);
             case TICKS -> grantServedTick(call, claims(call).get(0));
-            case TOKENS -> answers(call).stream().map(Sabotage::withFallingToken).toList();
+            case TOKENS ->
+                answers(call).stream().map(Sabotage::withFallingToken).toList();
             case RECOVERY ->
                 claims(call).stream().anyMatch(claim -> claim.attempt() > 1)
                         ? nCopies(claims(call).size(), new Acquisition.Refused(SkipReason.HELD))
@@ -112,7 +113,8 @@ public enum Sabotage implements MethodInterceptor {
     private static @Nullable Object misreport(MethodInvocation call, Job job, Outcome real, Outcome written)
             throws Throwable {
         List<Release> releases = StoreTap.<List<Release>>argument(call, 0).stream()
-                .map(release -> release.outcome() == real && release.request().spec().job().equals(job.name())
+                .map(release -> release.outcome() == real
+                                && release.request().spec().job().equals(job.name())
                         ? Release.of(release.request(), written)
                                 .withState(release.expectedState(), stateOf(release, written))
                         : release)

@@ -72,7 +72,8 @@ class StoreClients {
                         .build())
                 .build();
         return new LettuceConnectionFactory(
-                new RedisClusterConfiguration(List.of(seeds)), lettuce().clientOptions(options).build());
+                new RedisClusterConfiguration(List.of(seeds)),
+                lettuce().clientOptions(options).build());
     }
 
     private static LettuceClientConfiguration.LettuceClientConfigurationBuilder lettuce() {
@@ -96,7 +97,9 @@ class StoreClients {
                 .setNettyThreads(2)
                 .setThreads(2)
                 .setCodec(StringCodec.INSTANCE);
-        config.useSingleServer().setAddress((tls ? "rediss" : "redis") + "://127.0.0.1:" + port).setConnectionMinimumIdleSize(2);
+        config.useSingleServer()
+                .setAddress((tls ? "rediss" : "redis") + "://127.0.0.1:" + port)
+                .setConnectionMinimumIdleSize(2);
         return Redisson.create(config);
     }
 }

@@ -91,7 +91,11 @@ final class StoreTap implements MethodInterceptor {
             if (answers.get(i) instanceof Acquisition.Granted grant && !claim.isDirect()) {
                 tokensByOwner.put(request.owner(), grant.token());
                 log.write(
-                        Kind.RECORD_OPEN, subjectOf(request.name()), grant.token(), claim.tick().toEpochMilli(), claim.attempt());
+                        Kind.RECORD_OPEN,
+                        subjectOf(request.name()),
+                        grant.token(),
+                        claim.tick().toEpochMilli(),
+                        claim.attempt());
             } else if (answers.get(i) instanceof Acquisition.Outdated refusal) {
                 Optional.ofNullable(refusal.record()).ifPresent(this::reportChange);
             }
@@ -116,7 +120,8 @@ final class StoreTap implements MethodInterceptor {
         long now = log.now();
         for (LockRecord record : snapshot.records().values()) {
             String job = record.job();
-            if (!job.equals(Job.PULSE.name()) && now - lastReportedRead.getOrDefault(job, 0L) >= BETWEEN_REPORTED_READS) {
+            if (!job.equals(Job.PULSE.name())
+                    && now - lastReportedRead.getOrDefault(job, 0L) >= BETWEEN_REPORTED_READS) {
                 lastReportedRead.put(job, now);
                 log.write(Kind.READ, job, 0);
             }

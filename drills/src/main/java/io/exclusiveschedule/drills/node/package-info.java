@@ -3,4 +3,3 @@
 package io.exclusiveschedule.drills.node;
 
 import org.jspecify.annotations.NullMarked;
-

@@ -93,7 +93,8 @@ class CheckerTest {
         @Test
         void threeDeathsEndTheReruns() {
             for (int attempt = 1; attempt <= 3; attempt++) {
-                story.start(attempt * 200L, "a", INVOICE, attempt, 0, attempt).then(attempt * 200L + 100, Kind.INTERRUPTED);
+                story.start(attempt * 200L, "a", INVOICE, attempt, 0, attempt)
+                        .then(attempt * 200L + 100, Kind.INTERRUPTED);
             }
             story.start(2_000, "b", INVOICE, 4, 0, 4).released(2_100);
             assertVerdicts(Verdict.TICK_TWICE);

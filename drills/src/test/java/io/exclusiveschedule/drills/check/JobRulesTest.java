@@ -90,7 +90,8 @@ class JobRulesTest {
     void aFourthKeyAtOnceIsExcusedOnlyBesideAFrozenHolder() {
         List<Lock> keys = Lock.allOf(Job.SHIP);
         story.start(9_000, "a", keys.get(0), 1, 9_000, 1).then(11_100, Kind.INTERRUPTED);
-        keys.subList(1, 3).forEach(key -> story.start(10_900, "b", key, 1, 9_000, 1).released(11_300));
+        keys.subList(1, 3)
+                .forEach(key -> story.start(10_900, "b", key, 1, 9_000, 1).released(11_300));
         assertViolations();
         story.start(11_000, "b", keys.get(3), 1, 9_000, 1).released(11_400);
         assertViolations(Verdict.TOO_PARALLEL);

@@ -69,10 +69,7 @@ class ScheduleRulesTest {
 
         @Test
         void aTickThatFellInARerunIsNotSkipped() {
-            story
-                    .start(9_000, "a", INVOICE, 1, 0, 2)
-                    .released(10_500)
-                    .until(15_000);
+            story.start(9_000, "a", INVOICE, 1, 0, 2).released(10_500).until(15_000);
             assertVerdicts(Verdict.LOST_TICK);
         }
 
@@ -111,7 +108,10 @@ class ScheduleRulesTest {
 
         @Test
         void besideReleasedNodesOnlyASuccessMustNotRunAgain() {
-            firstAttemptFails().onReleasedJars("a").start(3_300, "b", CHARGE, 2, 3_000, 1).released(3_400);
+            firstAttemptFails()
+                    .onReleasedJars("a")
+                    .start(3_300, "b", CHARGE, 2, 3_000, 1)
+                    .released(3_400);
             assertVerdicts();
             story.start(4_000, "a", CHARGE, 3, 3_000, 2).released(4_100);
             assertVerdicts(Verdict.TICK_TWICE);
@@ -132,7 +132,9 @@ class ScheduleRulesTest {
         @Test
         void nothingIsGrantedInAPauseEvenOnTheReleasedJars() {
             pauseFrom4To6(Job.PULSE);
-            story.onReleasedJars("a").start(4_500, "a", Job.PULSE, 3_999_000, 3_000, 1).released(4_520);
+            story.onReleasedJars("a")
+                    .start(4_500, "a", Job.PULSE, 3_999_000, 3_000, 1)
+                    .released(4_520);
             assertVerdicts();
             startAt(5_000, Job.PULSE, 5_000, 1).released(5_020);
             assertVerdicts(Verdict.ORDER_IGNORED);
@@ -147,7 +149,10 @@ class ScheduleRulesTest {
 
         @Test
         void aStopHoldsUntilTheRetry() {
-            startAt(3_000, CHARGE, 3_000, 1).failed(3_400).order(3_100, Order.Action.STOP, CHARGE).until(12_000);
+            startAt(3_000, CHARGE, 3_000, 1)
+                    .failed(3_400)
+                    .order(3_100, Order.Action.STOP, CHARGE)
+                    .until(12_000);
             assertVerdicts();
             story.start(6_005, "b", CHARGE, 6_005_000, 3_000, 2).released(6_400);
             assertVerdicts(Verdict.ORDER_IGNORED);
@@ -259,9 +264,7 @@ class ScheduleRulesTest {
         void aNodeGetsPastItsStrandedConnections() {
             String evidence = "a kept to its stranded connections";
             story.fault(1_000, 21_000, "a", Fault.STRANDED);
-            story
-                    .event(1_500, "a", Kind.ANSWER, "PULSE", 0)
-                    .event(9_000, "b", Kind.ANSWER, "PULSE", 0);
+            story.event(1_500, "a", Kind.ANSWER, "PULSE", 0).event(9_000, "b", Kind.ANSWER, "PULSE", 0);
             assertThat(stuck()).contains(evidence);
             story.event(20_000, "a", Kind.ANSWER, "PULSE", 0);
             assertThat(stuck()).doesNotContain(evidence);
@@ -271,7 +274,10 @@ class ScheduleRulesTest {
         void jobsGoOnWhileTheStoresClockIsBehind() {
             story.fault(1_000, 12_000, STORE, Fault.CLOCK_STEP);
             story.start(5_000, "a", Job.POLL, 1, 0, 1).released(8_000);
-            assertThat(stuck()).containsExactly("PULSE did not start while the store's clock was behind", "BEAT did not start while the store's clock was behind");
+            assertThat(stuck())
+                    .containsExactly(
+                            "PULSE did not start while the store's clock was behind",
+                            "BEAT did not start while the store's clock was behind");
         }
     }
 }
