@@ -17,7 +17,7 @@ import org.springframework.scheduling.support.SimpleTriggerContext;
 final class HandScheduler extends ThreadPoolTaskScheduler {
 
     /** The ticks outrun the store's clock, by up to this much. */
-    static final String CLOCK_SKEW = "36500d";
+    static final String CLOCK_SKEW = "365d";
 
     // Ahead of the clock, since a node that fires a tick of the past runs the latest one in its place.
     private Instant tick = Instant.now().plus(Duration.ofDays(1));

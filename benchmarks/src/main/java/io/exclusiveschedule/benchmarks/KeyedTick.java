@@ -44,7 +44,7 @@ record KeyedTick(double seconds, int calls, String shares, long heap) {
     static KeyedTick run(Clients clients, Setting setting) throws InterruptedException {
         // What autovacuum does between real ticks.
         new JdbcTemplate(clients.pool()).execute("VACUUM ANALYZE " + clients.site.lockTable());
-        for (long millis = 1_100 + 100L * setting.nodes; ; millis *= 2) {
+        for (long millis = 1_500 + 150L * setting.nodes; ; millis *= 2) {
             Instant tick = Instant.now().plusMillis(millis).truncatedTo(ChronoUnit.SECONDS);
             Optional<KeyedTick> result = runAt(tick, clients, setting);
             if (result.isPresent()) {

@@ -36,6 +36,7 @@ final class Releaser {
     static final int QUEUE_LIMIT = 10_000;
 
     private static final int MOST_RACES = 10;
+    private static final long LONGEST_GATHERING = Duration.ofMillis(10).toNanos();
     private static final long LONGEST_PAUSE = Duration.ofSeconds(2).toNanos();
     private static final long LONGEST_TRYING = Duration.ofHours(1).toNanos();
 
@@ -47,12 +48,14 @@ final class Releaser {
     private final BlockingQueue<Retry> retries = new LinkedBlockingQueue<>(QUEUE_LIMIT);
     private final Loop batches;
     private final Loop cleanUps;
+    private volatile long gatherUntil;
 
     Releaser(LockProvider provider, Workers workers, Consumer<RunEvent> events, Consumer<LockSpec> gotThroughLate) {
         this.provider = provider;
         this.workers = workers;
         this.events = events;
         this.gotThroughLate = gotThroughLate;
+        this.gatherUntil = workers.nanoTime();
         this.batches = new Loop(workers, workers.newPool("release", 1), this::sendQueued);
         this.cleanUps = new Loop(workers, workers.newPool("clean-up", 1), this::sendRetries);
     }
@@ -70,10 +73,25 @@ final class Releaser {
         }
     }
 
-    /** Releases in the background. A batch is whatever arrived during the call before it. */
+    /**
+     * Releases in the background. A call costs the store about as much as ten further releases in it, so after a batch
+     * of several the next one gathers for three times as long as that took, and ten milliseconds at most.
+     */
     void soon(Handover handover, Consumer<Result> done) {
         queued.add(new Queued(handover, done));
-        batches.wake();
+        if (!isGathering()) {
+            batches.wake();
+        }
+    }
+
+    /** If so, it also sees to it that the batch is sent afterwards. */
+    private boolean isGathering() {
+        long until = gatherUntil;
+        boolean gathering = until - workers.nanoTime() > 0;
+        if (gathering) {
+            batches.wakeBy(until);
+        }
+        return gathering;
     }
 
     /** Keeps trying in the background, after pauses that double. Nobody waits for it. */
@@ -90,13 +108,19 @@ final class Releaser {
     }
 
     private void sendQueued() {
-        while (!queued.isEmpty()) {
+        while (!queued.isEmpty() && !isGathering()) {
             List<Queued> batch = Stream.generate(queued::poll)
                     .takeWhile(Objects::nonNull)
                     .limit(LeaseKeeper.BATCH_SIZE)
                     .toList();
-            List<Result> results =
-                    sendOrRetry(batch.stream().map(Queued::handover).toList());
+            List<Handover> handovers = batch.stream().map(Queued::handover).toList();
+            long sentAt = workers.nanoTime();
+            List<Result> results = sendOrRetry(handovers);
+            long now = workers.nanoTime();
+            // Under everyTick, a key's next tick may be waiting for its release.
+            if (handovers.size() > 1 && handovers.stream().noneMatch(Handover::isOfEveryTick)) {
+                gatherUntil = now + Math.min(3 * (now - sentAt), LONGEST_GATHERING);
+            }
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).done.accept(results.get(i));
             }
@@ -238,6 +262,10 @@ final class Releaser {
             } catch (UnreadableStateException leftAsItIs) {
                 return plain;
             }
+        }
+
+        private boolean isOfEveryTick() {
+            return release.request().spec().everyTick();
         }
 
         private long leaseNanos() {
