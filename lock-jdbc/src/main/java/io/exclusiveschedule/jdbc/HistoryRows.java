@@ -81,12 +81,12 @@ final class HistoryRows {
                         row.getString("name"),
                         row.getLong("token"),
                         row.getString("node"),
-                        Rows.time(row, "started_at"))
+                        Rows.time(row, row.findColumn("started_at")))
                 .withKey(row.getString("run_key"))
-                .withTick(Rows.optionalTime(row, "tick"))
+                .withTick(Rows.optionalTime(row, row.findColumn("tick")))
                 .withAttempt(row.getInt("attempt"));
         if (row.getString("outcome") != null) {
-            entry = entry.withEnd(Outcome.valueOf(row.getString("outcome")), Rows.time(row, "finished_at"));
+            entry = entry.withEnd(Outcome.valueOf(row.getString("outcome")), Rows.time(row, row.findColumn("finished_at")));
         }
         if (row.getObject("keys_total") != null) {
             entry = entry.withKeyCounts(HistoryKeyCounts.of(

@@ -51,8 +51,8 @@ final class Records {
     Records add(ResultSet rows) throws SQLException {
         while (rows.next()) {
             // The earliest: by a later time, a lease that was read first and has been renewed since would look expired.
-            time = time != null ? time : Rows.time(rows, "store_time");
-            String name = rows.getString("name");
+            time = time != null ? time : Rows.time(rows, Rows.at("store_time"));
+            String name = rows.getString(Rows.at("name"));
             if (name != null) {
                 records.put(name, Rows.record(name, rows));
             }

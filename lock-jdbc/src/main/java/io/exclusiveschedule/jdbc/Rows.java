@@ -5,6 +5,7 @@ import io.exclusiveschedule.Outcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +21,15 @@ final class Rows {
 
     /** The columns whose values need {@link Vendor#asName}. */
     static final Set<String> EXACT_TEXTS = Set.of("name", "job", "state", "progress");
+
+    // To find a column by its name, a driver first builds such a map for each result.
+    private static final Map<String, Integer> POSITIONS = new HashMap<>();
+
+    static {
+        for (String column : ("store_time, " + COLUMNS).split(", ", -1)) {
+            POSITIONS.put(column, POSITIONS.size() + 1);
+        }
+    }
 
     private Rows() {}
 
@@ -66,48 +76,53 @@ final class Rows {
         return time == null ? null : time.toEpochMilli();
     }
 
+    /** Where a column is in a row that has the store's time and then {@link #COLUMNS}. */
+    static int at(String column) {
+        return Objects.requireNonNull(POSITIONS.get(column));
+    }
+
     static LockRecord record(String name, ResultSet row) throws SQLException {
         return new LockRecord(
                 name,
-                row.getString("job"),
-                row.getLong("token") == 0 ? null : lease(row),
-                optionalTime(row, "tick") == null ? null : schedule(row),
-                row.getInt("paused") == 1,
-                row.getInt("stop_requested") == 1,
-                optionalTime(row, "catch_up_after"),
-                row.getString("state"),
-                row.getString("progress"));
+                row.getString(at("job")),
+                row.getLong(at("token")) == 0 ? null : lease(row),
+                optionalTime(row, at("tick")) == null ? null : schedule(row),
+                row.getInt(at("paused")) == 1,
+                row.getInt(at("stop_requested")) == 1,
+                optionalTime(row, at("catch_up_after")),
+                row.getString(at("state")),
+                row.getString(at("progress")));
     }
 
     private static LockRecord.LeasePart lease(ResultSet row) throws SQLException {
-        String outcome = row.getString("outcome");
+        String outcome = row.getString(at("outcome"));
         return new LockRecord.LeasePart(
-                row.getLong("token"),
-                row.getString("owner"),
-                row.getString("node"),
-                time(row, "started_at"),
-                time(row, "locked_until"),
-                time(row, "not_before"),
-                optionalTime(row, "finished_at"),
+                row.getLong(at("token")),
+                row.getString(at("owner")),
+                row.getString(at("node")),
+                time(row, at("started_at")),
+                time(row, at("locked_until")),
+                time(row, at("not_before")),
+                optionalTime(row, at("finished_at")),
                 outcome == null ? null : Outcome.valueOf(outcome),
-                optionalTime(row, "succeeded_at"));
+                optionalTime(row, at("succeeded_at")));
     }
 
     private static LockRecord.SchedulePart schedule(ResultSet row) throws SQLException {
         return new LockRecord.SchedulePart(
-                time(row, "tick"),
-                row.getLong("tick_token"),
-                row.getString("tick_node"),
-                time(row, "tick_started_at"),
-                optionalTime(row, "tick_finished_at"),
-                row.getInt("attempt"));
+                time(row, at("tick")),
+                row.getLong(at("tick_token")),
+                row.getString(at("tick_node")),
+                time(row, at("tick_started_at")),
+                optionalTime(row, at("tick_finished_at")),
+                row.getInt(at("attempt")));
     }
 
-    static Instant time(ResultSet row, String column) throws SQLException {
+    static Instant time(ResultSet row, int column) throws SQLException {
         return Instant.ofEpochMilli(row.getLong(column));
     }
 
-    static @Nullable Instant optionalTime(ResultSet row, String column) throws SQLException {
+    static @Nullable Instant optionalTime(ResultSet row, int column) throws SQLException {
         Instant time = time(row, column);
         return row.wasNull() ? null : time;
     }

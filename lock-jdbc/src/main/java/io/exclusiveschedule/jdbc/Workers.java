@@ -3,9 +3,11 @@ package io.exclusiveschedule.jdbc;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -50,10 +52,23 @@ final class Workers {
             threads.execute(task);
         });
         try {
-            return answer.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS).join();
+            awaitEnd(answer, System.nanoTime() + limit.toNanos());
+            return answer.join();
         } catch (CompletionException e) {
             threads.remove(queued.get());
             throw e;
+        }
+    }
+
+    // orTimeout would wake a third thread for every call.
+    private static void awaitEnd(CompletableFuture<?> answer, long deadline) {
+        try {
+            answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            awaitEnd(answer, deadline);
+            Thread.currentThread().interrupt();
+        } catch (TimeoutException | ExecutionException e) {
+            answer.completeExceptionally(e);
         }
     }
 }

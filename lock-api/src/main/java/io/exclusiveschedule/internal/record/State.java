@@ -2,6 +2,7 @@ package io.exclusiveschedule.internal.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.MILLIS;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
@@ -63,16 +64,20 @@ public final class State {
     /** Null if there are no facts. */
     public @Nullable String text() {
         StringJoiner text = new StringJoiner("&");
-        Fact.ALL.forEach(fact -> print(fact, text));
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] != null) {
+                text.add(print(Fact.ALL.get(i)));
+            }
+        }
         unknown.forEach(text::add);
         return text.length() == 0 ? null : text.toString();
     }
 
-    private <T> void print(Fact<T> fact, StringJoiner text) {
-        T value = get(fact);
-        if (value != null) {
-            text.add(fact.name + "=" + URLEncoder.encode(fact.print.apply(value), UTF_8));
-        }
+    // Every claim and release prints its times, which need no encoding.
+    private <T> String print(Fact<T> fact) {
+        T value = requireNonNull(get(fact));
+        String text = fact.print.apply(value);
+        return fact.name + "=" + (value instanceof Instant ? text : URLEncoder.encode(text, UTF_8));
     }
 
     @SuppressWarnings("unchecked") // Only values of the fact's type are put in its place.

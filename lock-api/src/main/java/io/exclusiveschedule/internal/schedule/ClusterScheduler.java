@@ -5,7 +5,9 @@ import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
+import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.Timetable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,8 +74,9 @@ public final class ClusterScheduler {
 
     /** The cron ticks that this node has for the lock. */
     public Timetable timetableOf(LockSpec lock) {
-        return Timetable.of(
-                driving(lock).flatMap(job -> job.schedules().stream()).toList());
+        List<Schedule> schedules = new ArrayList<>();
+        driving(lock).forEach(job -> schedules.addAll(job.schedules()));
+        return schedules.isEmpty() ? Timetable.NONE : Timetable.of(schedules);
     }
 
     public StorePoller poller() {
@@ -114,11 +117,13 @@ public final class ClusterScheduler {
     }
 
     // A dispatcher whose name is dynamic is listed under its job.
-    private Stream<Dispatcher> driving(LockSpec lock) {
-        return Stream.of(lock.name(), lock.job())
-                .distinct()
-                .flatMap(name -> byLock.getOrDefault(name, List.of()).stream())
-                .filter(dispatcher -> dispatcher.spec().name().equals(lock.name()));
+    private List<Dispatcher> driving(LockSpec lock) {
+        List<Dispatcher> found = new ArrayList<>(byLock.getOrDefault(lock.name(), List.of()));
+        if (!lock.job().equals(lock.name())) {
+            found.addAll(byLock.getOrDefault(lock.job(), List.of()));
+        }
+        found.removeIf(dispatcher -> !dispatcher.spec().name().equals(lock.name()));
+        return found;
     }
 
     private final class Observer implements RunObserver {
