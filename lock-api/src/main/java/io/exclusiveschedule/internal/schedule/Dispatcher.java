@@ -145,7 +145,10 @@ public final class Dispatcher {
     public boolean isNextTickDue(Ledger round) {
         Machine now = state.machine();
         Known known = now.known();
-        return known != null && Planner.isNextTickDue(plans.inForce(), now.situation(known, workers.nanoTime()).with(round));
+        return known != null
+                && Planner.isNextTickDue(
+                        plans.inForce(),
+                        now.situation(known, workers.nanoTime()).with(round));
     }
 
     /** An operator's attempt, such as {@link ByHand#retry}, to be passed to the job as a firing's would be. */

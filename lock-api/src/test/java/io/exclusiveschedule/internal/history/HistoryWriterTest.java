@@ -26,9 +26,6 @@ import org.junit.jupiter.api.Test;
 
 class HistoryWriterTest {
     private static final Duration PATIENT = Duration.ofSeconds(60);
-    private static final Consumer<List<HistoryEntry>> DOWN = batch -> {
-        throw new LockStoreException("down");
-    };
     private static final Duration REST = Duration.ofMillis(250);
 
     private final Instant now = Instant.parse("2026-01-05T00:00:00Z");
@@ -94,7 +91,7 @@ class HistoryWriterTest {
 
     @Test
     void whatIsDroppedIsCountedInRuns() {
-        fault = DOWN;
+        fault = HistoryWriterTest::refuse;
         for (int i = 0; i < 10_005; i++) {
             Slot run = begin(entry(i));
             time.advance(Duration.ofMillis(100));
@@ -108,7 +105,7 @@ class HistoryWriterTest {
 
     @Test
     void whatFailedIsWrittenWhenTheStoreIsBack() {
-        fault = DOWN;
+        fault = HistoryWriterTest::refuse;
         Slot run = begin(entry(0));
         time.advance(Duration.ofSeconds(5));
         assertThat(batches).hasSize(3);
@@ -170,6 +167,10 @@ class HistoryWriterTest {
         time.advance(limits.maxAge().plusHours(1));
 
         assertThat(stored()).isEmpty();
+    }
+
+    private static void refuse(List<HistoryEntry> batch) {
+        throw new LockStoreException("No room for " + batch.size());
     }
 
     private HistoryEntry entry(int number) {
