@@ -23,7 +23,8 @@ import org.springframework.context.annotation.Import;
 @Inherited
 @AutoConfigureExclusiveSchedule
 @Import(StartTime.class)
-@ImportAutoConfiguration(TestScheduleAutoConfiguration.class)
+// Boot reads the classes from the files META-INF/spring/*.imports of this name, where each backend adds its fence.
+@ImportAutoConfiguration
 public @interface AutoConfigureTestSchedule {
 
     /** When the application starts, as an ISO time with its offset. */
