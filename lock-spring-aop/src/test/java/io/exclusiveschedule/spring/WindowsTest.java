@@ -1,37 +1,18 @@
 package io.exclusiveschedule.spring;
 
-import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.exclusiveschedule.Lease;
-import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RunEvent;
-import io.exclusiveschedule.TestLease;
 import io.exclusiveschedule.ExclusiveRunner;
+import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.Window;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.util.Assert;
-import tools.jackson.databind.JsonNode;
 
 /** Each run's window begins where the last one that succeeded ended. */
 class WindowsTest extends ScriptedTest {
