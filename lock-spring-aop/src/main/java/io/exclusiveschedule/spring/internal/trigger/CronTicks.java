@@ -52,7 +52,7 @@ public final class CronTicks extends CronTrigger {
 
     /** Whether neither the minute nor the hour field begins with a star. Of the macros, only the hourly one's does. */
     private static boolean namesTimesOfDay(String expression) {
-        String[] fields = expression.strip().split("\\s+");
+        String[] fields = expression.strip().split("\\s+", -1);
         return fields.length == 1
                 ? !fields[0].equalsIgnoreCase("@hourly")
                 : !fields[1].startsWith("*") && !fields[2].startsWith("*");
