@@ -54,7 +54,7 @@ class ActionsTest extends BrowserTest {
         browser.act("Release", "export");
         browser.sees("#notice", "export has had its lock released.");
         browser.sees(".runs tbody", "Released", "It had its lock released by an operator.");
-        assertThat(browser.texts(".callout")).singleElement().asString().doesNotContain("InterruptedException");
+        assertThat(browser.texts("main .callout")).singleElement().asString().doesNotContain("InterruptedException");
     }
 
     @Test

@@ -97,12 +97,15 @@ class HealthTest extends BrowserTest {
     @Test
     void aDeadHolderIsNamedUntilARunSucceeds() {
         Semaphore mayEnd = new Semaphore(0);
-        JobHandle job = desk.schedule("orphan", Jobs.LEAP_DAY, mayEnd::acquireUninterruptibly);
+        desk.schedule("orphan");
         desk.rewrite("orphan", record -> Leases.leftByDead("node-b", record));
         browser.open(desk.page);
         browser.sees(row("orphan"), "Lost", "node-b died");
 
-        job.runNow();
+        desk.schedule("orphan", "* * * * * *", () -> {
+            mayEnd.acquireUninterruptibly();
+            mayEnd.release();
+        });
         try {
             browser.sees(row("orphan"), "Lost", "node-b died", "Running for");
         } finally {

@@ -82,14 +82,15 @@ class OverviewTest extends BrowserTest {
 
         for (Runnable goBack : List.<Runnable>of(browser::back, () -> browser.click(".back", "All jobs"))) {
             browser.script("document.querySelector(arguments[0]).focus()", row("many-070") + " .name");
-            double scroll = browser.measure("scrollY");
-            assertThat(scroll).isPositive();
+            browser.script("document.activeElement.scrollIntoView()");
             browser.press(Keys.ENTER);
             browser.sees("h1:focus", "many-070");
 
             goBack.run();
             browser.seesOnly(":focus", "many-070");
-            assertThat(browser.measure("scrollY")).isEqualTo(scroll);
+            assertThat(browser.measure("document.activeElement.getBoundingClientRect().top"))
+                    .as("at the top of the window, as it was left")
+                    .isBetween(0.0, 150.0);
             assertThat(browser.script("return document.getElementById('search').value")).isEqualTo("many-");
         }
 

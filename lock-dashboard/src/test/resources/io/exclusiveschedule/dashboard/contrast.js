@@ -20,6 +20,6 @@ function faults() {
     .flatMap((one) => {
       const both = [luminance(behind(one)), luminance([getComputedStyle(one).color])];
       const ratio = (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
-      return ratio < 4.5 ? [`${ratio.toFixed(2)}: ${one.outerHTML.slice(0, 200)}`] : [];
+      return ratio < 4.5 ? [`${ratio.toFixed(2)}: ${one.textContent.slice(0, 200)}`] : [];
     });
 }

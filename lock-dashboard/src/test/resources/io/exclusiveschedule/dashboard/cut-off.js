@@ -7,5 +7,5 @@ function faults() {
     (one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 1);
   return [...document.querySelectorAll("body *")]
     .filter((one) => one.textContent.trim() && (one.getBoundingClientRect().right > innerWidth || hides(one)))
-    .map((one) => one.outerHTML.slice(0, 200));
+    .map((one) => one.textContent.slice(0, 200));
 }

@@ -4,8 +4,13 @@ import { linkTo } from "./route.js";
 
 /** @import {Route} from "./route.js" */
 
-/** The overview as the reader left it. @type {{route: Route, scroll: number, link?: string}} */
-let left = { route: {}, scroll: 0 };
+/**
+ * The overview as the reader left it. The place of the link in the window says more than the scroll, since the rows
+ * above it change.
+ *
+ * @type {{route: Route, link?: string, top?: number}}
+ */
+let left = { route: {} };
 
 /** @type {(() => void) | undefined} */
 let onArrival;
@@ -20,7 +25,7 @@ export const lastOverview = () => left.route;
  */
 export function leave(from, to, followed) {
   const list = followed?.closest(".pager")?.closest(".card");
-  if (!from.job && to.job) left = { route: from, scroll: scrollY, link: linkTo(to) };
+  if (!from.job && to.job) left = { route: from, link: linkTo(to), top: followed?.getBoundingClientRect().top };
   if (list instanceof HTMLElement) onArrival = () => startOf(list);
   else if (from.job === to.job) onArrival = undefined;
   else onArrival = linkTo(to) === linkTo(left.route) && left.link ? whereItWasLeft : heading;
@@ -44,7 +49,7 @@ function startOf(/** @type {HTMLElement} */ list) {
 
 function whereItWasLeft() {
   const link = [...document.querySelectorAll("a")].find((one) => one.getAttribute("href") === left.link);
-  scrollTo(0, left.scroll);
-  // This scrolls only if the row has moved out of sight since.
-  (link ?? document.querySelector("h1"))?.focus();
+  if (!link) return heading();
+  if (left.top !== undefined) scrollBy(0, link.getBoundingClientRect().top - left.top);
+  link.focus();
 }
