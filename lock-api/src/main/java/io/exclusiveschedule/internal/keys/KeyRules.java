@@ -162,7 +162,8 @@ public final class KeyRules {
         // A grant that is given back takes its note of the listing along. Its tick stays, and shows what was owed.
         Instant claimed = ledger.state().time(Fact.TICK);
         return claimed.isAfter(settled)
-                ? Times.later(settled, timetable.latestBetween(settled, Times.earlier(lastList, claimed.minusMillis(1))))
+                ? Times.later(
+                        settled, timetable.latestBetween(settled, Times.earlier(lastList, claimed.minusMillis(1))))
                 : Times.later(settled, lastList);
     }
 

@@ -33,7 +33,8 @@ class KeyRulesTest {
 
     @Test
     void aKeyWhoseGrantWasGivenBackStillOwesThatTick() {
-        assertThat(rules.oldestOwed(ledger(DONE_THROUGH_3.with(Fact.TICK, tick(4))))).isEqualTo(tick(4));
+        assertThat(rules.oldestOwed(ledger(DONE_THROUGH_3.with(Fact.TICK, tick(4)))))
+                .isEqualTo(tick(4));
     }
 
     @Test
