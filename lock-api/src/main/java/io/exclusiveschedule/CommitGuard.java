@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,24 +14,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A statement's {@code depth} is the number of transactions that are suspended around the current one.
  */
-public abstract class CommitGuard {
+public abstract class CommitGuard implements Fence {
 
     @SuppressWarnings("ThreadLocalUsage") // Each fence guards its own runs, and there are few fences.
     private final ThreadLocal<@Nullable Open> open = new ThreadLocal<>();
 
-    private final ToLongFunction<String> committedToken;
     private final Function<String, RuntimeException> refusal;
 
-    /**
-     * For subclasses.
-     *
-     * @param committedToken reads a name's token outside any transaction
-     * @param refusal makes the exception that rolls a transaction back, from its message
-     */
-    protected CommitGuard(ToLongFunction<String> committedToken, Function<String, RuntimeException> refusal) {
-        this.committedToken = committedToken;
+    /** The function makes the exception that rolls a transaction back, from its message. */
+    protected CommitGuard(Function<String, RuntimeException> refusal) {
         this.refusal = refusal;
     }
+
+    /** Has the transaction managers report here. It is called for every run, in case their listeners were replaced. */
+    protected abstract void listen();
+
+    /** The name's token, read outside any transaction. */
+    protected abstract long committedToken(String name);
 
     /** Reads the name's token in the current transaction, so that it cannot be raised until that ends; 0 if it has none. */
     protected abstract long hold(String name, long token, int depth);
@@ -49,7 +47,7 @@ public abstract class CommitGuard {
     /** Whether this thread has a transaction open. */
     protected abstract boolean isInTransaction();
 
-    /** See {@link Fence#checkCaller}. */
+    @Override
     public final void checkCaller(String name) {
         if (isInTransaction()) {
             throw new IllegalStateException(
@@ -58,8 +56,9 @@ public abstract class CommitGuard {
         }
     }
 
-    /** See {@link Fence#guard}. */
+    @Override
     public final Fence.Scope guard(String name, long token, Runnable superseded) {
+        listen();
         Open thread = Objects.requireNonNullElseGet(open.get(), Open::new);
         Guarded run = new Guarded(thread, name, token, superseded);
         thread.runs.add(run);
@@ -198,7 +197,7 @@ public abstract class CommitGuard {
         /** In a snapshot, a raised fence shows as a conflict. Returns the higher token, or throws the failure. */
         private long higherToken(RuntimeException failure) {
             try {
-                long standing = committedToken.applyAsLong(name);
+                long standing = committedToken(name);
                 if (standing > token) {
                     return standing;
                 }

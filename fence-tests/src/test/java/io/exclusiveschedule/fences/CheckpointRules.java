@@ -144,6 +144,8 @@ abstract class CheckpointRules extends WindowRules {
     }
 
     private List<String> chunks() {
-        return books.entries().stream().filter(entry -> entry.startsWith("chunk")).toList();
+        return books.entries().stream()
+                .filter(entry -> entry.startsWith("chunk"))
+                .toList();
     }
 }

@@ -117,7 +117,9 @@ abstract class FencedSchedule {
 
     /** As the jobs book them. */
     static List<String> nights(int... numbers) {
-        return IntStream.of(numbers).mapToObj(number -> night(number).toString()).toList();
+        return IntStream.of(numbers)
+                .mapToObj(number -> night(number).toString())
+                .toList();
     }
 
     static void afterCommit(Runnable callback) {

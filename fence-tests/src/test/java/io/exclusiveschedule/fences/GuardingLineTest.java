@@ -20,8 +20,12 @@ class GuardingLineTest {
                 .withConfiguration(AutoConfigurations.of(ExclusiveScheduleAutoConfiguration.class))
                 .withUserConfiguration(FencedSchedule.Application.class, SqlApplication.class)
                 .withPropertyValues(
-                        "database=H2", "exclusive-schedule.backend=memory", "exclusive-schedule.jdbc.initialize-schema=always")
-                .run(context -> assertThat(log)
-                        .contains("; exactly once: [owing, owing-keys, plain, plain-keys, retried, retried-keys, retryable]"));
+                        "database=H2",
+                        "exclusive-schedule.backend=memory",
+                        "exclusive-schedule.jdbc.initialize-schema=always")
+                .run(
+                        context -> assertThat(log)
+                                .contains(
+                                        "; exactly once: [owing, owing-keys, plain, plain-keys, retried, retried-keys, retryable]"));
     }
 }

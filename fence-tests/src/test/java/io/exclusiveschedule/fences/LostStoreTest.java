@@ -78,7 +78,9 @@ class LostStoreTest {
             .withBean(Script.class, () -> script)
             .withUserConfiguration(Billing.class)
             .withPropertyValues(
-                    "run=" + UUID.randomUUID(), "database=POSTGRESQL", "exclusive-schedule.jdbc.initialize-schema=always");
+                    "run=" + UUID.randomUUID(),
+                    "database=POSTGRESQL",
+                    "exclusive-schedule.jdbc.initialize-schema=always");
 
     @ParameterizedTest
     @ValueSource(classes = {SqlApplication.class, MongoApplication.class})
@@ -89,7 +91,7 @@ class LostStoreTest {
                 .withConfiguration(
                         AutoConfigurations.of(DataRedisAutoConfiguration.class, RedisLockAutoConfiguration.class))
                 .withPropertyValues("exclusive-schedule.backend=redis")
-.withPropertyValues("spring.data.redis.host=" + redis.host(), "spring.data.redis.port=" + redis.port())
+                .withPropertyValues("spring.data.redis.host=" + redis.host(), "spring.data.redis.port=" + redis.port())
                 .run(context -> billThrough(() -> redis.command("FLUSHALL"), context.getBean(Books.class)));
     }
 
@@ -98,7 +100,7 @@ class LostStoreTest {
         application
                 .withUserConfiguration(SqlApplication.class)
                 .withConfiguration(AutoConfigurations.of(JdbcLockAutoConfiguration.class))
-.withPropertyValues("exclusive-schedule.backend=jdbc")
+                .withPropertyValues("exclusive-schedule.backend=jdbc")
                 .run(context -> billThrough(
                         () -> new JdbcTemplate(context.getBean(DataSource.class)).update("DELETE FROM exclusive_lock"),
                         context.getBean(Books.class)));

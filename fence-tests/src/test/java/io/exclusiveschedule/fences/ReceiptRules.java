@@ -239,7 +239,9 @@ abstract class ReceiptRules extends FencedSchedule {
         script.setKeys("stays");
 
         passNights(6);
-        assertThat(books.fenceNames()).filteredOn(name -> name.endsWith("/leaves")).hasSize(2);
+        assertThat(books.fenceNames())
+                .filteredOn(name -> name.endsWith("/leaves"))
+                .hasSize(2);
 
         passNights(2);
         assertThat(books.fenceNames()).hasSize(2).allMatch(name -> name.endsWith("/stays"));

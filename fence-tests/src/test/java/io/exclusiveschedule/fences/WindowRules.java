@@ -28,7 +28,8 @@ abstract class WindowRules extends ReceiptRules {
         passNights(3);
 
         assertThat(windows())
-                .containsExactly(Window.of(null, night(1)), Window.of(night(1), night(2)), Window.of(night(1), night(3)));
+                .containsExactly(
+                        Window.of(null, night(1)), Window.of(night(1), night(2)), Window.of(night(1), night(3)));
     }
 
     @ParameterizedTest
@@ -105,7 +106,8 @@ abstract class WindowRules extends ReceiptRules {
         passNights(1);
 
         assertThat(script.calls)
-                .extracting(call -> call.key().orElseThrow(), call -> call.tick().orElseThrow())
+                .extracting(
+                        call -> call.key().orElseThrow(), call -> call.tick().orElseThrow())
                 .containsExactlyInAnyOrder(
                         tuple("a", night(4)),
                         tuple("b", night(2)),
@@ -117,13 +119,12 @@ abstract class WindowRules extends ReceiptRules {
     @Test
     void aFencedRunTimeScheduleHasWindowsAndEveryTickButNoReceipt() {
         only("given");
-        LockSpec spec = LockSpec.named("given")
-                .withFenced(true)
-                .withEveryTick(true)
-                .withCatchUpWithin(Duration.ofDays(30));
+        LockSpec spec =
+                LockSpec.named("given").withFenced(true).withEveryTick(true).withCatchUpWithin(Duration.ofDays(30));
         scheduler.schedule(spec, new CronTrigger(Jobs.NIGHTLY, ZoneOffset.UTC), () -> {
             script.calls.add(Lease.current());
-            inNewTransaction(() -> books.add(Lease.current().tick().orElseThrow().toString()));
+            inNewTransaction(
+                    () -> books.add(Lease.current().tick().orElseThrow().toString()));
         });
         passNights(1);
         schedule.outage(Duration.ofDays(2));

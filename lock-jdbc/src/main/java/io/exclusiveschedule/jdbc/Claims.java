@@ -59,8 +59,8 @@ final class Claims {
                 "tick_finished_at = NULL",
                 "state = {state}");
         // A run that asked for no lockAtLeastFor binds nobody, even if the clock has stepped back.
-        String free =
-                "paused = 0 AND NOT (" + Rows.isHeld(home.vendor()) + ") AND (not_before = started_at OR not_before <= " + now + ")";
+        String free = "paused = 0 AND NOT (" + Rows.isHeld(home.vendor())
+                + ") AND (not_before = started_at OR not_before <= " + now + ")";
         String asExpected = "token = {expected_token} AND " + Rows.same("outcome", "{expected_outcome}") + " AND "
                 + Rows.same("state", "{expected_state}");
         direct = grant(new Update<>(lease, free, OF_EVERY_CLAIM));

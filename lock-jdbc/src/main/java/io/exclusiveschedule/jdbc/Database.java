@@ -34,22 +34,20 @@ final class Database {
 
     private final Connections connections;
     private final Table table;
-    private final @Nullable SqlDialect chosenDialect;
-    private final Duration timeLimit;
+    private final Settings settings;
     // Apart, so that calls that wait for a starved pool keep no renewal from the spare connection.
     private final Workers workers = new Workers("jdbc", 16);
     private final Workers leaseWorkers = new Workers("jdbc", 8);
+    private final Workers oneWorker = new Workers("jdbc", 1);
     private volatile Runnable beforeFirstContact = () -> {};
-    private volatile @Nullable Vendor knownVendor;
     private volatile @Nullable Home knownHome;
     // Any failure puts it in doubt, and the next call looks again.
     private volatile @Nullable Survey survey;
 
-    Database(DataSource dataSource, Table table, @Nullable SqlDialect dialect, Duration timeLimit) {
+    Database(DataSource dataSource, Table table, Settings settings) {
         this.connections = new Connections(dataSource);
         this.table = table;
-        this.chosenDialect = dialect;
-        this.timeLimit = timeLimit;
+        this.settings = settings;
     }
 
     static Duration checkedTimeLimit(String setting, Duration limit) {
@@ -57,6 +55,10 @@ final class Database {
             throw new IllegalArgumentException(setting + " of " + limit + " is out of range: use 100ms to 1h");
         }
         return limit;
+    }
+
+    Duration timeLimit() {
+        return settings.timeLimit();
     }
 
     Connections connections() {
@@ -74,22 +76,27 @@ final class Database {
     }
 
     Optional<Vendor> vendorIfKnown() {
-        return Optional.ofNullable(knownVendor);
+        return Optional.ofNullable(knownHome).map(Home::vendor);
     }
 
     /** Runs a step, or throws {@link LockStoreException}. The action completes "Could not ...". */
     <T> T call(String action, Session.Reader<Session, T> step) {
-        return new Call<>(action, step, false).onWorker();
+        return new Call<>(action, step, workers).onWorker();
+    }
+
+    /** As {@link #call}, one at a time, so that open dashboards cannot fill the pool while the table is slow. */
+    <T> T callInTurn(String action, Session.Reader<Session, T> step) {
+        return new Call<>(action, step, oneWorker).onWorker();
     }
 
     /** As {@link #call}, for a step that is frequent enough to be worth the caller's own thread. */
     <T> T callOften(String action, Session.Reader<Session, T> step) {
-        return new Call<>(action, step, false).onAnyThread();
+        return new Call<>(action, step, workers).onAnyThread();
     }
 
     /** As {@link #callOften}, for a renewal or a release, which may use the spare connection. */
     <T> T callForLease(String action, Session.Reader<Session, T> step) {
-        return new Call<>(action, step, true).onAnyThread();
+        return new Call<>(action, step, leaseWorkers).onAnyThread();
     }
 
     /** What is wrong with the database or the table, as far as can be told now, or else what the last check finds. */
@@ -114,29 +121,28 @@ final class Database {
     private final class Call<T> {
         private final String action;
         private final Session.Reader<Session, T> step;
-        private final boolean forLease;
+        private final Workers lane;
         private final Deadline deadline;
 
-        Call(String action, Session.Reader<Session, T> step, boolean forLease) {
+        Call(String action, Session.Reader<Session, T> step, Workers lane) {
             if (knownHome == null) {
                 beforeFirstContact.run();
             }
-            this.deadline = Deadline.after(timeLimit);
+            this.deadline = Deadline.after(timeLimit());
             this.action = action;
             this.step = step;
-            this.forLease = forLease;
+            this.lane = lane;
         }
 
         T onWorker() {
             try {
-                return (forLease ? leaseWorkers : workers)
-                        .await(() -> run(true), timeLimit.plusMillis(Session.GRACE_MILLIS));
+                return lane.await(() -> run(true), timeLimit().plusMillis(Session.GRACE_MILLIS));
             } catch (CompletionException e) {
                 if (e.getCause() instanceof LockStoreException failure) {
                     throw failure;
                 }
                 throw failure(
-                        e.getCause() instanceof TimeoutException ? "no answer within " + timeLimit : e.toString(), e);
+                        e.getCause() instanceof TimeoutException ? "no answer within " + timeLimit() : e.toString(), e);
             }
         }
 
@@ -170,7 +176,7 @@ final class Database {
         }
 
         private T runAt(Home home, boolean onWorker) throws SQLException {
-            try (Session session = connections.open(deadline, forLease, onWorker)) {
+            try (Session session = connections.open(deadline, lane.equals(leaseWorkers), onWorker)) {
                 session.useAutoCommit();
                 for (int tries = 1; ; tries++) {
                     try {
@@ -203,13 +209,16 @@ final class Database {
         private Home findHome() throws SQLException {
             try (Session session = connections.openUnused(deadline)) {
                 session.useAutoCommit();
-                Vendor vendor = (chosenDialect != null ? chosenDialect : SqlDialect.detect(session.connection().getMetaData())).vendor();
-                knownVendor = vendor;
+                SqlDialect chosen = settings.dialect();
+                Vendor vendor = (chosen != null
+                                ? chosen
+                                : SqlDialect.detect(session.connection().getMetaData()))
+                        .vendor();
                 prepare(session, new Home(vendor, table.name(), ""), true);
                 if (!connections.canOpenUnused()) {
                     table.requireUnambiguous(session);
                 }
-                table.prepare(session);
+                table.prepare(session, settings.initialization());
                 Home home = vendor.locate(session, table);
                 knownHome = home;
                 return home;

@@ -1,42 +1,28 @@
 package io.exclusiveschedule.jdbc;
 
-import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. These
- * statements borrow a connection; those within the application's transactions are {@link JdbcGuard}'s.
+ * The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. This adds
+ * the statements that borrow a connection.
  */
-final class FenceTable implements Fence {
+final class FenceTable extends JdbcGuard {
 
-    private static final String NAME = "exclusive_fence";
     private static final String STANDING = "token, tick, window_end";
     private static final int PAGE_SIZE = 1_000;
 
-    private final List<FencedManager> managers;
-    private final Database database;
-    private final JdbcGuard guard;
-
-    FenceTable(
-            List<FencedManager> managers,
-            SchemaInitialization initialization,
-            @Nullable SqlDialect dialect,
-            Duration timeLimit,
-            Runnable beforeFirstContact) {
-        Table table = new Table("fence", NAME, "name, " + STANDING + ", checkpoint", "name, token", initialization);
-        DataSource dataSource = managers.get(0).dataSource();
-        this.managers = managers;
-        this.database = new Database(dataSource, table, dialect, timeLimit);
-        this.guard = new JdbcGuard(dataSource, database::home, timeLimit, this::committedToken);
-        database.beforeFirstContact(beforeFirstContact);
+    FenceTable(List<FencedManager> managers, Settings settings) {
+        super(
+                managers,
+                new Database(
+                        managers.get(0).dataSource(),
+                        new Table("fence", "exclusive_fence", "name, " + STANDING + ", checkpoint", "name, token"),
+                        settings));
         if (database.connections().areRouted()) {
             throw new SetUpException(
                     "The DataSource of the fence's transaction manager routes between databases, but the"
@@ -47,18 +33,8 @@ final class FenceTable implements Fence {
 
     @Override
     public List<String> checkSetUp() {
-        managers.forEach(manager -> manager.listenWith(guard));
+        listen();
         return database.checkSetUp(session -> List.of());
-    }
-
-    @Override
-    public boolean covers(Object transactionManager) {
-        return managers.get(0).sibling(transactionManager).filter(managers::contains).isPresent();
-    }
-
-    @Override
-    public void checkCaller(String name) {
-        guard.checkCaller(name);
     }
 
     /** Writes only a higher token: under REPEATABLE READ any write would fail the rightful holder's transaction. */
@@ -67,7 +43,10 @@ final class FenceTable implements Fence {
         return database.callOften("raise the fence", session -> {
             Home home = session.home();
             Sql raise = Sql.of(
-                    "UPDATE " + home.table() + " SET token = ? WHERE token < ? AND " + home.is("name"), token, token, name);
+                    "UPDATE " + home.table() + " SET token = ? WHERE token < ? AND " + home.is("name"),
+                    token,
+                    token,
+                    name);
             String returning = home.vendor().returning(STANDING);
             // Ends at the latest with the call's time limit.
             while (true) {
@@ -89,18 +68,12 @@ final class FenceTable implements Fence {
         });
     }
 
-    @Override
-    public Scope guard(String name, long token, Runnable superseded) {
-        // Before every run, in case something has replaced a manager's listeners since.
-        managers.forEach(manager -> manager.listenWith(guard));
-        return guard.guard(name, token, superseded);
-    }
-
     // The caller may be in a transaction, and such transactions may hold all of the pool's connections.
     @Override
     public Optional<String> readCheckpoint(Slot slot) {
         return database.callForLease("read a checkpoint", session -> {
-            String select = "SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND " + session.home().is("name");
+            String select = "SELECT checkpoint FROM " + session.table() + " WHERE tick = ? AND "
+                    + session.home().is("name");
             return session.text(Sql.of(select, slot.work(), slot.entry()));
         });
     }
@@ -122,12 +95,14 @@ final class FenceTable implements Fence {
         }
     }
 
-    private long committedToken(String name) {
+    @Override
+    protected long committedToken(String name) {
         return database.call("read the fence", session -> read(session, name)).token;
     }
 
     private static Standing read(Session session, String name) throws SQLException {
-        String select = "SELECT " + STANDING + " FROM " + session.table() + " WHERE " + session.home().is("name");
+        String select = "SELECT " + STANDING + " FROM " + session.table() + " WHERE "
+                + session.home().is("name");
         return session.query(Sql.of(select, name), Standing::in);
     }
 

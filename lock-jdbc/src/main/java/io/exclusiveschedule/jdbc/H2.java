@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** H2, whose names are UTF-8 bytes because it applies its collation to every text column. */
 final class H2 extends Vendor {
@@ -15,11 +14,6 @@ final class H2 extends Vendor {
 
     static boolean isInMemory(Connection connection) throws SQLException {
         return String.valueOf(connection.getMetaData().getURL()).startsWith("jdbc:h2:mem:");
-    }
-
-    @Override
-    String epochMillis() {
-        return "(" + epochMicros() + " / 1000)";
     }
 
     @Override
@@ -34,13 +28,6 @@ final class H2 extends Vendor {
             case TEXT -> super.placeholder(type);
             case EXACT_TEXT -> asName("?");
         };
-    }
-
-    @Override
-    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
-        String beforeAndAfter = "SELECT " + columns + " FROM " + table + " WHERE name IN ({name...}) UNION ALL SELECT "
-                + columns + " FROM FINAL TABLE (" + update.on(table) + ")";
-        return Optional.of(new Template<>(this, beforeAndAfter, update.parameters()));
     }
 
     // The time for each value grows with the list.
@@ -63,12 +50,17 @@ final class H2 extends Vendor {
     // H2 lets every transaction write, and gives one an id when it has.
     @Override
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
-        return finds(readOnly, "SELECT 1 WHERE TRANSACTION_ID() IS NOT NULL");
+        return Sql.send(readOnly, "SELECT 1 WHERE TRANSACTION_ID() IS NOT NULL").isPresent();
     }
 
     // H2 would keep a statement's timeout for the rest of the session. Its own lock timeout ends a wait.
     @Override
     void limit(Statement statement, Duration limit) {}
+
+    @Override
+    boolean isServer() {
+        return false;
+    }
 
     @Override
     boolean needsCancelling() {

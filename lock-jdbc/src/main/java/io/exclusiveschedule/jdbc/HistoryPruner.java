@@ -5,7 +5,7 @@ import io.exclusiveschedule.HistoryLimits;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Deletes from the history table. It looks first, so that it takes no lock where there is nothing to delete. */
 record HistoryPruner(Session session, HistoryLimits limits) {
@@ -15,7 +15,8 @@ record HistoryPruner(Session session, HistoryLimits limits) {
 
     void prune(List<String> jobs) throws SQLException {
         long now = session.query(
-                Sql.of("SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table() + " WHERE 1 = 0"),
+                Sql.of("SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table()
+                        + " WHERE 1 = 0"),
                 row -> row.next() ? row.getLong(1) : 0);
         long oldestKept = limits.oldestToken(Instant.ofEpochMilli(now));
         for (Tally tally : tallies(jobs)) {
@@ -23,7 +24,7 @@ record HistoryPruner(Session session, HistoryLimits limits) {
                 deleteBefore(tally, HistoryEntry.lowestId(oldestKept));
             }
             if (tally.count() > limits.maxCount(tally.group())) {
-                deleteBefore(tally, lastThatFits(tally));
+                deleteBefore(tally, lastThatFits(tally).orElse(""));
             }
         }
         deleteExpired(now);
@@ -34,28 +35,31 @@ record HistoryPruner(Session session, HistoryLimits limits) {
             return List.of();
         }
         List<String> padded = Batches.padded(jobs);
-        String select = "SELECT job, kind, COUNT(*), MIN(token) FROM " + session.table() + " WHERE " + session.home().isAnyOf("job", padded) + " GROUP BY job, kind";
-        return session.list(new Sql(select, padded), 0, row ->
-                new Tally(row.getString(1), HistoryEntry.Group.valueOf(row.getString(2)), row.getInt(3), row.getLong(4)));
+        String select = "SELECT job, kind, COUNT(*), MIN(token) FROM " + session.table() + " WHERE "
+                + session.home().isAnyOf("job", padded) + " GROUP BY job, kind";
+        return session.list(
+                new Sql(select, padded),
+                0,
+                row -> new Tally(
+                        row.getString(1), HistoryEntry.Group.valueOf(row.getString(2)), row.getInt(3), row.getLong(4)));
     }
 
-    private @Nullable String lastThatFits(Tally tally) throws SQLException {
+    private Optional<String> lastThatFits(Tally tally) throws SQLException {
         String newest = "SELECT id FROM " + session.table() + " WHERE " + isOfGroup() + " ORDER BY id DESC"
                 + session.vendor().firstRowsOfSubquery(limits.maxCount(tally.group()));
-        return value(Sql.of(
+        return session.text(Sql.of(
                 "SELECT MIN(id) FROM (" + newest + ") kept",
                 tally.job(),
                 tally.group().name()));
     }
 
-    private void deleteBefore(Tally tally, @Nullable String id) throws SQLException {
-        if (id != null) {
-            session.update(Sql.of(
-                    "DELETE FROM " + session.table() + " WHERE " + isOfGroup() + " AND id < " + session.home().exactText(),
-                    tally.job(),
-                    tally.group().name(),
-                    id));
-        }
+    private void deleteBefore(Tally tally, String id) throws SQLException {
+        session.update(Sql.of(
+                "DELETE FROM " + session.table() + " WHERE " + isOfGroup() + " AND id < "
+                        + session.home().exactText(),
+                tally.job(),
+                tally.group().name(),
+                id));
     }
 
     /** In steps that each commit, so that a backlog too large for one call's time limit shrinks all the same. */
@@ -65,13 +69,10 @@ record HistoryPruner(Session session, HistoryLimits limits) {
                         + " WHERE expires_at < ? ORDER BY expires_at"
                         + session.vendor().firstRowsOfSubquery(EXPIRED_PER_STATEMENT) + ") expired",
                 now);
-        for (String upTo = value(nextStep); upTo != null; upTo = value(nextStep)) {
-            session.update(Sql.of("DELETE FROM " + session.table() + " WHERE expires_at <= ?", Long.valueOf(upTo)));
+        for (Optional<String> upTo = session.text(nextStep); upTo.isPresent(); upTo = session.text(nextStep)) {
+            session.update(
+                    Sql.of("DELETE FROM " + session.table() + " WHERE expires_at <= ?", Long.valueOf(upTo.get())));
         }
-    }
-
-    private @Nullable String value(Sql aggregate) throws SQLException {
-        return session.text(aggregate).orElse(null);
     }
 
     private String isOfGroup() {

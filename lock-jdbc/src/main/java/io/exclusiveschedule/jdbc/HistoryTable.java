@@ -4,21 +4,16 @@ import io.exclusiveschedule.HistoryEntry;
 import io.exclusiveschedule.HistoryLimits;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.HistoryStore;
-import io.exclusiveschedule.LockStoreException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** The history in a table beside the locks'. It has threads of its own, so a slow one takes none from the locks. */
 final class HistoryTable implements HistoryStore {
@@ -26,17 +21,11 @@ final class HistoryTable implements HistoryStore {
 
     private final String table;
     private final Database database;
-    private final Duration timeLimit;
-    private final Semaphore reading = new Semaphore(1, true);
 
-    HistoryTable(DataSource dataSource, Table locks, @Nullable SqlDialect dialect, Duration timeLimit) {
-        this.timeLimit = timeLimit;
-        this.table = nameBeside(locks.name());
-        this.database = new Database(
-                dataSource,
-                new Table("history", table, HistoryRows.COLUMNS, HistoryRows.COLUMNS, locks.initialization()),
-                dialect,
-                timeLimit);
+    HistoryTable(DataSource dataSource, Table locks, Settings settings) {
+        table = nameBeside(locks.name());
+        database = new Database(
+                dataSource, new Table("history", table, HistoryRows.COLUMNS, HistoryRows.COLUMNS), settings);
     }
 
     /** Applications that keep their locks apart keep their histories apart. The schema and any quotes stay. */
@@ -72,9 +61,10 @@ final class HistoryTable implements HistoryStore {
                         query.outcomes().stream().sorted().map(outcome -> "outcome = '" + outcome.name() + "'"),
                         Stream.of(query.unfinished() ? "outcome IS NULL" : "1 = 0"))
                 .collect(Collectors.joining(" OR "));
-        return inTurn(session -> {
-            String select =
-                    "SELECT " + HistoryRows.COLUMNS + " FROM " + session.table() + " WHERE " + session.home().is("job") + " AND id < " + session.home().exactText() + " AND (" + outcomes + ") ORDER BY id DESC";
+        return database.callInTurn("read the history", session -> {
+            String select = "SELECT " + HistoryRows.COLUMNS + " FROM " + session.table() + " WHERE "
+                    + session.home().is("job") + " AND id < " + session.home().exactText() + " AND (" + outcomes
+                    + ") ORDER BY id DESC";
             return session.list(
                     Sql.of(select, query.job(), query.before().orElse(HistoryEntry.lowestId(Long.MAX_VALUE))),
                     query.limit(),
@@ -84,9 +74,10 @@ final class HistoryTable implements HistoryStore {
 
     @Override
     public Map<String, List<HistoryEntry>> latest(Collection<String> jobs, int limit) {
-        return inTurn(session -> {
+        return database.callInTurn("read the history", session -> {
             String ofOneJob = "SELECT * FROM (SELECT " + HistoryRows.WITHOUT_STACK + " FROM " + session.table()
-                    + " WHERE " + session.home().is("job") + " AND run_key IS NULL ORDER BY id DESC" + session.vendor().firstRowsOfSubquery(limit)
+                    + " WHERE " + session.home().is("job") + " AND run_key IS NULL ORDER BY id DESC"
+                    + session.vendor().firstRowsOfSubquery(limit)
                     + ") latest";
             List<HistoryEntry> found = new ArrayList<>();
             for (List<String> batch : Batches.of(jobs.stream().distinct().toList(), JOBS_PER_STATEMENT)) {
@@ -98,24 +89,6 @@ final class HistoryTable implements HistoryStore {
                     .reversed());
             return found.stream().collect(Collectors.groupingBy(HistoryEntry::job));
         });
-    }
-
-    /** One read at a time, or open dashboards would fill the application's pool while the table is slow. */
-    private <T> T inTurn(Session.Reader<Session, T> read) {
-        try {
-            if (!reading.tryAcquire(timeLimit.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new LockStoreException("Could not read the history in the table " + table
-                        + ": earlier reads took longer than " + timeLimit);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new LockStoreException("Interrupted while waiting to read the history", e);
-        }
-        try {
-            return database.call("read the history", read);
-        } finally {
-            reading.release();
-        }
     }
 
     @Override

@@ -47,7 +47,8 @@ record HistoryWrites(Session session, HistoryLimits limits) {
 
     private void remove(List<HistoryEntry> batch) throws SQLException {
         session.update(new Sql(
-                "DELETE FROM " + session.table() + " WHERE " + String.join(" OR ", nCopies(batch.size(), "(" + isEntry() + ")")),
+                "DELETE FROM " + session.table() + " WHERE "
+                        + String.join(" OR ", nCopies(batch.size(), "(" + isEntry() + ")")),
                 batch.stream()
                         .flatMap(entry -> Stream.of(entry.job(), entry.id()))
                         .toList()));
@@ -76,7 +77,8 @@ record HistoryWrites(Session session, HistoryLimits limits) {
                 List<@Nullable Object> values = new ArrayList<>(HistoryRows.endOf(entry));
                 values.addAll(List.of(entry.job(), entry.id()));
                 String assignments = String.join(" = ?, ", HistoryRows.OF_THE_END) + " = ?";
-                session.update(new Sql("UPDATE " + session.table() + " SET " + assignments + " WHERE " + isEntry(), values));
+                session.update(
+                        new Sql("UPDATE " + session.table() + " SET " + assignments + " WHERE " + isEntry(), values));
             }
         }
     }

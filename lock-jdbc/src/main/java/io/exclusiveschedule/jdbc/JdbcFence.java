@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
@@ -32,12 +31,13 @@ public final class JdbcFence extends CompositeFence {
 
     private JdbcFence(Builder builder) {
         Supplier<List<FencedManager>> lookUp = builder.managers;
-        SchemaInitialization initialization = builder.initialization;
-        SqlDialect dialect = builder.dialect;
-        Duration timeLimit = builder.timeLimit;
+        Settings settings = new Settings(builder.initialization, builder.dialect, builder.timeLimit);
         applicable = builder.applicable;
-        parts = SingletonSupplier.of(() ->
-                List.of(new FenceTable(lookUp.get(), initialization, dialect, timeLimit, beforeFirstContact)));
+        parts = SingletonSupplier.of(() -> {
+            FenceTable table = new FenceTable(lookUp.get(), settings);
+            table.database.beforeFirstContact(beforeFirstContact);
+            return List.of(table);
+        });
     }
 
     /**

@@ -3,16 +3,12 @@ package io.exclusiveschedule.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.CommitGuard;
-import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.UncategorizedSQLException;
@@ -29,17 +25,32 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * <p>Nothing here may throw a {@code TransactionException}, after which Spring commits all the same. That rules out
  * {@code JdbcTemplate}, which throws one when the transaction is past its timeout.
  */
-final class JdbcGuard extends CommitGuard implements TransactionExecutionListener {
+abstract class JdbcGuard extends CommitGuard implements TransactionExecutionListener {
 
+    final Database database;
+
+    private final List<FencedManager> managers;
     private final DataSource dataSource;
-    private final Supplier<Home> found;
-    private final Duration timeLimit;
 
-    JdbcGuard(DataSource dataSource, Supplier<Home> found, Duration timeLimit, ToLongFunction<String> committedToken) {
-        super(committedToken, FencedOutException::new);
-        this.dataSource = dataSource;
-        this.found = found;
-        this.timeLimit = timeLimit;
+    /** The managers are all on the database's {@code DataSource}. */
+    JdbcGuard(List<FencedManager> managers, Database database) {
+        super(FencedOutException::new);
+        this.managers = managers;
+        this.dataSource = managers.get(0).dataSource();
+        this.database = database;
+    }
+
+    @Override
+    public boolean covers(Object transactionManager) {
+        return managers.get(0)
+                .sibling(transactionManager)
+                .filter(managers::contains)
+                .isPresent();
+    }
+
+    @Override
+    protected void listen() {
+        managers.forEach(manager -> manager.listenWith(this));
     }
 
     // A manager whose synchronization is switched off binds the connection and does nothing else.
@@ -72,7 +83,7 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     }
 
     private boolean mayHaveWritten() {
-        return onConnection("Checking a read-only transaction", found.get().vendor()::mayHaveWritten);
+        return onConnection("Checking a read-only transaction", database.home().vendor()::mayHaveWritten);
     }
 
     @Override
@@ -80,8 +91,9 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
         if (!hasConnection()) {
             throw refusal(name, token, "its manager does not expose the JDBC connection");
         }
-        Home home = found.get();
-        String select = "SELECT token FROM " + home.table() + " WHERE " + home.is("name") + " " + home.vendor().shareLock();
+        Home home = database.home();
+        String select = "SELECT token FROM " + home.table() + " WHERE " + home.is("name") + " "
+                + home.vendor().shareLock();
         return send("Checking the fence of \"" + name + "\"", Sql.of(select, name), statement -> {
             ResultSet row = statement.getResultSet();
             return row.next() ? row.getLong(1) : 0;
@@ -90,7 +102,7 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
 
     @Override
     protected boolean writeReceipt(String name, long token, Receipt receipt, int depth) {
-        Home home = found.get();
+        Home home = database.home();
         long tick = receipt.tick().toEpochMilli();
         long end = receipt.windowEnd().toEpochMilli();
         String update = "UPDATE " + home.table() + " SET tick = ?, window_end = ? WHERE " + home.is("name")
@@ -100,11 +112,11 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
 
     /** In one statement where that exists: on MySQL, updates of missing rows would deadlock each other's inserts. */
     @Override
-    protected boolean writeCheckpoint(Fence.Slot slot, long token, String text) {
+    protected boolean writeCheckpoint(Slot slot, long token, String text) {
         if (!isInTransaction() || !hasConnection()) {
             return false;
         }
-        Home home = found.get();
+        Home home = database.home();
         String orUpdate = home.vendor().onDuplicate(List.of("name"), List.of("token", "tick", "checkpoint"));
         String update = "UPDATE " + home.table() + " SET token = ?, tick = ?, checkpoint = ? WHERE " + home.is("name");
         String insert = "INSERT INTO " + home.table() + " (token, tick, checkpoint, name) VALUES (?, ?, ?, "
@@ -121,8 +133,9 @@ final class JdbcGuard extends CommitGuard implements TransactionExecutionListene
     }
 
     private <T> T send(String task, Sql sql, Session.Reader<Statement, T> reader) {
-        Home home = found.get();
-        return onConnection(task, connection -> home.vendor().inTransaction(connection, home, sql, timeLimit, reader));
+        Home home = database.home();
+        return onConnection(
+                task, connection -> home.vendor().inTransaction(connection, home, sql, database.timeLimit(), reader));
     }
 
     private boolean hasConnection() {

@@ -45,9 +45,10 @@ public final class JdbcLockProvider implements LockProvider {
     }
 
     private JdbcLockProvider(Builder builder) {
-        table = new Table("lock", builder.table, Rows.COLUMNS, Rows.COLUMNS_OF_FORMAT_1, builder.initialization);
-        database = new Database(builder.dataSource, table, builder.dialect, builder.timeLimit);
-        history = new HistoryTable(builder.dataSource, table, builder.dialect, builder.timeLimit);
+        table = new Table("lock", builder.table, Rows.COLUMNS, Rows.COLUMNS_OF_FORMAT_1);
+        Settings settings = new Settings(builder.initialization, builder.dialect, builder.timeLimit);
+        database = new Database(builder.dataSource, table, settings);
+        history = new HistoryTable(builder.dataSource, table, settings);
     }
 
     /** Starts a provider on a {@code DataSource} that leads every node to the same database. */
@@ -83,15 +84,12 @@ public final class JdbcLockProvider implements LockProvider {
 
     @Override
     public boolean replace(@Nullable LockRecord expected, LockRecord replacement) {
-        return database.call(
-                "write a record",
-                session -> new WholeRecords(session).replace(expected, replacement));
+        return database.call("write a record", session -> new WholeRecords(session).replace(expected, replacement));
     }
 
     @Override
     public boolean delete(LockRecord expected) {
-        return database.call(
-                "delete a record", session -> new WholeRecords(session).delete(expected));
+        return database.call("delete a record", session -> new WholeRecords(session).delete(expected));
     }
 
     @Override
@@ -100,9 +98,7 @@ public final class JdbcLockProvider implements LockProvider {
             throw new IllegalArgumentException("The limit of page() is " + limit + ": use 1 to " + LARGEST_PAGE);
         }
         String after = cursor == null ? null : Pages.nameIn(cursor);
-        return database.call(
-                "list records",
-                session -> new Pages(session).read(job, namePrefix, after, limit));
+        return database.call("list records", session -> new Pages(session).read(job, namePrefix, after, limit));
     }
 
     /** The table {@code exclusive_history}, or one named after the lock table if that has another name. */
@@ -118,8 +114,7 @@ public final class JdbcLockProvider implements LockProvider {
                     + " lock that one, as a bean named " + DATA_SOURCE_BEAN + " or through JdbcLockProvider's"
                     + " constructor, and put the tenant in the lock's name");
         }
-        return database.checkSetUp(
-                session -> steps(session).renewals().checkSetUp(session));
+        return database.checkSetUp(session -> steps(session).renewals().checkSetUp(session));
     }
 
     @Override

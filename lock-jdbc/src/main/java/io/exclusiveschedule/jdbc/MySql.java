@@ -2,7 +2,6 @@ package io.exclusiveschedule.jdbc;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -20,7 +19,11 @@ final class MySql extends Vendor {
     private final boolean mariaDb;
 
     MySql(boolean mariaDb, String skipLocked) {
-        super(mariaDb ? "MariaDB" : "MySQL", "mysql", "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))", skipLocked);
+        super(
+                mariaDb ? "MariaDB" : "MySQL",
+                "mysql",
+                "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))",
+                skipLocked);
         this.mariaDb = mariaDb;
     }
 
@@ -78,7 +81,7 @@ final class MySql extends Vendor {
     }
 
     private static String currentSchema(Session session) throws SQLException {
-        return session.query(Sql.of("SELECT COALESCE(DATABASE(), '')"), row -> row.next() ? row.getString(1) : "");
+        return session.text(Sql.of("SELECT DATABASE()")).orElse("");
     }
 
     // A role cannot be set for one statement or transaction, so this is done only once a right was missing.
@@ -88,23 +91,15 @@ final class MySql extends Vendor {
         if (before.equals(home.role())) {
             return Optional.empty();
         }
-        setRole(connection, home.role());
-        return Optional.of(() -> setRole(connection, before));
+        Sql.send(connection, "SET ROLE " + home.role());
+        return Optional.of(() -> Sql.send(connection, "SET ROLE " + before));
     }
 
     /** As {@code SET ROLE} takes it. MySQL answers in that form, and MariaDB with a bare name or null. */
     private String currentRole(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SELECT CURRENT_ROLE()")) {
-            String role = row.next() ? row.getString(1) : null;
-            return role == null ? "NONE" : mariaDb ? quoted(role, "`") : role;
-        }
-    }
-
-    private static void setRole(Connection connection, String role) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET ROLE " + role);
-        }
+        return Sql.send(connection, "SELECT CURRENT_ROLE()")
+                .map(role -> mariaDb ? quoted(role, "`") : role)
+                .orElse("NONE");
     }
 
     // A refused statement leaves the transaction as it was.
@@ -128,13 +123,13 @@ final class MySql extends Vendor {
 
     @Override
     boolean isReadOnlyByDefault(Connection connection) throws SQLException {
-        return finds(connection, "SHOW GLOBAL" + READ_ONLY_IS_ON);
+        return Sql.send(connection, "SHOW GLOBAL" + READ_ONLY_IS_ON).isPresent();
     }
 
     // Not every driver tells the server.
     @Override
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
-        return !finds(readOnly, "SHOW SESSION" + READ_ONLY_IS_ON);
+        return Sql.send(readOnly, "SHOW SESSION" + READ_ONLY_IS_ON).isEmpty();
     }
 
     /**
@@ -173,13 +168,8 @@ final class MySql extends Vendor {
         boolean keepsLimit = mariaDb
                 && driver.getDriverName().startsWith("MariaDB")
                 && String.valueOf(driver.getURL()).startsWith("jdbc:mariadb://");
-        String readOnly = session.query(Sql.of("SELECT @@read_only"), row -> row.next() ? row.getString(1) : "");
+        String readOnly = session.text(Sql.of("SELECT @@read_only")).orElse("");
         return new Link(keepsLimit, !List.of("0", "OFF").contains(readOnly));
-    }
-
-    @Override
-    boolean isServer() {
-        return true;
     }
 
     // MariaDB's driver would only add a coarser limit to the one in send().
@@ -197,7 +187,7 @@ final class MySql extends Vendor {
             return super.send(session, limited, exchange);
         }
         // A proxy keeps a transaction on the primary.
-        session.command("START TRANSACTION");
+        Sql.send(session.connection(), "START TRANSACTION");
         try {
             return super.send(session, limited, exchange);
         } finally {

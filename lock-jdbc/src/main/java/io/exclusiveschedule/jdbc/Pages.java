@@ -30,7 +30,8 @@ record Pages(Session session) {
             conditions.put("name > %s", after);
         }
         if (home.vendor().isBuiltIn() && !prefix.isEmpty()) {
-            // Their names sort by code point. Not LIKE, which keeps PostgreSQL's cached plan off the index and has missed emoji on MySQL.
+            // Their names sort by code point. Not LIKE, which keeps PostgreSQL's cached plan off the index and has
+            // missed emoji on MySQL.
             conditions.put("name >= %s", prefix);
             firstBeyond(prefix).ifPresent(end -> conditions.put("name < %s", end));
         } else if (!prefix.isEmpty()) {
@@ -38,8 +39,7 @@ record Pages(Session session) {
         }
         String select = "SELECT " + Records.timeAndColumns(home.vendor()) + " FROM " + home.tableByKey()
                 + " WHERE "
-                + String.join(" AND ", conditions.keySet())
-                        .replace("%s", home.exactText())
+                + String.join(" AND ", conditions.keySet()).replace("%s", home.exactText())
                 + " ORDER BY name";
         Records found = session.query(new Sql(select, List.copyOf(conditions.values())), limit, new Records()::add);
         List<String> names = List.copyOf(found.byName().keySet());

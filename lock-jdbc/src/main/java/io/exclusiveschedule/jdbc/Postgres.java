@@ -30,7 +30,11 @@ final class Postgres extends Vendor {
     private static final String LOCK = "FOR NO KEY UPDATE";
 
     Postgres(String skipLocked) {
-        super("PostgreSQL", "postgresql", "CAST(date_part('epoch', statement_timestamp()) * 1000000 AS BIGINT)", skipLocked);
+        super(
+                "PostgreSQL",
+                "postgresql",
+                "CAST(date_part('epoch', statement_timestamp()) * 1000000 AS BIGINT)",
+                skipLocked);
     }
 
     @Override
@@ -112,7 +116,10 @@ final class Postgres extends Vendor {
                         + " set_config('enable_seqscan', 'off', true); ",
                 "; SELECT set_config('role', current_setting('exclusive_schedule.role'), true),"
                         + " set_config('enable_seqscan', current_setting('exclusive_schedule.seqscan'), true)");
-        return inTransaction(connection, onOurTerms, 1, limit, reader);
+        return super.inTransaction(connection, home, onOurTerms, limit, statement -> {
+            statement.getMoreResults();
+            return reader.read(statement);
+        });
     }
 
     private static String setRole(Home home) {
@@ -122,7 +129,8 @@ final class Postgres extends Vendor {
     @Override
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
         try {
-            return finds(readOnly, "SELECT 1 WHERE current_setting('transaction_read_only') = 'off'");
+            return Sql.send(readOnly, "SELECT 1 WHERE current_setting('transaction_read_only') = 'off'")
+                    .isPresent();
         } catch (SQLException e) {
             // A transaction in which a statement has failed commits nothing.
             if (IN_FAILED_TRANSACTION.equals(e.getSQLState())) {
@@ -188,11 +196,6 @@ final class Postgres extends Vendor {
                 Sql.of("SELECT 1 WHERE current_setting('synchronous_standby_names') <> ''"), ResultSet::next);
         String driver = session.connection().getMetaData().getDriverName();
         return new Link(driver.startsWith("PostgreSQL") && !waitsForStandby, false);
-    }
-
-    @Override
-    boolean isServer() {
-        return true;
     }
 
     /**

@@ -36,8 +36,9 @@ final class Records {
     /** Adds the matching records, or only the store's time if there are none. */
     private void select(Session session, String condition, List<String> values) throws SQLException {
         // Exactly one row, in a form that needs no DUAL and no bare SELECT.
-        String clock = "(SELECT COUNT(*) AS nothing_counted, " + session.vendor().epochMillis() + " AS store_time FROM "
-                + session.table() + " WHERE 1 = 0) store_clock";
+        String clock =
+                "(SELECT COUNT(*) AS nothing_counted, " + session.vendor().epochMillis() + " AS store_time FROM "
+                        + session.table() + " WHERE 1 = 0) store_clock";
         String joined = clock + " LEFT JOIN " + session.table() + " ON " + condition;
         session.query(new Sql("SELECT store_time, " + Rows.COLUMNS + " FROM " + joined, values), this::add);
     }

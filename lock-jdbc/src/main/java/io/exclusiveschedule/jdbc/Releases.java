@@ -50,7 +50,8 @@ final class Releases {
         if (ended == releases.size()) {
             return Collections.nCopies(ended, true);
         }
-        Map<String, LockRecord> after = Records.read(session, releases.stream().map(Releases::nameOf).toList())
+        Map<String, LockRecord> after = Records.read(
+                        session, releases.stream().map(Releases::nameOf).toList())
                 .records();
         return releases.stream()
                 .map(release -> {

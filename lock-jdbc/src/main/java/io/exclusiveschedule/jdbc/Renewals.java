@@ -127,14 +127,15 @@ final class Renewals {
         for (List<LockRequest> batch : Batches.of(leases, home.vendor().longestList())) {
             List<String> names =
                     Batches.padded(batch.stream().map(LockRequest::name).toList());
-            held.putAll(session.query(new Sql(selectHeld(home.isAnyOf("name", names), locking), names), Renewals::answersIn));
+            held.putAll(session.query(
+                    new Sql(selectHeld(home.isAnyOf("name", names), locking), names), Renewals::answersIn));
         }
         return held;
     }
 
     private String selectHeld(String condition, String locking) {
-        return "SELECT " + ANSWER + " FROM " + home.tableByKey() + " WHERE " + condition + " AND " + Rows.isHeld(home.vendor()) + " "
-                + locking;
+        return "SELECT " + ANSWER + " FROM " + home.tableByKey() + " WHERE " + condition + " AND "
+                + Rows.isHeld(home.vendor()) + " " + locking;
     }
 
     private static Map<Holder, Renewal> answersIn(ResultSet rows) throws SQLException {

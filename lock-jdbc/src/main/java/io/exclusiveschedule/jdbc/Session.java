@@ -171,17 +171,10 @@ final class Session implements AutoCloseable {
         return query(sql, row -> Optional.ofNullable(row.next() ? row.getString(1) : null));
     }
 
-    /** Sends a statement as it is, for a {@link Vendor} that begins a transaction. */
-    void command(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
     /** Ends a transaction that a {@link Vendor} began. The pool knows nothing of it, so it must not get it back. */
     void rollBack() {
         try {
-            command("ROLLBACK");
+            Sql.send(connection, "ROLLBACK");
         } catch (SQLException failure) {
             log.debug("A transaction could not be ended, so its connection is", failure);
             undos.add(() -> connection.abort(Runnable::run));

@@ -19,7 +19,7 @@ import org.springframework.core.io.ClassPathResource;
  * @param role such as "lock" or "fence", as in the names of the DDL resources
  * @param columnsOfFormat1 those that the table had at first; the same as {@code columns} if it has never changed
  */
-record Table(String role, String name, String columns, String columnsOfFormat1, SchemaInitialization initialization) {
+record Table(String role, String name, String columns, String columnsOfFormat1) {
 
     static final String RESOURCES = "io/exclusiveschedule/jdbc/";
 
@@ -61,7 +61,7 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
     }
 
     /** Creates or upgrades the table if that was asked for, and throws unless it can then be read. */
-    void prepare(Session session) throws SQLException {
+    void prepare(Session session, SchemaInitialization initialization) throws SQLException {
         boolean asked = switch (initialization) {
             case ALWAYS -> true;
             case NEVER -> false;
@@ -117,7 +117,9 @@ record Table(String role, String name, String columns, String columnsOfFormat1, 
             String table = "The " + role + " table " + name;
             if (needsUpgrade(session)) {
                 throw new SetUpException(
-                        table + " is that of an earlier release: " + cure(session.vendor(), "upgrade", this::upgradeScript), e);
+                        table + " is that of an earlier release: "
+                                + cure(session.vendor(), "upgrade", this::upgradeScript),
+                        e);
             }
             throw new SetUpException(
                     table + " is missing or cannot be read (" + e.getMessage() + "): "

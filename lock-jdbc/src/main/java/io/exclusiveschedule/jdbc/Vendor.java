@@ -2,7 +2,6 @@ package io.exclusiveschedule.jdbc;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -184,19 +183,10 @@ class Vendor {
     /** Runs a statement in the application's own transaction, under the role that found the table. */
     <T> T inTransaction(Connection connection, Home home, Sql sql, Duration limit, Session.Reader<Statement, T> reader)
             throws SQLException {
-        return inTransaction(connection, sql, 0, limit, reader);
-    }
-
-    final <T> T inTransaction(
-            Connection connection, Sql sql, int resultsAhead, Duration limit, Session.Reader<Statement, T> reader)
-            throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
             limit(statement, limit);
             sql.bind(statement);
             statement.execute();
-            for (int i = 0; i < resultsAhead; i++) {
-                statement.getMoreResults();
-            }
             return reader.read(statement);
         }
     }
@@ -209,14 +199,6 @@ class Vendor {
     /** Whether an application's transaction that was declared read-only may commit writes all the same. */
     boolean mayHaveWritten(Connection readOnly) throws SQLException {
         return false;
-    }
-
-    /** Whether a query on an application's own connection has a row. */
-    static boolean finds(Connection connection, String query) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
-            return rows.next();
-        }
     }
 
     /** The most rows in an {@link #update} whose values differ from row to row. */
@@ -261,7 +243,7 @@ class Vendor {
 
     /** Whether the database is a server that outlives its connections, so that a pool can be emptied without harm. */
     boolean isServer() {
-        return false;
+        return isBuiltIn();
     }
 
     /** Has the driver cancel the statement after this long, in whole seconds. */

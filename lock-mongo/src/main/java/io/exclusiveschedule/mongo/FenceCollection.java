@@ -1,8 +1,5 @@
 package io.exclusiveschedule.mongo;
 
-import static io.exclusiveschedule.mongo.FenceFormat.TOKEN;
-import static io.exclusiveschedule.mongo.FenceFormat.idOf;
-
 import com.mongodb.ReadConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
@@ -10,7 +7,6 @@ import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
-import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,28 +16,21 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
-import org.springframework.data.mongodb.MongoDatabaseFactory;
 import org.springframework.data.mongodb.MongoTransactionManager;
 
-/** The fence of one database. These commands have no session; those within transactions are {@link MongoGuard}'s. */
-final class FenceCollection implements Fence {
+/**
+ * The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. This adds
+ * the commands that belong to no transaction.
+ */
+final class FenceCollection extends MongoGuard {
 
     private static final int PAGE_SIZE = 1_000;
 
-    private final Database database;
     private final MongoCollection<BsonDocument> collection;
-    private final MongoGuard guard;
 
-    /**
-     * @param managers all on one factory
-     * @param databaseName empty for the factory's own
-     */
     FenceCollection(List<MongoTransactionManager> managers, String databaseName, Duration timeLimit) {
-        MongoDatabaseFactory factory = managers.get(0).getResourceFactory();
-        database = new Database(
-                databaseName.isEmpty() ? factory.getMongoDatabase() : factory.getMongoDatabase(databaseName), timeLimit);
-        collection = database.collection(FenceFormat.NAME);
-        guard = new MongoGuard(managers, database, name -> FenceFormat.highestToken(documentsOf(name)));
+        super(managers, databaseName, timeLimit);
+        collection = database.collection(NAME);
     }
 
     @Override
@@ -58,43 +47,33 @@ final class FenceCollection implements Fence {
     /** An equal token changes nothing, so it cannot conflict with the rightful holder's transaction. */
     @Override
     public Optional<Receipt> raise(String name, long token) {
-        List<UpdateOneModel<BsonDocument>> raises = IntStream.range(0, FenceFormat.DEPTHS)
+        List<UpdateOneModel<BsonDocument>> raises = IntStream.range(0, DEPTHS)
                 .mapToObj(depth -> new UpdateOneModel<BsonDocument>(
                         idOf(name, depth), Updates.max(TOKEN, token), new UpdateOptions().upsert(true)))
                 .toList();
         database.call("raise the fence", () -> collection.bulkWrite(raises));
         List<BsonDocument> all = documentsOf(name);
-        return FenceFormat.highestToken(all) == token
-                ? all.stream().map(FenceFormat::receiptIn).reduce(Receipt::and)
+        return highestToken(all) == token
+                ? all.stream().map(FenceCollection::receiptIn).reduce(Receipt::and)
                 : Optional.empty();
     }
 
     @Override
-    public boolean covers(Object transactionManager) {
-        return guard.covers(transactionManager);
-    }
-
-    @Override
-    public void checkCaller(String name) {
-        guard.checkCaller(name);
-    }
-
-    @Override
-    public Scope guard(String name, long token, Runnable superseded) {
-        return guard.listening().guard(name, token, superseded);
+    protected long committedToken(String name) {
+        return highestToken(documentsOf(name));
     }
 
     // The run's own last chunk may not have reached a majority yet.
     @Override
-    public Optional<String> readCheckpoint(Fence.Slot slot) {
-        Bson ofWork = Filters.and(idOf(slot.entry(), 0), Filters.eq(FenceFormat.WORK, slot.work()));
+    public Optional<String> readCheckpoint(Slot slot) {
+        Bson ofWork = Filters.and(idOf(slot.entry(), 0), Filters.eq(WORK, slot.work()));
         return database.call(
                         "read a checkpoint",
                         () -> Optional.ofNullable(collection
                                 .withReadConcern(ReadConcern.LOCAL)
                                 .find(ofWork)
                                 .first()))
-                .map(found -> Bsons.textIn(found, FenceFormat.CHECKPOINT));
+                .map(found -> Bsons.textIn(found, CHECKPOINT));
     }
 
     @Override
@@ -114,12 +93,28 @@ final class FenceCollection implements Fence {
             ids.stream()
                     .flatMap(id -> unwanted.apply(id.substring("0:".length())).stream())
                     .forEach(name -> database.call(
-                            "sweep the fence", () -> collection.deleteMany(Filters.and(idle, FenceFormat.allOf(name)))));
+                            "sweep the fence", () -> collection.deleteMany(Filters.and(idle, allOf(name)))));
         }
     }
 
     private List<BsonDocument> documentsOf(String name) {
         return database.call(
-                "read the fence", () -> collection.find(FenceFormat.allOf(name)).into(new ArrayList<>()));
+                "read the fence", () -> collection.find(allOf(name)).into(new ArrayList<>()));
+    }
+
+    private static Bson allOf(String name) {
+        return Filters.or(IntStream.range(0, DEPTHS)
+                .<Bson>mapToObj(depth -> idOf(name, depth))
+                .toList());
+    }
+
+    private static long highestToken(List<BsonDocument> documents) {
+        return documents.stream().mapToLong(MongoGuard::tokenIn).max().orElse(0);
+    }
+
+    private static Receipt receiptIn(BsonDocument document) {
+        return Bsons.has(document, TICK)
+                ? new Receipt(Bsons.dateIn(document, TICK), Bsons.dateIn(document, WINDOW_END))
+                : Receipt.NONE;
     }
 }

@@ -1,11 +1,5 @@
 package io.exclusiveschedule.mongo;
 
-import static io.exclusiveschedule.mongo.FenceFormat.CHECKPOINT;
-import static io.exclusiveschedule.mongo.FenceFormat.TICK;
-import static io.exclusiveschedule.mongo.FenceFormat.TOKEN;
-import static io.exclusiveschedule.mongo.FenceFormat.WINDOW_END;
-import static io.exclusiveschedule.mongo.FenceFormat.WORK;
-import static io.exclusiveschedule.mongo.FenceFormat.idOf;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -15,12 +9,11 @@ import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
 import io.exclusiveschedule.CommitGuard;
-import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.Receipt;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 import org.bson.conversions.Bson;
@@ -33,18 +26,35 @@ import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Follows the transactions of one database, and sends the fence's commands in their sessions. */
-final class MongoGuard extends CommitGuard implements TransactionExecutionListener {
+/**
+ * Follows the transactions of one database, and sends the fence's commands in their sessions.
+ *
+ * <p>A transaction reads from a snapshot, so it sees a raised fence only as a conflict, and only if it writes the
+ * fence's document. It would conflict in the same way with an inner {@code REQUIRES_NEW} transaction of its own job. So
+ * a name has one document for each depth of nesting, and all are raised together.
+ */
+abstract class MongoGuard extends CommitGuard implements TransactionExecutionListener {
+
+    static final int DEPTHS = 4;
+    static final String NAME = "exclusive_fence";
+    static final String TOKEN = "token";
+    static final String TICK = "tick";
+    static final String WINDOW_END = "window_end";
+    static final String WORK = "work";
+    static final String CHECKPOINT = "checkpoint";
+
+    final Database database;
 
     private final List<MongoTransactionManager> managers;
     private final MongoDatabaseFactory factory;
-    private final Database database;
 
-    MongoGuard(List<MongoTransactionManager> managers, Database database, ToLongFunction<String> committedToken) {
-        super(committedToken, FencedOutException::new);
+    /** The managers are all on one factory, whose own database is meant if the name is empty. */
+    MongoGuard(List<MongoTransactionManager> managers, String name, Duration timeLimit) {
+        super(FencedOutException::new);
         this.managers = managers;
-        this.factory = managers.get(0).getResourceFactory();
-        this.database = database;
+        factory = managers.get(0).getResourceFactory();
+        database =
+                new Database(name.isEmpty() ? factory.getMongoDatabase() : factory.getMongoDatabase(name), timeLimit);
     }
 
     // The listener methods are final, so on a proxy they would not reach the manager.
@@ -56,12 +66,13 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
         return bean instanceof MongoTransactionManager manager ? Optional.of(manager) : Optional.empty();
     }
 
-    boolean covers(Object transactionManager) {
+    @Override
+    public boolean covers(Object transactionManager) {
         return managerIn(transactionManager).filter(managers::contains).isPresent();
     }
 
-    /** Before every run, in case something has replaced a manager's listeners since. */
-    MongoGuard listening() {
+    @Override
+    protected void listen() {
         for (MongoTransactionManager manager : managers) {
             synchronized (manager) {
                 if (!manager.getTransactionExecutionListeners().contains(this)) {
@@ -72,7 +83,6 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
                 }
             }
         }
-        return this;
     }
 
     @Override
@@ -100,7 +110,7 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
 
     @Override
     protected long hold(String name, long token, int depth) {
-        return FenceFormat.tokenIn(update(idOf(name, depth), Updates.inc("commits", 1L), false));
+        return tokenIn(update(idOf(name, depth), Updates.inc("commits", 1L), false));
     }
 
     @Override
@@ -113,10 +123,19 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
     }
 
     @Override
-    protected boolean writeCheckpoint(Fence.Slot slot, long token, String text) {
+    protected boolean writeCheckpoint(Slot slot, long token, String text) {
         Bson write = Updates.combine(
                 Updates.set(TOKEN, token), Updates.set(WORK, slot.work()), Updates.set(CHECKPOINT, text));
         return MongoDatabaseUtils.isTransactionActive(factory) && update(idOf(slot.entry(), 0), write, true) != null;
+    }
+
+    static BsonDocument idOf(String name, int depth) {
+        return Bsons.withId(Math.min(depth, DEPTHS - 1) + ":" + name);
+    }
+
+    /** 0 for a name without a document. Real tokens are higher. */
+    static long tokenIn(@Nullable BsonDocument document) {
+        return document == null ? 0 : document.getNumber(TOKEN).longValue();
     }
 
     /** Throws a failure as Spring Data would. In a transaction the driver allows no time limit, so the server keeps it. */
@@ -127,7 +146,7 @@ final class MongoGuard extends CommitGuard implements TransactionExecutionListen
                 .returnDocument(ReturnDocument.AFTER);
         try {
             return MongoDatabaseUtils.getDatabase(database.name(), factory)
-                    .getCollection(FenceFormat.NAME, BsonDocument.class)
+                    .getCollection(NAME, BsonDocument.class)
                     .findOneAndUpdate(filter, update, options);
         } catch (MongoException failure) {
             throw requireNonNullElse(factory.getExceptionTranslator().translateExceptionIfPossible(failure), failure);

@@ -93,15 +93,15 @@ class MongoFenceTest {
     @Test
     void innerTransactionsDoNotConflictWithThoseAroundThem() {
         try (Fence.Scope scope = holding(1)) {
-            chargeNested(FenceFormat.DEPTHS, () -> {});
+            chargeNested(MongoGuard.DEPTHS, () -> {});
             chargeNested(2, () -> chargeNested(1, () -> {}));
         }
 
-        assertThat(charges()).isEqualTo(FenceFormat.DEPTHS + 3);
+        assertThat(charges()).isEqualTo(MongoGuard.DEPTHS + 3);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {2, FenceFormat.DEPTHS + 1})
+    @ValueSource(ints = {2, MongoGuard.DEPTHS + 1})
     void innerTransactionsAreFencedAtAnyDepth(int depth) {
         try (Fence.Scope scope = holding(1)) {
             assertThatThrownBy(() -> chargeNested(depth, () -> fence.raise(name, 2)))

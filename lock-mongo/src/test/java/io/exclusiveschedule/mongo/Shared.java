@@ -37,7 +37,8 @@ final class Shared {
     }
 
     static MongoFence fence(MongoClient client, String database) {
-        return new MongoFence(PATIENT, new MongoTransactionManager(new SimpleMongoClientDatabaseFactory(client, database)));
+        return new MongoFence(
+                PATIENT, new MongoTransactionManager(new SimpleMongoClientDatabaseFactory(client, database)));
     }
 
     static String newName() {
