@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@link Claim#applyTo} in SQL. */
@@ -76,26 +77,23 @@ final class Claims {
 
     List<Acquisition> claim(Session session, List<Claim> claims) throws SQLException {
         Records found = new Records();
-        create(session, claims.stream().filter(Claims::expectsNoRecord).toList());
+        create(session, claims, Claims::expectsNoRecord);
         apply(session, claims, found);
         // A direct claim expects nothing, so only now is it known to need a row, or to have met a rival that is gone.
         List<Claim> again = claims.stream()
                 .filter(claim -> claim.isDirect() && looksFree(claim, found))
                 .toList();
         if (!again.isEmpty()) {
-            create(
-                    session,
-                    again.stream()
-                            .filter(claim -> found.byName().get(nameOf(claim)) == null)
-                            .toList());
+            create(session, again, claim -> !found.byName().containsKey(nameOf(claim)));
             apply(session, again, found);
         }
         return claims.stream().map(claim -> answer(claim, found)).toList();
     }
 
-    private void create(Session session, List<Claim> claims) throws SQLException {
+    private void create(Session session, List<Claim> claims, Predicate<Claim> lacksRow) throws SQLException {
+        List<Claim> lacking = claims.stream().filter(lacksRow).toList();
         for (List<Claim> batch :
-                Batches.byName(claims, Claims::nameOf, home.vendor().longestList())) {
+                Batches.byName(lacking, Claims::nameOf, home.vendor().longestList())) {
             List<List<String>> rows = batch.stream()
                     .map(claim -> List.of(nameOf(claim), claim.request().spec().job()))
                     .toList();
@@ -119,7 +117,8 @@ final class Claims {
             names.forEach(found.byName()::remove);
             if (grant.answering().isPresent()) {
                 session.query(grant.answering().get().of(session, batch), found::add);
-                if (!found.hasTime()) {
+                // Without a row there is no time either.
+                if (found.byName().isEmpty()) {
                     found.fetch(session, names);
                 }
             } else {

@@ -30,10 +30,6 @@ record FencedManager(AbstractPlatformTransactionManager manager, DataSource data
                                 + " exclusive-schedule.fence.transaction-manager"));
     }
 
-    static boolean canBe(PlatformTransactionManager manager) {
-        return find(manager).isPresent();
-    }
-
     /** The other manager, if it commits through the same {@code DataSource}. */
     Optional<FencedManager> sibling(Object other) {
         return find(other).filter(found -> found.dataSource.equals(dataSource));
@@ -52,7 +48,7 @@ record FencedManager(AbstractPlatformTransactionManager manager, DataSource data
         }
     }
 
-    private static Optional<FencedManager> find(Object candidate) {
+    static Optional<FencedManager> find(Object candidate) {
         // The listener methods are final, so on a proxy they would not reach the manager.
         Object target = AOP_PRESENT ? AopProxyUtils.getSingletonTarget(candidate) : null;
         if (target != null) {

@@ -14,12 +14,11 @@ record HistoryPruner(Session session, HistoryLimits limits) {
     private record Tally(String job, HistoryEntry.Group group, int count, long oldestToken) {}
 
     void prune(List<String> jobs) throws SQLException {
-        long now = session.query(
-                Sql.of("SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table()
-                        + " WHERE 1 = 0"),
-                row -> row.next() ? row.getLong(1) : 0);
+        Sql clock = Sql.of(
+                "SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table() + " WHERE 1 = 0");
+        long now = session.query(clock, row -> row.next() ? row.getLong(1) : 0);
         long oldestKept = limits.oldestToken(Instant.ofEpochMilli(now));
-        for (Tally tally : tallies(jobs)) {
+        for (Tally tally : jobs.isEmpty() ? List.<Tally>of() : tallies(jobs)) {
             if (tally.oldestToken() < oldestKept) {
                 deleteBefore(tally, HistoryEntry.lowestId(oldestKept));
             }
@@ -31,9 +30,6 @@ record HistoryPruner(Session session, HistoryLimits limits) {
     }
 
     private List<Tally> tallies(List<String> jobs) throws SQLException {
-        if (jobs.isEmpty()) {
-            return List.of();
-        }
         List<String> padded = Batches.padded(jobs);
         String select = "SELECT job, kind, COUNT(*), MIN(token) FROM " + session.table() + " WHERE "
                 + session.home().isAnyOf("job", padded) + " GROUP BY job, kind";

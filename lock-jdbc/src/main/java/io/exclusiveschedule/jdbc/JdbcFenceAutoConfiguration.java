@@ -35,15 +35,17 @@ public final class JdbcFenceAutoConfiguration {
             ObjectProvider<SqlDialect> dialect) {
         String chosen = environment.getProperty(PROPERTY, "").strip();
         JdbcFence.Builder builder = new JdbcFence.Builder(() -> managers(beans, chosen))
-                .applicableIf(() -> isApplicable(beans))
+                .applicableIf(() -> !ofOurKind(beans).isEmpty())
                 .timeLimit(properties.timeLimit())
                 .initializeSchema(properties.initializeSchema());
         dialect.ifUnique(builder::dialect);
         return builder.build();
     }
 
-    private static boolean isApplicable(ListableBeanFactory beans) {
-        return allManagers(beans).values().stream().anyMatch(FencedManager::canBe);
+    private static List<PlatformTransactionManager> ofOurKind(ListableBeanFactory beans) {
+        return allManagers(beans).values().stream()
+                .filter(manager -> FencedManager.find(manager).isPresent())
+                .toList();
     }
 
     private static Map<String, PlatformTransactionManager> allManagers(ListableBeanFactory beans) {
@@ -65,8 +67,7 @@ public final class JdbcFenceAutoConfiguration {
             ListableBeanFactory beans, Map<String, PlatformTransactionManager> all) {
         PlatformTransactionManager manager =
                 beans.getBeanProvider(PlatformTransactionManager.class).getIfUnique();
-        List<PlatformTransactionManager> ours =
-                all.values().stream().filter(FencedManager::canBe).toList();
+        List<PlatformTransactionManager> ours = ofOurKind(beans);
         if (ours.size() == 1 && beans.getBeanNamesForType(Fence.class).length > 1) {
             return ours.get(0);
         }

@@ -72,18 +72,17 @@ abstract class JdbcGuard extends CommitGuard implements TransactionExecutionList
         if (!isGuarding() || transaction.isNested()) {
             return;
         }
-        if (!transaction.isReadOnly() || (hasConnection() && mayHaveWritten())) {
-            check(transaction, transaction.isReadOnly());
+        boolean readOnly = transaction.isReadOnly();
+        Vendor vendor = database.home().vendor();
+        if (!readOnly
+                || (hasConnection() && onConnection("Checking a read-only transaction", vendor::mayHaveWritten))) {
+            check(transaction, readOnly);
         }
     }
 
     @Override
     public void beforeRollback(TransactionExecution transaction) {
         ending(transaction);
-    }
-
-    private boolean mayHaveWritten() {
-        return onConnection("Checking a read-only transaction", database.home().vendor()::mayHaveWritten);
     }
 
     @Override

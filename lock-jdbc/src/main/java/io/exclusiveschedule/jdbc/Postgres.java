@@ -214,17 +214,12 @@ final class Postgres extends Vendor {
                 for (int i = 0; i < resultsAhead; i++) {
                     statement.getMoreResults();
                 }
+                return statement;
             });
         } catch (SQLException e) {
             session.rollBack();
             throw e;
         }
-    }
-
-    // The settings ahead of an update are a query.
-    @Override
-    void executeUpdate(PreparedStatement statement) throws SQLException {
-        statement.execute();
     }
 
     /** A commit whose wait for the standby is cancelled, by anyone, reports success with a warning. */

@@ -66,10 +66,6 @@ final class Records {
         return records;
     }
 
-    boolean hasTime() {
-        return time != null;
-    }
-
     Instant time() {
         return Objects.requireNonNull(time, "no statement has returned a row");
     }

@@ -4,6 +4,7 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.Renewal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,26 +55,19 @@ final class Renewals {
      */
     List<Renewal> renew(Session session, List<LockRequest> leases) throws SQLException {
         Map<Holder, Renewal> answers = new HashMap<>();
-        List<LockRequest> open = leases;
+        List<LockRequest> open = new ArrayList<>(leases);
         for (int round = 0; round < MAX_ROUNDS && !open.isEmpty(); round++) {
             if (round > 0) {
                 LockSupport.parkNanos(pauseNanos(leases));
             }
             answers.putAll(extend(session, open));
-            open = open.stream()
-                    .filter(lease -> !answers.containsKey(Holder.of(lease)))
-                    .toList();
+            open.removeIf(lease -> answers.containsKey(Holder.of(lease)));
             Set<Holder> stillHeld = held(session, open, "").keySet();
-            open.stream()
-                    .map(Holder::of)
-                    .filter(holder -> !stillHeld.contains(holder))
-                    .forEach(holder -> answers.put(holder, Renewal.LOST));
-            open = open.stream()
-                    .filter(lease -> stillHeld.contains(Holder.of(lease)))
-                    .toList();
+            open.removeIf(lease -> !stillHeld.contains(Holder.of(lease)));
         }
+        open.forEach(lease -> answers.put(Holder.of(lease), Renewal.UNKNOWN));
         return leases.stream()
-                .map(lease -> answers.getOrDefault(Holder.of(lease), Renewal.UNKNOWN))
+                .map(lease -> answers.getOrDefault(Holder.of(lease), Renewal.LOST))
                 .toList();
     }
 

@@ -32,14 +32,10 @@ final class Session implements AutoCloseable {
         T read(S source) throws SQLException;
     }
 
-    /** Sends a statement, lets the vendor look at what came back, and then reads the answer. */
+    /** Sends a statement and reads its answer. */
     interface Exchange<T> {
-        T run(Sql sql, Arrival arrival) throws SQLException;
-    }
-
-    /** Leaves an executed statement at the result that was asked for, or throws if that cannot be trusted. */
-    interface Arrival {
-        void check(Statement statement) throws SQLException;
+        /** The arrival leaves the executed statement at the result that was asked for, or throws if it distrusts it. */
+        T run(Sql sql, Reader<Statement, Statement> arrival) throws SQLException;
     }
 
     interface Undo {
@@ -201,7 +197,8 @@ final class Session implements AutoCloseable {
                     statement.setMaxRows(maxRows);
                 }
                 sql.bind(statement);
-                execute(statement, isQuery, arrival);
+                // What a vendor puts around an update may be a query.
+                execute(statement, isQuery || !sql.equals(asked), arrival);
                 return reader.read(statement);
             }
         });
@@ -211,7 +208,8 @@ final class Session implements AutoCloseable {
      * Nothing is sent late: the caller has given up by then, and may have sent the step that undoes this one. And no
      * late answer counts: a write that is cut short while it waits for a replica reports success.
      */
-    private void execute(PreparedStatement statement, boolean isQuery, Arrival arrival) throws SQLException {
+    private void execute(PreparedStatement statement, boolean isQuery, Reader<Statement, Statement> arrival)
+            throws SQLException {
         Deadline trustedUntil = deadline;
         Duration allowed = Duration.ofMillis(serverMillis());
         if (mayCancel) {
@@ -222,9 +220,10 @@ final class Session implements AutoCloseable {
         if (isQuery) {
             statement.execute();
         } else {
-            vendor().executeUpdate(statement);
+            // Before execute(), MySQL's driver would ask the server whether the session is read-only.
+            statement.executeUpdate();
         }
-        arrival.check(statement);
+        arrival.read(statement);
         trustedUntil.requireMillisLeft();
     }
 

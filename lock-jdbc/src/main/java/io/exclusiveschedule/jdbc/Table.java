@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 
@@ -23,6 +22,7 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
 
     static final String RESOURCES = "io/exclusiveschedule/jdbc/";
 
+    private static final String UPGRADE = "-v1-to-v2-";
     private static final String IDENTIFIER =
             "(?:[\\p{L}_][\\p{L}\\d_]{0,62}|\"[\\p{L}\\d_-]{1,63}\"|`[\\p{L}\\d_-]{1,63}`)";
     private static final Pattern NAME = Pattern.compile(IDENTIFIER + "(?:\\." + IDENTIFIER + ")?");
@@ -48,11 +48,9 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
         if (hasSchema() || !session.vendor().hasMoved(session)) {
             return;
         }
-        int namesakes = session.query(
-                Sql.of(
-                        "SELECT COUNT(*) FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)",
-                        name.replaceAll("[\"`]", "")),
-                row -> row.next() ? row.getInt(1) : 0);
+        String count = "SELECT COUNT(*) FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)";
+        int namesakes = Integer.parseInt(
+                session.text(Sql.of(count, name.replaceAll("[\"`]", ""))).orElseThrow());
         if (namesakes > (columnsFound(session).isEmpty() ? 0 : 1)) {
             throw new SetUpException("The " + role + " table " + name + " is also in another schema than the one that"
                     + " was set on the pool's connection, so nodes could use different ones: name its schema in the"
@@ -80,10 +78,10 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
     }
 
     private void initialize(Session session) throws SQLException {
-        String creation = creationScript(session.vendor());
+        String creation = script(session.vendor(), creation());
         change(session, session.vendor().creation(name, ddl(creation)), columnsOfFormat1, "created", creation);
         if (needsUpgrade(session)) {
-            String upgrade = upgradeScript(session.vendor());
+            String upgrade = script(session.vendor(), UPGRADE);
             change(session, ddl(upgrade), columns, "upgraded", upgrade);
         }
         requireReadable(session);
@@ -117,24 +115,22 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
             String table = "The " + role + " table " + name;
             if (needsUpgrade(session)) {
                 throw new SetUpException(
-                        table + " is that of an earlier release: "
-                                + cure(session.vendor(), "upgrade", this::upgradeScript),
-                        e);
+                        table + " is that of an earlier release: " + cure(session.vendor(), "upgrade", UPGRADE), e);
             }
             throw new SetUpException(
                     table + " is missing or cannot be read (" + e.getMessage() + "): "
                             + (SqlStates.isDenied(e)
                                     ? "grant SELECT, INSERT and UPDATE on it, and if it is missing "
                                     : "")
-                            + cure(session.vendor(), "create", this::creationScript),
+                            + cure(session.vendor(), "create", creation()),
                     e);
         }
     }
 
-    private String cure(Vendor vendor, String verb, Function<Vendor, String> script) {
+    private String cure(Vendor vendor, String verb, String kind) {
         return !vendor.isBuiltIn()
-                ? verb + " it after the model of " + script.apply(SqlDialect.H2.vendor()) + renaming()
-                : "add " + script.apply(vendor) + " from the lock-jdbc jar to your migrations" + renaming()
+                ? verb + " it after the model of " + script(SqlDialect.H2.vendor(), kind) + renaming()
+                : "add " + script(vendor, kind) + " from the lock-jdbc jar to your migrations" + renaming()
                         + ", or set exclusive-schedule.jdbc.initialize-schema=always";
     }
 
@@ -199,12 +195,12 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
         }
     }
 
-    private String creationScript(Vendor vendor) {
-        return RESOURCES + role + (columns.equals(columnsOfFormat1) ? "-" : "-v2-") + vendor.schemaName() + ".sql";
+    private String creation() {
+        return columns.equals(columnsOfFormat1) ? "-" : "-v2-";
     }
 
-    private String upgradeScript(Vendor vendor) {
-        return RESOURCES + role + "-v1-to-v2-" + vendor.schemaName() + ".sql";
+    private String script(Vendor vendor, String kind) {
+        return RESOURCES + role + kind + vendor.schemaName() + ".sql";
     }
 
     private String defaultName() {

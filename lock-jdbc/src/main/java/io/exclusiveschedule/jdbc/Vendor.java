@@ -256,14 +256,9 @@ class Vendor {
         return true;
     }
 
-    /** Not {@code execute()}, before which MySQL's driver would ask the server whether the session is read-only. */
-    void executeUpdate(PreparedStatement statement) throws SQLException {
-        statement.executeUpdate();
-    }
-
     /** Sends one statement, with whatever this database needs around it. */
     <T> T send(Session session, Sql sql, Session.Exchange<T> exchange) throws SQLException {
-        return exchange.run(sql, statement -> {});
+        return exchange.run(sql, statement -> statement);
     }
 
     @Override

@@ -14,6 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -70,6 +72,7 @@ class SkewedClusterTest {
 
     @ParameterizedTest
     @EnumSource(Kind.class)
+    @Execution(ExecutionMode.CONCURRENT)
     void promise2_shortJobsRunOncePerTickAndPerInterval(Kind kind) {
         try (TestDatabase database = new TestDatabase(kind);
                 ConfigurableApplicationContext right = node(database, 0);

@@ -32,6 +32,8 @@ import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -141,6 +143,7 @@ class StalledDatabaseTest {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+    @Execution(ExecutionMode.CONCURRENT)
     void aPoolFullOfStrandedConnectionsIsReplacedAtOnce(Kind kind) throws Exception {
         try (TestDatabase database = new TestDatabase(kind);
                 FaultyLink link = FaultyLink.to(database.server.host(), database.server.port())) {
@@ -164,6 +167,7 @@ class StalledDatabaseTest {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+    @Execution(ExecutionMode.CONCURRENT)
     void aPoolWhoseLoginWasStrandedHealsAtTheDriversLimit(Kind kind) {
         try (TestDatabase database = new TestDatabase(kind);
                 FaultyLink link = FaultyLink.to(database.server.host(), database.server.port())) {
@@ -207,6 +211,7 @@ class StalledDatabaseTest {
 
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MYSQL"})
+    @Execution(ExecutionMode.CONCURRENT)
     void promise4_aStarvedHikariPoolKeepsItsLeasesThroughOneSpareConnectionThatThenCloses(Kind kind) throws Exception {
         try (TestDatabase database = new TestDatabase(kind);
                 FaultyLink link = FaultyLink.to(database.server.host(), database.server.port())) {
