@@ -69,9 +69,6 @@ public final class JdbcLockProvider implements LockProvider {
 
     @Override
     public List<Renewal> renew(List<LockRequest> leases) {
-        if (leases.isEmpty()) {
-            return List.of();
-        }
         return database.callForLease(
                 "renew leases", session -> steps(session).renewals().renew(session, leases));
     }

@@ -47,7 +47,8 @@ class BusyMidnightTest {
             HikariDataSource pool = database.pool(settings -> settings.setMaximumPoolSize(10));
             JdbcLockProvider provider = database.impatient(pool);
             ZonedDateTime tick = ZonedDateTime.now(ZoneOffset.UTC).withNano(0).plusSeconds(3);
-            CronTrigger nightly = new CronTrigger(tick.format(DateTimeFormatter.ofPattern("s m H * * *")), ZoneOffset.UTC);
+            CronTrigger nightly =
+                    new CronTrigger(tick.format(DateTimeFormatter.ofPattern("s m H * * *")), ZoneOffset.UTC);
             ThreadPoolTaskScheduler threads = new ThreadPoolTaskScheduler();
             threads.setPoolSize(100);
             // However long start-up takes, each job is scheduled before the tick.
