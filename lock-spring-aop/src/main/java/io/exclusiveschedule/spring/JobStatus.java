@@ -22,7 +22,7 @@ public final class JobStatus {
 
     JobStatus(JobSnapshot state) {
         this.state = state;
- this.verdict = Diagnosis.of(state);
+        this.verdict = Diagnosis.of(state);
         this.record = state.own().record();
     }
 

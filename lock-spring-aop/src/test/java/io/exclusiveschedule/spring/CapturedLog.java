@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 final class CapturedLog extends AppenderBase<ILoggingEvent> implements AutoCloseable {
 
     final List<String> lines = new CopyOnWriteArrayList<>();
-    
+
     /** The MDC of each line. */
     final Map<String, Map<String, String>> contexts = new ConcurrentHashMap<>();
 

@@ -79,7 +79,8 @@ class EndpointKeysTest {
         awaitRound("FAILED");
 
         assertThat(two.job(JOB).get("keys").toString())
-                .isEqualTo("{\"total\":5,\"done\":2,\"running\":0,\"failed\":3,\"waiting\":0,\"skipped\":0,\"paused\":0,\"behind\":0}");
+                .isEqualTo(
+                        "{\"total\":5,\"done\":2,\"running\":0,\"failed\":3,\"waiting\":0,\"skipped\":0,\"paused\":0,\"behind\":0}");
         JsonNode first = keys("&outcome=failed&limit=2");
         JsonNode rest =
                 keys("&outcome=failed&limit=2&cursor=" + first.get("nextCursor").asString());
@@ -89,9 +90,9 @@ class EndpointKeysTest {
         eventually(() -> keys("").at("/keys/1/error/message").asString("").equals("no address for 2"));
 
         int attempts = keys("").at("/keys/3/attempt").asInt();
- ran.clear();
- failing.clear();
- assertThat(two.post("retry", key("1")).json().get("message").asString()).contains("nothing to retry");
+        ran.clear();
+        failing.clear();
+        assertThat(two.post("retry", key("1")).json().get("message").asString()).contains("nothing to retry");
         assertThat(two.post("retry", key("04")).summary()).isEqualTo("200 STARTED");
         awaitRound("FAILED");
         assertThat(ran).containsExactly(4L);

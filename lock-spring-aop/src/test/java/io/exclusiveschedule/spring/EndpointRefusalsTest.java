@@ -137,5 +137,4 @@ class EndpointRefusalsTest {
         assertThat(all.json().at("/jobs/1/error").asString()).contains("Connection refused");
         assertThat(node.get("?job=export").status()).isEqualTo(503);
     }
-
-    }
+}

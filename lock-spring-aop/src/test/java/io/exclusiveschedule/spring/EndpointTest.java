@@ -151,7 +151,14 @@ class EndpointTest {
     @Test
     void everyNodeSaysWhetherAndWhereAJobRan() {
         assertThat(two.job("billing").propertyNames())
-                .containsExactlyInAnyOrder("job", "methods", "schedules", "health", "attention", "running", "storeTime",
+                .containsExactlyInAnyOrder(
+                        "job",
+                        "methods",
+                        "schedules",
+                        "health",
+                        "attention",
+                        "running",
+                        "storeTime",
                         "name",
                         "state",
                         "paused",

@@ -75,28 +75,93 @@ class HealthTest extends WatchedTest {
         return Stream.of(
                 new Row("new", it -> it.start(Nightly.class), NOT_RUN, false, ""),
                 new Row("succeeded", it -> it.ran(Nightly.class, part -> {}), HEALTHY, false, ""),
-                new Row("failed", it -> it.failed(Nightly.class), FAILING, true, "A scheduled run failed with IllegalStateException."),
-                new Row("failed, with a retry to come", it -> it.failed(Nightly.class, "retryAfter=1h"), RETRYING, true, "failed with"),
-                new Row("failed, with its retries spent", it -> it.failed(Nightly.class, "retryAfter=1s"), FAILING, true, "failed with"),
-                new Row("failed, and succeeded the next night", it -> it.failed(Nightly.class).mended().night(2), HEALTHY, false, ""),
-                new Row("failed, and succeeded only in a direct call", it -> it.failed(Nightly.class).mended().call(), FAILING, true, "A scheduled run failed"),
-                new Row("paused", it -> it.ran(Nightly.class, part -> {}).post("pause"), PAUSED, false, "paused by alice at 2026-01-05T02:00:05Z"),
+                new Row(
+                        "failed",
+                        it -> it.failed(Nightly.class),
+                        FAILING,
+                        true,
+                        "A scheduled run failed with IllegalStateException."),
+                new Row(
+                        "failed, with a retry to come",
+                        it -> it.failed(Nightly.class, "retryAfter=1h"),
+                        RETRYING,
+                        true,
+                        "failed with"),
+                new Row(
+                        "failed, with its retries spent",
+                        it -> it.failed(Nightly.class, "retryAfter=1s"),
+                        FAILING,
+                        true,
+                        "failed with"),
+                new Row(
+                        "failed, and succeeded the next night",
+                        it -> it.failed(Nightly.class).mended().night(2),
+                        HEALTHY,
+                        false,
+                        ""),
+                new Row(
+                        "failed, and succeeded only in a direct call",
+                        it -> it.failed(Nightly.class).mended().call(),
+                        FAILING,
+                        true,
+                        "A scheduled run failed"),
+                new Row(
+                        "paused",
+                        it -> it.ran(Nightly.class, part -> {}).post("pause"),
+                        PAUSED,
+                        false,
+                        "paused by alice at 2026-01-05T02:00:05Z"),
                 new Row("failed and paused", it -> it.failed(Nightly.class).post("pause"), PAUSED, true, "failed with"),
                 new Row("running", it -> it.held(ofHours(1)), RUNNING, false, ""),
                 new Row("asked to stop", it -> it.held(ofHours(1)).post("stop"), STOPPING, false, "asked to stop"),
                 new Row("stopped", it -> it.interruptedBy("stop"), STOPPED, true, "was stopped by an operator"),
-                new Row("stopped, and running again", it -> it.interruptedBy("stop").cluster.bare.take(JOB, Firing.direct()), RUNNING, false, ""),
-                new Row("released", it -> it.interruptedBy("release"), STOPPED, true, "had its lock released by an operator"),
-                new Row("timed out", it -> it.ran(Nightly.class, part -> it.sleep(ofSeconds(4)), "maxRunTime=3s"), FAILING, true, "passed its time limit"),
+                new Row(
+                        "stopped, and running again",
+                        it -> it.interruptedBy("stop").cluster.bare.take(JOB, Firing.direct()),
+                        RUNNING,
+                        false,
+                        ""),
+                new Row(
+                        "released",
+                        it -> it.interruptedBy("release"),
+                        STOPPED,
+                        true,
+                        "had its lock released by an operator"),
+                new Row(
+                        "timed out",
+                        it -> it.ran(Nightly.class, part -> it.sleep(ofSeconds(4)), "maxRunTime=3s"),
+                        FAILING,
+                        true,
+                        "passed its time limit"),
                 new Row("its holder died", it -> it.held(ofSeconds(1)), LOST, true, "doomed died"),
-                new Row("its holder died, and the next run has begun", HealthTest::takenOver, LOST, true, "doomed died"),
+                new Row(
+                        "its holder died, and the next run has begun",
+                        HealthTest::takenOver,
+                        LOST,
+                        true,
+                        "doomed died"),
                 new Row("hung, and due every 10 s", HealthTest::hung, OVERRUNNING, true, "on doomed for 7 minutes"),
-                new Row("run by no node", it -> it.ran(Unable.class, part -> {}).runUntil(ofMinutes(5)), OVERDUE, true, "due for 5 minutes"),
+                new Row(
+                        "run by no node",
+                        it -> it.ran(Unable.class, part -> {}).runUntil(ofMinutes(5)),
+                        OVERDUE,
+                        true,
+                        "due for 5 minutes"),
                 new Row("held back", HealthTest::heldBack, BLOCKED, true, "Nothing runs before"),
-                new Row("its leader has failed", it -> it.failed(Follower.class), WAITING, false, "waits for \"leader\" to succeed at " + TWO_AM),
+                new Row(
+                        "its leader has failed",
+                        it -> it.failed(Follower.class),
+                        WAITING,
+                        false,
+                        "waits for \"leader\" to succeed at " + TWO_AM),
                 new Row("its leader has succeeded", it -> it.ran(Follower.class, part -> {}), HEALTHY, false, ""),
                 new Row("every tick done", it -> it.ran(EveryTick.class, part -> {}), HEALTHY, false, ""),
-                new Row("behind after failures", it -> it.failed(EveryTick.class).night(3), FAILING, true, "owes 3 ticks, from " + TWO_AM),
+                new Row(
+                        "behind after failures",
+                        it -> it.failed(EveryTick.class).night(3),
+                        FAILING,
+                        true,
+                        "owes 3 ticks, from " + TWO_AM),
                 new Row("behind in a pause", it -> it.pausedForNights(3), PAUSED, true, "owes 3 ticks"),
                 new Row("behind, and catching up", HealthTest::catchingUp, BEHIND, true, "owes 2 ticks"),
                 new Row("caught up", it -> it.failed(EveryTick.class).mended().night(2), HEALTHY, false, ""));
@@ -134,7 +199,8 @@ class HealthTest extends WatchedTest {
         night(1);
 
         JsonNode job = assertHealth(LOST, true, "could not reach the store");
-        assertThat(job.at("/failure/node").asString()).isEqualTo(cluster.record("job").lease().node());
+        assertThat(job.at("/failure/node").asString())
+                .isEqualTo(cluster.record("job").lease().node());
         assertThat(countedByAll("holder.lost")).isEqualTo(2);
     }
 

@@ -108,7 +108,9 @@ class HistoryTest extends ClusterTest {
 
         node.bean(Jobs.class).direct(() -> {
             cluster.runFor(Duration.ZERO);
-            assertThat(reader.page("direct", Set.of(), 5, null).runs()).map(HistoryRun::state).containsExactly("RUNNING");
+            assertThat(reader.page("direct", Set.of(), 5, null).runs())
+                    .map(HistoryRun::state)
+                    .containsExactly("RUNNING");
         });
     }
 

@@ -107,7 +107,7 @@ class MetersTest {
         assertThat(meters.getMeters())
                 .filteredOn(meter -> meter instanceof Counter || meter instanceof Timer)
                 .hasSize(2 * (6 + 7 + 5 + 6)) // Outcomes, reasons, steps, and the meters without a further tag.
-.flatMap(meter -> List.of(meter.measure().iterator().next().getValue()))
+                .flatMap(meter -> List.of(meter.measure().iterator().next().getValue()))
                 .containsOnly(0.0);
     }
 

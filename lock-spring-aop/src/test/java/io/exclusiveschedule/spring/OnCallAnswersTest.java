@@ -53,7 +53,6 @@ class OnCallAnswersTest extends ClusterTest {
         cluster.runFor(Duration.ofMinutes(2));
         endpoint.post("resume", "billing");
         cluster.runFor(Duration.ofMinutes(1));
-        
 
         JsonNode first = endpoint.history("billing", null, "2", null);
         JsonNode rest =

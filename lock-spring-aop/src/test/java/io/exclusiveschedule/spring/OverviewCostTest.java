@@ -60,10 +60,12 @@ class OverviewCostTest extends ScriptedTest {
         for (int id = 0; id < parts; id++) {
             Claim claim = Claim.direct(LockRequest.of(named.withDynamicName("named-" + id), "owner", "node"));
             cluster.store.claim(List.of(claim));
-            cluster.store.release(List.of(Release.of(claim.request(), id % 10 == 0 ? Outcome.FAILED : Outcome.SUCCEEDED)));
+            cluster.store.release(
+                    List.of(Release.of(claim.request(), id % 10 == 0 ? Outcome.FAILED : Outcome.SUCCEEDED)));
         }
         TestCluster.Node node = prepare(Jobs.class);
-        node.context.registerBean("keys", List.class, () -> IntStream.range(0, parts).boxed().toList());
+        node.context.registerBean(
+                "keys", List.class, () -> IntStream.range(0, parts).boxed().toList());
         // The cluster's list of events is copied at each one.
         node.context.registerBean("forgetful", RunListener.class, () -> event -> cluster.events.clear());
         SimulatedEndpoint endpoint = SimulatedEndpoint.start(node);

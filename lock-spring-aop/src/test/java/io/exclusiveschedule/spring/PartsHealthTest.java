@@ -47,8 +47,11 @@ class PartsHealthTest extends WatchedTest {
 
         assertThat(job.at("/names/0/name").asString()).isEqualTo("job-219");
         assertThat(names(endpoint().job(NAMED, "attention", "true"))).containsExactly("job-219");
-        assertThat(endpoint().job(NAMED).at("/names/0/failure/error/message").asString()).isEqualTo("The bank is closed");
-        assertThat(names(endpoint().job(NAMED, "cursor", job.get("nextCursor").asString()))).hasSize(49).doesNotContain("job-219");
+        assertThat(endpoint().job(NAMED).at("/names/0/failure/error/message").asString())
+                .isEqualTo("The bank is closed");
+        assertThat(names(endpoint().job(NAMED, "cursor", job.get("nextCursor").asString())))
+                .hasSize(49)
+                .doesNotContain("job-219");
 
         failFor(id -> false);
         call("219");
@@ -72,7 +75,13 @@ class PartsHealthTest extends WatchedTest {
         failFor(id -> true);
 
         call("a");
-        assertThat(nodes.get(0).node().bean(ExclusiveScheduler.class).job(NAMED).status().health()).isEqualTo(FAILING);
+        assertThat(nodes.get(0)
+                        .node()
+                        .bean(ExclusiveScheduler.class)
+                        .job(NAMED)
+                        .status()
+                        .health())
+                .isEqualTo(FAILING);
 
         call("b");
         assertThat(endpoint().job(NAMED).at("/troubled/failed").asInt()).isEqualTo(2);
@@ -88,7 +97,9 @@ class PartsHealthTest extends WatchedTest {
 
         call("a");
 
-        assertThat(seen).singleElement().matches(job -> job.at("/names/0/attention").asBoolean());
+        assertThat(seen)
+                .singleElement()
+                .matches(job -> job.at("/names/0/attention").asBoolean());
     }
 
     @Test
@@ -146,8 +157,10 @@ class PartsHealthTest extends WatchedTest {
 
         JsonNode job = assertHealth(FAILING, true, "Key \"13\" failed with IllegalStateException.");
 
-        assertThat(job.get("keys")).hasToString("{\"total\":60,\"done\":59,\"running\":0,\"failed\":1,\"waiting\":0,\"skipped\":0}");
-        assertThat(endpoint().job("job").at("/troubled/keys/0/error/message").asString()).isEqualTo("The bank is closed");
+        assertThat(job.get("keys"))
+                .hasToString("{\"total\":60,\"done\":59,\"running\":0,\"failed\":1,\"waiting\":0,\"skipped\":0}");
+        assertThat(endpoint().job("job").at("/troubled/keys/0/error/message").asString())
+                .isEqualTo("The bank is closed");
 
         failFor(key -> false);
         night(2);
@@ -162,7 +175,11 @@ class PartsHealthTest extends WatchedTest {
         assertHealth(RETRYING, true, "In all, 59 keys failed.");
 
         post("pause", "key", "60");
-        assertHealth(RETRYING, true, "In all, 58 keys failed.", "Key \"60\" failed with IllegalStateException, and was paused");
+        assertHealth(
+                RETRYING,
+                true,
+                "In all, 58 keys failed.",
+                "Key \"60\" failed with IllegalStateException, and was paused");
     }
 
     @Test
@@ -185,7 +202,10 @@ class PartsHealthTest extends WatchedTest {
         assertHealth(PARTLY_PAUSED, true, reason);
 
         night(2);
-        assertThat(assertHealth(PARTLY_PAUSED, true, reason).at("/troubled/paused").asInt()).isOne();
+        assertThat(assertHealth(PARTLY_PAUSED, true, reason)
+                        .at("/troubled/paused")
+                        .asInt())
+                .isOne();
 
         post("resume", "key", "7");
         night(3);
@@ -202,7 +222,11 @@ class PartsHealthTest extends WatchedTest {
 
         runUntil(Duration.ofMinutes(2));
         assertHealth(PARTLY_PAUSED, true, "Key \"13\" failed with IllegalStateException, and was paused by alice at");
-        assertThat(endpoint().keys("job", "outcome", "PAUSED").at("/keys/0/error/message").asString()).isEqualTo("The bank is closed");
+        assertThat(endpoint()
+                        .keys("job", "outcome", "PAUSED")
+                        .at("/keys/0/error/message")
+                        .asString())
+                .isEqualTo("The bank is closed");
 
         post("resume", "key", "13");
         assertHealth(FAILING, true, "Key \"13\" failed with IllegalStateException.");
@@ -238,7 +262,9 @@ class PartsHealthTest extends WatchedTest {
         nodes.add(endpoint);
         Map<String, Trigger> entries = new HashMap<>();
         List.of("acme", "zeta").forEach(key -> entries.put(key, new CronTrigger(NIGHTLY, ZoneOffset.UTC)));
-        endpoint.node().bean(ExclusiveScheduler.class).scheduleAll(JOB, () -> entries, key -> Assert.state(key.equals("acme"), "Closed"));
+        endpoint.node()
+                .bean(ExclusiveScheduler.class)
+                .scheduleAll(JOB, () -> entries, key -> Assert.state(key.equals("acme"), "Closed"));
         night(1);
 
         JsonNode job = endpoint.job("job", "search", "ZET");

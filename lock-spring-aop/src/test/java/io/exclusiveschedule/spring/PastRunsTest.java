@@ -77,13 +77,15 @@ class PastRunsTest extends WatchedTest {
         when(broken.read(any())).thenThrow(new LockStoreException("permission denied"));
         InMemoryLockProvider store = spy(cluster.store);
         doReturn(Optional.of(broken)).when(store).asHistory();
-        SimulatedEndpoint endpoint = SimulatedEndpoint.start(prepare().withProvider(store).with("exclusive-schedule.history.enabled", "true"));
+        SimulatedEndpoint endpoint = SimulatedEndpoint.start(
+                prepare().withProvider(store).with("exclusive-schedule.history.enabled", "true"));
         schedule(endpoint.node(), JOB, NIGHTLY, this::failAtFirst);
         night(1);
         String error = "The history cannot be read: permission denied";
 
         assertThat(endpoint.read("recent", "5").get("historyError").asString()).isEqualTo(error);
-        assertThat(endpoint.history("job", null, null, null).get("error").asString()).isEqualTo(error);
+        assertThat(endpoint.history("job", null, null, null).get("error").asString())
+                .isEqualTo(error);
         assertThat(endpoint.job("job").has("recent")).isFalse();
         assertThat(endpoint.job("job").get("reason").asString()).contains("failed with IllegalStateException");
     }

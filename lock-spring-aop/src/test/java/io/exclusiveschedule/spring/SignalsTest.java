@@ -71,7 +71,9 @@ class SignalsTest extends WatchedTest {
         runUntil(Duration.ofDays(1).plusMinutes(1));
         assertThat(countedByAll("holder.lost")).isZero();
         assertThat(countedByAll("takeovers")).isOne();
-        assertThat(cluster.events(RunEvent.TookOver.class)).map(RunEvent.TookOver::deadNode).containsExactly("doomed");
+        assertThat(cluster.events(RunEvent.TookOver.class))
+                .map(RunEvent.TookOver::deadNode)
+                .containsExactly("doomed");
     }
 
     @Test
@@ -82,7 +84,9 @@ class SignalsTest extends WatchedTest {
         runUntil(Duration.ofMinutes(1));
 
         assertThat(countedByAll("overruns")).isOne();
-        assertThat(cluster.events(RunEvent.Overran.class)).map(RunEvent.Overran::skippedTick).containsExactly(TWO_AM.plusSeconds(10));
+        assertThat(cluster.events(RunEvent.Overran.class))
+                .map(RunEvent.Overran::skippedTick)
+                .containsExactly(TWO_AM.plusSeconds(10));
     }
 
     @Test

@@ -77,7 +77,10 @@ abstract class WatchedTest extends ScriptedTest {
             TestCluster.Node node = cluster.prepare(job, SimpleMeterRegistry.class);
             node.scheduler.decorator = task -> TaskUtils.decorateTaskWithErrorHandler(task, failure -> {}, true);
             node.context.registerBean(Script.class, () -> script);
-            node.context.registerBean("keys", List.class, () -> IntStream.rangeClosed(1, 60).boxed().toList());
+            node.context.registerBean(
+                    "keys",
+                    List.class,
+                    () -> IntStream.rangeClosed(1, 60).boxed().toList());
             Arrays.stream(properties).map(property -> property.split("=")).forEach(pair -> node.with(pair[0], pair[1]));
             nodes.add(SimulatedEndpoint.start(node));
         }
@@ -140,7 +143,8 @@ abstract class WatchedTest extends ScriptedTest {
             Map<String, Long> gauges = Stream.of("attention", "keys.failed", "keys.paused", "ticks.owed")
                     .collect(Collectors.toMap(gauge -> gauge, gauge -> (long) meter(endpoint, gauge)));
             JsonNode overview = endpoint.read();
-            JobStatus status = endpoint.node().bean(ExclusiveScheduler.class).job(name).status();
+            JobStatus status =
+                    endpoint.node().bean(ExclusiveScheduler.class).job(name).status();
             String reason = status.reason().orElse("");
 
             assertThat(status.health()).as(reason).isEqualTo(health);
@@ -161,10 +165,17 @@ abstract class WatchedTest extends ScriptedTest {
                     .containsEntry("keys.paused", job.at("/troubled/paused").asLong(0))
                     .containsEntry("ticks.owed", status.owedTicks());
             assertThat(overview.at("/counts/attention").asInt())
-                    .isEqualTo(overview.get("jobs").valueStream().filter(each -> each.get("attention").asBoolean()).count());
+                    .isEqualTo(overview.get("jobs")
+                            .valueStream()
+                            .filter(each -> each.get("attention").asBoolean())
+                            .count());
             if (job.has("keys")) {
                 JsonNode counted = endpoint.keys(name).get("counts");
-                job.get("keys").properties().forEach(count -> assertThat(counted.get(count.getKey())).as(count.getKey()).isEqualTo(count.getValue()));
+                job.get("keys")
+                        .properties()
+                        .forEach(count -> assertThat(counted.get(count.getKey()))
+                                .as(count.getKey())
+                                .isEqualTo(count.getValue()));
                 assertThat(counted.get("failed")).isEqualTo(job.at("/troubled/failed"));
             }
         }
@@ -173,7 +184,13 @@ abstract class WatchedTest extends ScriptedTest {
 
     /** A gauge or a counter of the job; 0 if it has none. */
     double meter(SimulatedEndpoint endpoint, String meter) {
-        return endpoint.node().bean(MeterRegistry.class).find(RunMeters.PREFIX + meter).tag(RunMeters.JOB_TAG, name).meters().stream()
+        return endpoint
+                .node()
+                .bean(MeterRegistry.class)
+                .find(RunMeters.PREFIX + meter)
+                .tag(RunMeters.JOB_TAG, name)
+                .meters()
+                .stream()
                 .mapToDouble(found -> found.measure().iterator().next().getValue())
                 .sum();
     }

@@ -60,7 +60,11 @@ public final class HistoryService implements StoreExtension {
             log.warn("{}, or set {}=false", whyNone(store), SWITCH);
             return;
         }
-        HistoryRecorder recorder = new HistoryRecorder(history, settings.limits(), settings.exceptionText(), store.leases().workers());
+        HistoryRecorder recorder = new HistoryRecorder(
+                history,
+                settings.limits(),
+                settings.exceptionText(),
+                store.leases().workers());
         HistoryReader reader = new HistoryReader(store.provider(), history, settings.limits());
         kept.put(store, new Kept(history, recorder, reader));
         store.leases().observe(recorder);

@@ -50,7 +50,7 @@ final class JobGauges {
         if (!job.hasDynamicName()) {
             age("last.success.age", "Time since the job last succeeded on any node", seen -> Optional.of(seen.since()));
             age("overdue", "Time since the first tick that no success has followed", JobSnapshot::dueAt);
-        
+
             count(
                     "ticks.owed",
                     "Ticks that the job, or its key that is furthest behind, has yet to do",

@@ -56,7 +56,8 @@ final class JobMeters {
                 timer("tick.delay", null, null).record(Duration.ofMillis(Math.max(0, late)));
             }
         } else if (event instanceof RunEvent.Finished finished) {
-            timer(finished.key().isPresent() ? "key.runs" : "runs", finished.outcome(), null).record(finished.duration());
+            timer(finished.key().isPresent() ? "key.runs" : "runs", finished.outcome(), null)
+                    .record(finished.duration());
         } else if (event instanceof RunEvent.Renewed renewed) {
             timer("renewals", null, null).record(renewed.duration());
         } else if (event instanceof RunEvent.Skipped skipped) {
@@ -85,13 +86,19 @@ final class JobMeters {
     private Timer timer(String name, @Nullable Enum<?> value, @Nullable String description) {
         return (Timer) meters.computeIfAbsent(
                 new Series(name, value),
-                absent -> Timer.builder(RunMeters.PREFIX + name).description(description).tags(tags(value)).register(registry));
+                absent -> Timer.builder(RunMeters.PREFIX + name)
+                        .description(description)
+                        .tags(tags(value))
+                        .register(registry));
     }
 
     private Counter counter(String name, @Nullable Enum<?> value, @Nullable String description) {
         return (Counter) meters.computeIfAbsent(
                 new Series(name, value),
-                absent -> Counter.builder(RunMeters.PREFIX + name).description(description).tags(tags(value)).register(registry));
+                absent -> Counter.builder(RunMeters.PREFIX + name)
+                        .description(description)
+                        .tags(tags(value))
+                        .register(registry));
     }
 
     private Tags tags(@Nullable Enum<?> value) {

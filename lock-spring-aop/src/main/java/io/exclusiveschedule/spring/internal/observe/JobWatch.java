@@ -216,12 +216,14 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
 
         void startReading() {
             if (running) {
-                reading.every(Collections.min(List.of(READ_INTERVAL, requireNonNullElse(forGauges, READ_INTERVAL)))).refresh();
+                reading.every(Collections.min(List.of(READ_INTERVAL, requireNonNullElse(forGauges, READ_INTERVAL))))
+                        .refresh();
             }
         }
 
         private StorePoller.Reading nextReading() {
-            List<KnownJob> all = jobs.all().stream().filter(job -> job.store().equals(store)).toList();
+            List<KnownJob> all =
+                    jobs.all().stream().filter(job -> job.store().equals(store)).toList();
             Set<String> names = namesToRead(all);
             Consumer<StoreSnapshot> checkClock = clockWatch.check();
             return new StorePoller.Reading(
@@ -236,7 +238,8 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
                     },
                     failure -> all.stream()
                             .filter(job -> forGauges != null)
-                            .forEach(job -> store.leases().report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
+                            .forEach(job -> store.leases()
+                                    .report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
         }
 
         private void takeIn(KnownJob job, StoreSnapshot read) {

@@ -46,7 +46,6 @@ public final class RunMeters implements RunListener, KnownJobs.Listener, SmartIn
     private final ObjectProvider<MeterRegistry> registries;
     private final Duration refreshInterval;
     private volatile @Nullable MeterRegistry registry;
-    
 
     // Guarded by this.
     private final Map<String, JobMeters> byJob = new HashMap<>();

@@ -124,8 +124,8 @@ final class JobReport {
                 .put("warning", snapshot.warning())
                 .put("waitsFor", snapshot.waitsFor().map(tick -> waitsFor(snapshot, tick)));
         if (snapshot.hasNames()) {
- Function<LockSnapshot, Fields> name = lock -> locks.name(lock).putAll(entry(job, lock));
-            
+            Function<LockSnapshot, Fields> name = lock -> locks.name(lock).putAll(entry(job, lock));
+
             report.put("names", names.locks().stream().map(name).toList())
                     .put("moreNames", names.nextCursor() != null)
                     .put("nextCursor", names.nextCursor())
@@ -149,13 +149,15 @@ final class JobReport {
     private static Fields entry(KnownJob job, LockSnapshot lock) {
         return job.entries()
                 .flatMap(entries -> entries.planOf(lock.name()))
-                .map(plan -> next(new JobSnapshot(plan, lock, null, List.of(), lock.now())).put("schedules", schedules(plan)))
+                .map(plan -> next(new JobSnapshot(plan, lock, null, List.of(), lock.now()))
+                        .put("schedules", schedules(plan)))
                 .orElseGet(Fields::new);
     }
 
     private static Fields next(JobSnapshot job) {
         return job.next()
-                .map(due -> new Fields().put("nextRun", due.at().truncatedTo(MILLIS))
+                .map(due -> new Fields()
+                        .put("nextRun", due.at().truncatedTo(MILLIS))
                         .put("nextRunKind", due.cause() == Due.Cause.ASKED ? Due.Cause.RETRY : due.cause()))
                 .orElseGet(Fields::new);
     }
@@ -191,8 +193,11 @@ final class JobReport {
 
     private static List<String> schedules(Plan plan) {
         return Stream.concat(
-                plan.schedules().stream().map(Schedule::description),
-                Stream.ofNullable(plan.leader()).map(leader -> "after " + leader)).distinct().sorted().toList();
+                        plan.schedules().stream().map(Schedule::description),
+                        Stream.ofNullable(plan.leader()).map(leader -> "after " + leader))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private static Fields declaration(KnownJob job) {
@@ -203,8 +208,13 @@ final class JobReport {
                 .put("schedules", schedules(plan))
                 .put("after", plan.leader())
                 .put("entries", job.entries().map(entries -> true))
-.put("keyed", job.forEach().map(keys -> true))
-                .put("exactlyOnce", job.declarations().map(JobDeclaration::isExactlyOnce).reduce(Boolean::logicalAnd).filter(all -> all))
+                .put("keyed", job.forEach().map(keys -> true))
+                .put(
+                        "exactlyOnce",
+                        job.declarations()
+                                .map(JobDeclaration::isExactlyOnce)
+                                .reduce(Boolean::logicalAnd)
+                                .filter(all -> all))
                 .put("everyTick", plan.spec().everyTick() ? true : null)
                 .put(
                         "actions",

@@ -48,7 +48,6 @@ final class KeysReport {
 
     private final List<Key> page = new ArrayList<>();
     private @Nullable String nextCursor;
-    
 
     /**
      * One key.
@@ -147,7 +146,10 @@ final class KeysReport {
     private Fields key(Key key, LockReport locks) {
         LockSnapshot lock = key.lock;
         Optional<Backlog> backlog = Optional.ofNullable(key.oldestOwed)
-                .map(oldest -> backlogs.computeIfAbsent(oldest, absent -> Backlog.of(job.plan().timetable(), oldest, job.now()).orElse(null)));
+                .map(oldest -> backlogs.computeIfAbsent(
+                        oldest,
+                        absent -> Backlog.of(job.plan().timetable(), oldest, job.now())
+                                .orElse(null)));
         Verdict verdict = backlog.filter(any -> key.states.contains(BEHIND))
                 .map(behind -> Verdict.worstOf(List.of(lock.verdict(), behind.verdict())))
                 .orElseGet(lock::verdict);

@@ -31,7 +31,8 @@ record NamesQuery(
         Predicate<LockSnapshot> filter = search == null && !onlyAmiss ? null : wanted;
         Parts page = onlyAmiss && !snapshot.hasMoreAmiss()
                 ? new Parts(List.of(), null)
-                : Refusal.ifBadCursor(cursor, () -> Parts.read(job.store().leases(), snapshot.plan(), filter, cursor, limit));
+                : Refusal.ifBadCursor(
+                        cursor, () -> Parts.read(job.store().leases(), snapshot.plan(), filter, cursor, limit));
         Map<String, LockSnapshot> names = new HashMap<>();
         page.locks().forEach(lock -> names.put(lock.name(), lock));
         for (LockSnapshot amiss : snapshot.partsAmiss()) {
