@@ -24,7 +24,6 @@ import io.exclusiveschedule.spring.internal.trigger.GivenSchedules;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import io.exclusiveschedule.spring.internal.trigger.SpringFields;
 import io.exclusiveschedule.spring.internal.trigger.TickSchedulingInstaller;
-import java.time.InstantSource;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationContext;
@@ -151,7 +150,7 @@ final class ExclusiveScheduleConfiguration {
 
     @Bean
     static JobWatch exclusiveScheduleWatch(KnownJobs jobs) {
-        return new JobWatch(jobs, InstantSource.system());
+        return new JobWatch(jobs);
     }
 
     @Bean

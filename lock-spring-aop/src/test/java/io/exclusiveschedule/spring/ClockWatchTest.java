@@ -33,7 +33,7 @@ class ClockWatchTest {
     @Test
     void aNodeChecksItsClockAtStartUp() {
         cluster.prepare(Jobs.class)
-                .withProvider(new InMemoryLockProvider(() -> Instant.now().plus(Duration.ofDays(365))))
+                .withProvider(new InMemoryLockProvider(() -> cluster.time.get().plus(Duration.ofDays(365))))
                 .start();
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> log.lines.stream()

@@ -21,7 +21,6 @@ import io.exclusiveschedule.spring.internal.runtime.StoreExtension;
 import io.exclusiveschedule.spring.internal.trigger.KnownJob;
 import io.exclusiveschedule.spring.internal.trigger.KnownJobs;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,14 +45,12 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
     private static final long SURVEY_INTERVAL = Duration.ofHours(1).toNanos();
 
     private final KnownJobs jobs;
-    private final InstantSource clock;
     private final Map<Store, OfStore> byStore = new ConcurrentHashMap<>();
     private volatile @Nullable Duration forGauges;
     private volatile boolean running;
 
-    public JobWatch(KnownJobs jobs, InstantSource clock) {
+    public JobWatch(KnownJobs jobs) {
         this.jobs = jobs;
-        this.clock = clock;
     }
 
     /** How the job stands now. */
@@ -207,7 +204,7 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
 
         OfStore(Store store) {
             this.store = store;
-            this.clockWatch = new ClockWatch(store.provider(), clock);
+            this.clockWatch = new ClockWatch(store.provider(), store.leases().workers()::instant);
             this.nextSurvey = store.leases().workers().nanoTime();
             this.reading = store.scheduler().poller().subscribe(this::nextReading);
             this.watchlist =
