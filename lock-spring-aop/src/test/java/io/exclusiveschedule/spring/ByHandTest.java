@@ -80,8 +80,7 @@ class ByHandTest extends ClusterTest {
         assertThat(cluster.record("job").state()).isEqualTo(before.state());
         cluster.runUntil(hour(2));
         assertThat(done).containsExactly("job 1", "job -1", "job 0", "job 1", "job 2");
-        assertThat(windows.subList(1, 5))
-                .containsExactly(window(-2, -1), window(-1, 0), window(0, 1), window(1, 2));
+        assertThat(windows.subList(1, 5)).containsExactly(window(-2, -1), window(-1, 0), window(0, 1), window(1, 2));
     }
 
     @Test
@@ -127,19 +126,27 @@ class ByHandTest extends ClusterTest {
         failing.add("b 1");
         cluster.runUntil(hour(2));
         done.clear();
-        JobHandle interval =
-                scheduler().schedule(LockSpec.named("interval"), new PeriodicTrigger(ofDays(1)), () -> {});
+        JobHandle interval = scheduler().schedule(LockSpec.named("interval"), new PeriodicTrigger(ofDays(1)), () -> {});
 
         Map.<String, Runnable>of(
-                        "Swap them", () -> job.backfill(hour(0), hour(-1)),
-                        "over 10000 ticks", () -> job.backfill(Instant.MIN, hour(0)),
-                        "Go up to " + hour(-1), () -> job.backfill(hour(-10_000), hour(0)),
-                        "in the future", () -> job.backfill(hour(0), Instant.MAX, "a"),
-                        "Widen the range", () -> job.backfill(hour(0).plusNanos(1), hour(1).minusNanos(1)),
-                        "has no key \"c\"", () -> job.backfill(hour(-1), hour(0), "a", "c"),
-                        hour(1) + " of \"job\" is owed", () -> job.backfill(hour(0), hour(2)),
-                        hour(2) + " of \"job\" is owed", () -> job.backfill(hour(2), hour(2), "b"),
-                        "no cron expression", () -> interval.backfill(hour(-1), hour(0)))
+                        "Swap them",
+                        () -> job.backfill(hour(0), hour(-1)),
+                        "over 10000 ticks",
+                        () -> job.backfill(Instant.MIN, hour(0)),
+                        "Go up to " + hour(-1),
+                        () -> job.backfill(hour(-10_000), hour(0)),
+                        "in the future",
+                        () -> job.backfill(hour(0), Instant.MAX, "a"),
+                        "Widen the range",
+                        () -> job.backfill(hour(0).plusNanos(1), hour(1).minusNanos(1)),
+                        "has no key \"c\"",
+                        () -> job.backfill(hour(-1), hour(0), "a", "c"),
+                        hour(1) + " of \"job\" is owed",
+                        () -> job.backfill(hour(0), hour(2)),
+                        hour(2) + " of \"job\" is owed",
+                        () -> job.backfill(hour(2), hour(2), "b"),
+                        "no cron expression",
+                        () -> interval.backfill(hour(-1), hour(0)))
                 .forEach((cure, call) -> assertThatThrownBy(call::run)
                         .isInstanceOf(IllegalArgumentException.class)
                         .hasMessageContaining(cure));
@@ -158,7 +165,10 @@ class ByHandTest extends ClusterTest {
     @Test
     void aTickThatAwaitsItsRetryCannotBeBackfilled() {
         JobHandle job = scheduler()
-                .schedule(LockSpec.named("given").withRetryAfter(ofMinutes(5)), new CronTrigger(HOURLY), () -> work("given"));
+                .schedule(
+                        LockSpec.named("given").withRetryAfter(ofMinutes(5)),
+                        new CronTrigger(HOURLY),
+                        () -> work("given"));
         failing.add("given 1");
         assertThatThrownBy(() -> cluster.runUntil(hour(1))).hasMessage("given 1 is broken");
 
@@ -234,8 +244,11 @@ class ByHandTest extends ClusterTest {
         cluster.runFor(ofMinutes(1));
 
         assertThat(backfill.path("message").asString())
-                .isEqualTo("This starts 6 runs, for the ticks from %s to %s. Work that was already done is repeated", from, to);
-        assertThat(List.of(skip.path("runs").asLong(), skip.path("ticks").asLong())).containsExactly(5L, 3L);
+                .isEqualTo(
+                        "This starts 6 runs, for the ticks from %s to %s. Work that was already done is repeated",
+                        from, to);
+        assertThat(List.of(skip.path("runs").asLong(), skip.path("ticks").asLong()))
+                .containsExactly(5L, 3L);
         assertThat(done).isEmpty();
         assertThat(job.status().owedTicks()).isEqualTo(3);
 
@@ -244,7 +257,8 @@ class ByHandTest extends ClusterTest {
         assertThat(error("skip", "through", through, "key", " ")).isNotEmpty();
         assertThat(endpoint.post("skip", "job", "through", through)).isEqualTo("GIVEN_UP");
         assertThat(endpoint.post("skip", "job", "through", through)).isEqualTo("NOTHING_OWED");
-        assertThat(endpoint.post("backfill", "job", "from", through, "to", through, "key", "a")).isEqualTo("STARTED");
+        assertThat(endpoint.post("backfill", "job", "from", through, "to", through, "key", "a"))
+                .isEqualTo("STARTED");
         cluster.runFor(ofMinutes(1));
         assertThat(done).containsExactly("a 3");
         assertThat(job.status().owedTicks()).isZero();
@@ -293,7 +307,8 @@ class ByHandTest extends ClusterTest {
 
     private static void work(String who) {
         Lease lease = Lease.current();
-        String run = who + " " + Duration.between(hour(0), lease.tick().orElseThrow()).toHours();
+        String run = who + " "
+                + Duration.between(hour(0), lease.tick().orElseThrow()).toHours();
         if (failing.contains(run)) {
             throw new IllegalStateException(run + " is broken");
         }

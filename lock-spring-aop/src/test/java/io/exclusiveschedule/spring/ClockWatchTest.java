@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.spring.internal.observe.ClockWatch;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -51,7 +51,9 @@ class ScheduleAllTest extends ClusterTest {
         assertThat(runs.all)
                 .extracting(Runs.Entry::name, Runs.Entry::tick)
                 .containsExactly(
-                        tuple("reports/a", second(60)), tuple("reports/b", second(92)), tuple("reports/a", second(120)));
+                        tuple("reports/a", second(60)),
+                        tuple("reports/b", second(92)),
+                        tuple("reports/a", second(120)));
     }
 
     @Test
@@ -67,7 +69,9 @@ class ScheduleAllTest extends ClusterTest {
         table.put("deleted", cron("10 * * * * *"));
         cluster.runUntil(second(65));
 
-        assertThat(runs.all).extracting(Runs.Entry::name, Runs.Entry::tick).containsExactly(tuple("reports/moved", second(20)));
+        assertThat(runs.all)
+                .extracting(Runs.Entry::name, Runs.Entry::tick)
+                .containsExactly(tuple("reports/moved", second(20)));
     }
 
     @Test
@@ -100,7 +104,9 @@ class ScheduleAllTest extends ClusterTest {
         failing.add("source");
         try (CapturedLog log = new CapturedLog()) {
             cluster.runUntil(second(121));
-            assertThat(log.lines).filteredOn(line -> line.contains("the last list stands")).hasSize(1);
+            assertThat(log.lines)
+                    .filteredOn(line -> line.contains("the last list stands"))
+                    .hasSize(1);
         }
         assertThat(runs.ticks()).containsExactly(second(60), second(120));
     }
@@ -170,8 +176,8 @@ class ScheduleAllTest extends ClusterTest {
 
     @Test
     void theRecordsOfThoseThatLeftAreSweptAndIdleOnesThatAreListedStay() {
-        table.putAll(Map.of(
-                "left", cron("0 1 0 5 1 *"), "yearly", cron("0 1 0 5 1 *"), "not yet", cron("0 0 0 1 12 *")));
+        table.putAll(
+                Map.of("left", cron("0 1 0 5 1 *"), "yearly", cron("0 1 0 5 1 *"), "not yet", cron("0 0 0 1 12 *")));
         schedule(cluster.node(), REPORTS);
         cluster.runFor(ofMinutes(2));
         table.remove("left");
@@ -239,7 +245,8 @@ class ScheduleAllTest extends ClusterTest {
         assertThat(Thread.getAllStackTraces().keySet())
                 .filteredOn(thread -> !before.contains(thread))
                 .hasSizeLessThan(50);
-        assertThat(meters).allSatisfy(registry -> assertThat(registry.getMeters()).hasSizeLessThan(50));
+        assertThat(meters)
+                .allSatisfy(registry -> assertThat(registry.getMeters()).hasSizeLessThan(50));
     }
 
     private JobHandle schedule(TestCluster.Node node, LockSpec spec) {

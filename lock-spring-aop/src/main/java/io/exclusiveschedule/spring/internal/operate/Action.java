@@ -19,8 +19,8 @@ enum Action {
         try {
             return valueOf(text.strip().toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest(
-                    Refusal.quoted(text) + " is no action. Use pause, resume, stop, release, run, retry, reset, backfill or skip");
+            throw Refusal.badRequest(Refusal.quoted(text)
+                    + " is no action. Use pause, resume, stop, release, run, retry, reset, backfill or skip");
         }
     }
 

@@ -66,7 +66,8 @@ public final class Backfills {
         List<Object> lock = List.of(job.store(), wanted.lock());
         going.values().removeIf(earlier -> !earlier.isGoing());
         if (preview ? going.containsKey(lock) : going.putIfAbsent(lock, backfill) != null) {
-            throw Refusal.conflict("A backfill of \"" + wanted.lock() + "\" is going on. Wait for it, or pause the job to end it");
+            throw Refusal.conflict(
+                    "A backfill of \"" + wanted.lock() + "\" is going on. Wait for it, or pause the job to end it");
         }
         if (!preview) {
             backfill.start();
@@ -85,9 +86,11 @@ public final class Backfills {
         }
         Parameters.refuseFutureTicks("to", to, timetable, now);
         Instant before = Times.later(Instant.EPOCH, from).minusNanos(1).truncatedTo(ChronoUnit.MILLIS);
-        List<Instant> ticks = timetable.between(before, to).limit(MOST_TICKS + 1).toList();
+        List<Instant> ticks =
+                timetable.between(before, to).limit(MOST_TICKS + 1).toList();
         if (ticks.isEmpty()) {
-            throw Refusal.badRequest(plan.schedules() + " has no tick from " + from + " to " + to + ". Widen the range");
+            throw Refusal.badRequest(
+                    plan.schedules() + " has no tick from " + from + " to " + to + ". Widen the range");
         }
         if (ticks.size() > MOST_TICKS) {
             throw Refusal.badRequest("From " + from + " to " + to + " there are over " + MOST_TICKS

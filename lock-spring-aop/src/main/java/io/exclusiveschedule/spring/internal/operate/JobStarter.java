@@ -69,8 +69,8 @@ public final class JobStarter {
         Plan plan = target.plan();
         Timetable timetable = plan.timetable();
         if (!timetable.isEmpty() && !timetable.gives(tick)) {
-            throw Refusal.badRequest("tick = " + tick + " is no time of " + plan.schedules() + ". Use one that is, like "
-                    + timetable.firstAfter(tick) + ", or backfill a range");
+            throw Refusal.badRequest("tick = " + tick + " is no time of " + plan.schedules()
+                    + ". Use one that is, like " + timetable.firstAfter(tick) + ", or backfill a range");
         }
         LockSnapshot lock = target.read();
         Instant latest = lock.ledger().tick();

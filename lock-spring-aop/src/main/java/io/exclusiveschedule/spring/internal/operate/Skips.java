@@ -65,7 +65,10 @@ public final class Skips {
                 skipped.runs(),
                 skipped.first(),
                 last,
-                keys.isEmpty() ? "" : " of the keys " + listed.stream().map(KeyList.Key::text).toList());
+                keys.isEmpty()
+                        ? ""
+                        : " of the keys "
+                                + listed.stream().map(KeyList.Key::text).toList());
         return skipped;
     }
 
@@ -81,7 +84,8 @@ public final class Skips {
 
     /** Keys that are behind mostly share their oldest tick, so the timetable is walked once for each that there is. */
     private static TickRuns count(Timetable timetable, Stream<Instant> oldestOwed, Instant through) {
-        Map<Instant, Long> keysFrom = oldestOwed.collect(Collectors.groupingBy(oldest -> oldest, Collectors.counting()));
+        Map<Instant, Long> keysFrom =
+                oldestOwed.collect(Collectors.groupingBy(oldest -> oldest, Collectors.counting()));
         long runs = 0;
         Backlog longest = null;
         for (Map.Entry<Instant, Long> keys : keysFrom.entrySet()) {

@@ -160,7 +160,9 @@ public record Target(
 
     /** The job's, or for an entry of {@code scheduleAll} its own. */
     Plan plan() {
-        return job.entries().isPresent() && !isWholeJob() ? callable().dispatcher().plan() : job.plan();
+        return job.entries().isPresent() && !isWholeJob()
+                ? callable().dispatcher().plan()
+                : job.plan();
     }
 
     Records records() {

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param runs one for each tick and key
  * @param first null if there are none, as {@code last} then is
  */
-public record TickRuns(long runs, long ticks, @Nullable Instant first, @Nullable Instant last) {
+public record TickRuns(
+        long runs,
+        long ticks,
+        @Nullable Instant first,
+        @Nullable Instant last) {
 
     /** With a sentence that begins with these words, and is fit for a confirmation. */
     Fields toFields(String result, String words, String warning) {
@@ -24,6 +28,7 @@ public record TickRuns(long runs, long ticks, @Nullable Instant first, @Nullable
                         "message",
                         runs == 0
                                 ? "No tick up to then is owed"
-                                : words + " " + runs + (runs == 1 ? " run" : " runs") + ", for " + range + ". " + warning);
+                                : words + " " + runs + (runs == 1 ? " run" : " runs") + ", for " + range + ". "
+                                        + warning);
     }
 }

@@ -39,7 +39,8 @@ public final class TickText {
         try {
             time = ISO.parse(text.strip().replace(',', '.'));
         } catch (DateTimeException e) {
-            throw refusal(parameter, text, "is no time. Write it like 2026-01-05T02:00:00Z; in a URL, + is written %2B");
+            throw refusal(
+                    parameter, text, "is no time. Write it like 2026-01-05T02:00:00Z; in a URL, + is written %2B");
         }
         if (!time.isSupported(ChronoField.OFFSET_SECONDS)) {
             throw refusal(parameter, text, "is ambiguous without an offset. Add Z for UTC, or one like +01:00");

@@ -10,7 +10,8 @@ import org.springframework.scheduling.TriggerContext;
 import org.springframework.scheduling.support.CronTrigger;
 
 /** A cron expression and its zone as a table has them. They are read only when needed, so that a bad one fails alone. */
-public record CronText(@Nullable String expression, @Nullable String zone) implements Trigger {
+public record CronText(
+        @Nullable String expression, @Nullable String zone) implements Trigger {
 
     /** Any other trigger is returned as it is. */
     static Trigger parsed(Trigger trigger) {

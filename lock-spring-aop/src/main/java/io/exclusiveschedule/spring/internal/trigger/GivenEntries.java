@@ -89,7 +89,12 @@ public final class GivenEntries extends GivenHost {
     public Optional<Plan> planOf(String lock) {
         return Optional.ofNullable(entries.get(lock))
                 .map(Entry::job)
-                .map(job -> new Plan(job.spec(), job.kind(), job.schedules(), null, store.provider().recordsEveryTick()));
+                .map(job -> new Plan(
+                        job.spec(),
+                        job.kind(),
+                        job.schedules(),
+                        null,
+                        store.provider().recordsEveryTick()));
     }
 
     /** As of the last reading. */
@@ -138,10 +143,9 @@ public final class GivenEntries extends GivenHost {
             faults = Set.of(fault);
             return;
         }
-        List<String> news = found.stream().filter(fault -> !faults.contains(fault)).toList();
-        news.stream()
-                .limit(MOST_NAMED_FAULTS)
-                .forEach(fault -> log.error("{}", fault.replaceAll("\\p{Cc}", "?")));
+        List<String> news =
+                found.stream().filter(fault -> !faults.contains(fault)).toList();
+        news.stream().limit(MOST_NAMED_FAULTS).forEach(fault -> log.error("{}", fault.replaceAll("\\p{Cc}", "?")));
         if (news.size() > MOST_NAMED_FAULTS) {
             log.error("{} more entries of \"{}\" do not run", news.size() - MOST_NAMED_FAULTS, name());
         }
@@ -171,7 +175,8 @@ public final class GivenEntries extends GivenHost {
         requireNonNull(trigger, "Its trigger is null: give one, or leave the entry out");
         Entry known = entries.get(spec.name());
         if (known == null && entries.size() >= MOST_ENTRIES) {
-            throw new IllegalArgumentException("The job has its " + MOST_ENTRIES + " entries: share them among several");
+            throw new IllegalArgumentException(
+                    "The job has its " + MOST_ENTRIES + " entries: share them among several");
         }
         // Parsing them all at each reading would be slow. A periodic trigger can be changed in place.
         if (known != null
