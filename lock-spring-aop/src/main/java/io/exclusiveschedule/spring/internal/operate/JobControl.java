@@ -92,7 +92,10 @@ public final class JobControl {
         boolean hasParts =
                 target.isWholeJob() && (job.hasDynamicName() || job.forEach().isPresent());
         Records.Rule rule = mayLowerTicks(target) ? Orders::reset : Orders::endWait;
-        boolean cleared = target.apply(rule).happened() | (hasParts && resetParts(target, rule));
+        boolean cleared = target.apply(rule).happened();
+        if (hasParts && resetParts(target, rule)) {
+            cleared = true;
+        }
         // So that the log says at once that the job is no longer held back.
         watch.read(job);
         return cleared;

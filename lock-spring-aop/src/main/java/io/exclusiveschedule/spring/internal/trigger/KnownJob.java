@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ public final class KnownJob {
     final List<RunningJob> hosts = new CopyOnWriteArrayList<>();
 
     /** How often code has given it a schedule. */
-    volatile int given;
+    final AtomicInteger given = new AtomicInteger();
 
     private final AtomicReference<Seen> last;
 

@@ -46,7 +46,7 @@ public final class KnownJobs implements SmartLifecycle {
     public record Entry(KnownJob job, int given) {
 
         public static Entry of(KnownJob job) {
-            return new Entry(job, job.given);
+            return new Entry(job, job.given.get());
         }
     }
 
@@ -89,7 +89,7 @@ public final class KnownJobs implements SmartLifecycle {
     public void cancel(Entry entry) {
         KnownJob job = entry.job;
         locked(() -> {
-            if (entry.given == job.given) {
+            if (entry.given == job.given.get()) {
                 job.hosts.stream().filter(host -> !isForOperators(host)).forEach(RunningJob::cancel);
                 if (job.declarations().findAny().isEmpty()) {
                     remove(job);
@@ -120,7 +120,7 @@ public final class KnownJobs implements SmartLifecycle {
                 }
                 start.accept(schedule);
             }
-            job.given++;
+            job.given.incrementAndGet();
             return Entry.of(job);
         } finally {
             mutex.unlock();
