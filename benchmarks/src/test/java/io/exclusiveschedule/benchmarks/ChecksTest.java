@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.test.server.RedisServer;
 import java.io.OutputStream;
@@ -63,8 +64,10 @@ class ChecksTest {
         try (RedisServer redis = RedisServer.start();
                 Clients clients = new Clients(Site.at(Store.REDIS, "redis://" + redis.address(), null, null))) {
             String job = clients.site.lockName(Contender.OURS);
-            clients.provider(Contender.OURS)
-                    .replace(null, LockRecord.blank(job + "-19", job).withPaused(true));
+            LockProvider provider = clients.provider(Contender.OURS);
+            // Waits for the client's first connection, which on a busy machine outlasts a call's time limit.
+            assertThat(provider.checkSetUp()).isEmpty();
+            provider.replace(null, LockRecord.blank(job + "-19", job).withPaused(true));
             Plan twenty = new Plan(
                     "twenty", false, Duration.ZERO, 0, 0, List.of(), 20, Duration.ofHours(1), Duration.ZERO, 0);
 
