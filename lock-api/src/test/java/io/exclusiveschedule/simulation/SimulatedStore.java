@@ -22,6 +22,8 @@ final class SimulatedStore extends RecordsOf {
 
     final InMemoryLockProvider records;
     boolean down;
+    boolean fenceDown;
+    boolean releasesFail;
     double lostReplies;
     boolean operatorIsAsking;
     Instant lastFailure = Instant.EPOCH;
@@ -80,6 +82,10 @@ final class SimulatedStore extends RecordsOf {
 
     @Override
     public List<Boolean> release(List<Release> releases) {
+        if (releasesFail && !operatorIsAsking) {
+            lastFailure = story.now();
+            throw new LockStoreException("the release did not arrive");
+        }
         return call(() -> {
             List<Boolean> answers = records.release(releases);
             for (int i = 0; i < releases.size(); i++) {

@@ -67,8 +67,8 @@ final class Simulation {
         }
         SimulatedNode node = up.get(random.nextInt(up.size()));
         Duration length = Duration.ofMillis(random.nextInt(random.nextInt(4) == 0 ? 110_000 : 15_000));
-        switch (random.nextInt(12)) {
-            case 0, 1 -> {
+        switch (random.nextInt(14)) {
+case 0, 1 -> {
                 node.kill();
                 after(length, this::startNode);
             }
@@ -83,7 +83,12 @@ final class Simulation {
                         length,
                         "condition false on " + node.leases.node(),
                         standBy -> node.conditionSince = standBy ? null : story.now());
-            default -> operate(node, length);
+            case 6 -> setFor(length, "fence down", down -> store.fenceDown = down);
+case 7 -> setFor(length.dividedBy(4), "releases fail, and so does the fence", down -> {
+store.releasesFail = down;
+store.fenceDown = down;
+});
+default -> operate(node, length);
         }
     }
 
