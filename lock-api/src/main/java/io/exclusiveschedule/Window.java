@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stretch of time that a run is to cover. One run's window begins where the last one that succeeded ended, so a
- * job that handles what lies in its window misses nothing, whatever failed or was skipped in between.
+ * job that handles what lies in its window misses nothing, whatever failed or was skipped in between. Only ticks that were
+ * given up under {@code everyTick} are left out.
  */
 public final class Window {
 

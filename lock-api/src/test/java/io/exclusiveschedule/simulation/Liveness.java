@@ -161,7 +161,7 @@ final class Liveness {
     }
 
     // The report of a tick that grew too old is lost with the reply to its note, so its age counts too.
-    private static boolean wasGivenUp(Story story, LockSpec spec, Instant tick) {
+    static boolean wasGivenUp(Story story, LockSpec spec, Instant tick) {
         boolean old = tick.plus(spec.catchUpWithin().orElseThrow())
                 .minus(Safety.SLACK)
                 .isBefore(story.now());

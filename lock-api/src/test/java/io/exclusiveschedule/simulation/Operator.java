@@ -99,7 +99,7 @@ final class Operator {
     }
 
     void skip() {
-        Instant through = story.now().minus(story.options.period());
+        Instant through = story.options.tickAt(story.now().minus(story.options.period()));
         if (story.options.spec().everyTick()) {
             apply(lock, (ledger, now) -> Orders.skip(ledger, through, now));
             if (lock.key().isPresent()) {

@@ -89,7 +89,11 @@ final class Safety {
                 .map(grant -> grant.window.end())
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-        Window expected = Window.of(run.tick == null && spec.everyTick() ? end : covered, end);
+        Instant start = lease.window().start().orElse(null);
+if (spec.everyTick() && run.tick != null && start != null && Liveness.wasGivenUp(story, spec, start)) {
+covered = Times.later(start, covered);
+}
+Window expected = Window.of(run.tick == null && spec.everyTick() ? end : covered, end);
         story.require(lease.window().equals(expected), "windows join up", run, lease.window(), expected);
     }
 

@@ -6,6 +6,7 @@ import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordsOf;
 import io.exclusiveschedule.Release;
 import io.exclusiveschedule.Renewal;
@@ -13,8 +14,10 @@ import io.exclusiveschedule.StoreSnapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The store of one history. It fails on demand, loses replies, and writes each grant and release into the story. */
@@ -23,13 +26,14 @@ final class SimulatedStore extends RecordsOf {
     final InMemoryLockProvider records;
     boolean down;
     boolean fenceDown;
-    boolean releasesFail;
+    
     double lostReplies;
     boolean operatorIsAsking;
     Instant lastFailure = Instant.EPOCH;
 
     private final Story story;
     private final Random random;
+private final Set<String> heldUp = new HashSet<>();
 
     SimulatedStore(InMemoryLockProvider records, Story story, Random random) {
         super(records);
@@ -82,7 +86,8 @@ final class SimulatedStore extends RecordsOf {
 
     @Override
     public List<Boolean> release(List<Release> releases) {
-        if (releasesFail && !operatorIsAsking) {
+        // What the fence refuses is given back only at the second try, so that other steps come between.
+if (fenceDown && releases.get(0).outcome() == Outcome.NOT_STARTED && heldUp.add(releases.get(0).request().owner())) {
             lastFailure = story.now();
             throw new LockStoreException("the release did not arrive");
         }

@@ -83,11 +83,7 @@ case 0, 1 -> {
                         length,
                         "condition false on " + node.leases.node(),
                         standBy -> node.conditionSince = standBy ? null : story.now());
-            case 6 -> setFor(length, "fence down", down -> store.fenceDown = down);
-case 7 -> setFor(length.dividedBy(4), "releases fail, and so does the fence", down -> {
-store.releasesFail = down;
-store.fenceDown = down;
-});
+            case 6, 7 -> setFor(length, "fence down", down -> store.fenceDown = down);
 default -> operate(node, length);
         }
     }

@@ -111,7 +111,7 @@ class EveryTickTest extends ScriptedTest {
     }
 
     @Test
-    void promise8_ticksThatGrowTooOldAreGivenUpAloudAndTheNextWindowCoversThem() {
+    void promise8_ticksThatGrowTooOldAreGivenUpAloudAndWindowsPassOverThem() {
         LockSpec brief = OWING.withCatchUpWithin(ofHours(36));
         runOneNightAndStop(brief);
         runPast(4);
@@ -120,7 +120,7 @@ class EveryTickTest extends ScriptedTest {
         schedule(node(), brief, NIGHTLY, () -> windows.add(Lease.current().window()));
         cluster.runFor(ofMinutes(1));
 
-        assertThat(windows).containsExactly(Window.of(night(0), night(3)), Window.of(night(3), night(4)));
+        assertThat(windows).containsExactly(Window.of(night(2), night(3)), Window.of(night(3), night(4)));
         assertThat(cluster.events(RunEvent.GaveUp.class))
                 .extracting(RunEvent.GaveUp::reason, RunEvent.GaveUp::tick, RunEvent.GaveUp::through)
                 .containsExactly(tuple(RunEvent.GaveUp.Reason.TOO_LATE, night(1), night(2)));
@@ -173,6 +173,24 @@ class EveryTickTest extends ScriptedTest {
         void bill(long tenant) {
             super.bill(tenant);
         }
+    }
+
+    @Test
+    void promise8_aKeysWindowPassesOverTheNightsThatWereSkippedForItsJob() {
+        TestCluster.Node node = prepare(Billing.class);
+        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
+        node.start();
+        tenants.ids = () -> List.of(1L);
+        runPast(0);
+        tenants.work = bill -> Assert.state(false, "declined");
+        runPast(2);
+        List<Window> windows = new ArrayList<>();
+        tenants.work = bill -> windows.add(Lease.current().window());
+
+        node.bean(ExclusiveScheduler.class).job("billing").skip(night(1));
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(windows).containsExactly(Window.of(night(1), night(2)));
     }
 
     @Test

@@ -175,7 +175,8 @@ public final class KeyRules {
     private State listed(Ledger ledger, State state) {
         Instant settled = settledThrough(ledger);
         return state.withAtLeast(Fact.SETTLED, settled.equals(deployed()) ? null : settled)
-                .withAtLeast(Fact.LISTED, tick);
+                .withAtLeast(Fact.PASSED_OVER, settled.equals(orders.get(Fact.PASSED_OVER)) ? settled : null)
+.withAtLeast(Fact.LISTED, tick);
     }
 
     /**

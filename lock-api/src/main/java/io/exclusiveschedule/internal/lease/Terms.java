@@ -49,7 +49,7 @@ record Terms(
                 grant.token(),
                 grant.startedAt(),
                 start.tick(),
-                Window.of(state.get(Fact.WINDOW), start.tick()),
+                Window.of(windowStart(state), start.tick()),
                 claim.state(),
                 state,
                 Ledger.written(record, state));
@@ -60,7 +60,7 @@ record Terms(
         State state = State.parse(spec.name(), grant.state());
         Instant now = grant.startedAt();
         boolean noLength = spec.everyTick() || state.has(Fact.EVERY_TICK_SINCE);
-        Window window = Window.of(noLength ? now : state.get(Fact.WINDOW), now);
+        Window window = Window.of(noLength ? now : windowStart(state), now);
         return new Terms(Purpose.CALL, grant.token(), now, null, window, grant.state(), state, null);
     }
 
@@ -74,6 +74,10 @@ record Terms(
         Instant now = grant.startedAt();
         return new Terms(
                 Purpose.SLOT, grant.token(), now, null, Window.of(now, now), null, State.parse("", null), null);
+    }
+
+    private static @Nullable Instant windowStart(State state) {
+        return state.withAtLeast(Fact.WINDOW, state.get(Fact.PASSED_OVER)).get(Fact.WINDOW);
     }
 
     /** Null for a call that covers no time. */

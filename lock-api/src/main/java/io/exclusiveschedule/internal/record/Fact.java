@@ -60,6 +60,9 @@ public final class Fact<T> {
     /** The end of the latest window that succeeded. */
     public static final Fact<Instant> WINDOW = time("window", Life.RECORD);
 
+    /** Under {@code everyTick}, the latest tick that was given up. No window begins before it. */
+    public static final Fact<Instant> PASSED_OVER = time("passed-over", Life.RECORD);
+
     /** Under {@code everyTick}, the first tick that the job or any of its keys has yet to do. It may be still to come. */
     public static final Fact<Instant> OLDEST_OWED = time("oldest-owed", Life.RECORD);
 
