@@ -25,7 +25,8 @@ final class ReactiveRoutes {
         boolean ownPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
         String base = environment.getProperty(ownPort ? "management.server.base-path" : "spring.webflux.base-path", "");
         return new SimpleUrlHandlerMapping(
-                dashboard.routes(base, reply -> handler(exchange -> Mono.just(reply)), handler(ReactiveRoutes::session)),
+                dashboard.routes(
+                        base, reply -> handler(exchange -> Mono.just(reply)), handler(ReactiveRoutes::session)),
                 Dashboard.ORDER);
     }
 

@@ -38,7 +38,8 @@ class ActionsTest extends BrowserTest {
         desk.openJob("export");
         browser.act("Run now", "done again");
         browser.sees(".meter", "400 of 1,000", "left");
-        assertThat(browser.measure("document.querySelector('progress').position")).isEqualTo(0.4);
+        assertThat(browser.measure("document.querySelector('progress').position"))
+                .isEqualTo(0.4);
         browser.click(".title button", "Release");
         browser.sees("dialog[open]", "two runs may overlap");
         browser.press(Keys.ESCAPE);

@@ -37,7 +37,7 @@ final class Desk implements AutoCloseable {
                     Shop.WRITES_ON,
                     "spring.profiles.active=jobs,pipeline",
                     "server.request.header.forwarded.strategy=framework",
-"server.request.header.forwarded.use-prefix=true",
+                    "server.request.header.forwarded.use-prefix=true",
                     // Cookies ignore the port, so the login would be lost to that of any other application.
                     "server.servlet.session.cookie.name=DESK");
             proxy = new Proxy(Shop.address(shop, "server"));

@@ -75,7 +75,8 @@ class FreshnessTest extends BrowserTest {
         browser.eventually(() -> assertThat(browser.texts("#advice .detail")).isNotEqualTo(cause));
 
         assertThat(browser.measure("changes")).isZero();
-        assertThat(browser.measure("document.querySelector('.outage').offsetHeight")).isLessThan(80);
+        assertThat(browser.measure("document.querySelector('.outage').offsetHeight"))
+                .isLessThan(80);
         desk.shop.getBean(Shop.class).storeDown.set(false);
         browser.seesOnly(".outage, .stale");
     }

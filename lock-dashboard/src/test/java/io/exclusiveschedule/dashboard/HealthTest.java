@@ -13,7 +13,6 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.openqa.selenium.Keys;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The page says of a job, a key and a name what the endpoint does, and misses none. */
@@ -131,8 +130,11 @@ class HealthTest extends BrowserTest {
         desk.schedule("held-back");
         Instant then = Leases.now().minusSeconds(60);
         Instant far = Instant.parse("2999-03-01T00:00:00Z");
-        desk.rewrite("held-back", record -> record.withRuns(
-                new LockRecord.LeasePart(1, "owner", "node-b", then, then, far, then, Outcome.SUCCEEDED, then), null));
+        desk.rewrite(
+                "held-back",
+                record -> record.withRuns(
+                        new LockRecord.LeasePart(1, "owner", "node-b", then, then, far, then, Outcome.SUCCEEDED, then),
+                        null));
         desk.openJob("held-back");
         browser.sees(".callout", "Nothing runs before 1 Mar 2999, 05:30:00 GMT+5:30");
 

@@ -1,6 +1,5 @@
 package io.exclusiveschedule.dashboard;
 
-
 import io.exclusiveschedule.LockRecord;
 import java.time.Duration;
 import java.time.Instant;

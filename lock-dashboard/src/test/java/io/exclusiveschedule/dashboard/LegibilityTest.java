@@ -17,7 +17,8 @@ import org.springframework.scheduling.support.CronTrigger;
 class LegibilityTest extends BrowserTest {
 
     @ParameterizedTest
-    @CsvSource({"340, light, 'rgb(245, 246, 248)'", "390, dark, 'rgb(15, 18, 24)'", "1280, light, 'rgb(245, 246, 248)'"})
+    @CsvSource({"340, light, 'rgb(245, 246, 248)'", "390, dark, 'rgb(15, 18, 24)'", "1280, light, 'rgb(245, 246, 248)'"
+    })
     void nothingIsCutOffOrFaint(int width, String scheme, String background) {
         String holder = "billing-worker-7d9c8b6f54-x2x9q.payments.svc.cluster.local:29938:f9a1c3d2";
         String message = "The bank said that the account cannot be debited. ".repeat(12) + "The end.";
@@ -25,14 +26,16 @@ class LegibilityTest extends BrowserTest {
             throw new IllegalStateException(message);
         });
         wordy.runNow();
-        browser.patiently(() -> assertThat(desk.operator.get("?job=" + wordy.name()).body()).contains("The end."));
+        browser.patiently(() ->
+                assertThat(desk.operator.get("?job=" + wordy.name()).body()).contains("The end."));
         desk.rewrite(wordy.name(), record -> Leases.heldBy(holder, Duration.ofSeconds(1), record));
         desk.schedule("resting").pause();
         browser.emulate(width, scheme);
 
         for (String address : List.of(desk.page, desk.addressOf(wordy.name()), desk.addressOf("billing"))) {
             browser.open(address);
-            browser.sees("main", address.endsWith("billing") ? new String[] {"tenant-"} : new String[] {holder, "The end."});
+            browser.sees(
+                    "main", address.endsWith("billing") ? new String[] {"tenant-"} : new String[] {holder, "The end."});
 
             assertThat(browser.faults("cut-off")).isEmpty();
             assertThat(browser.faults("contrast")).isEmpty();
@@ -43,7 +46,8 @@ class LegibilityTest extends BrowserTest {
 
     @Test
     void timesShowTheirZoneWhichCanBeUtc() {
-        desk.keep(desk.scheduler().schedule(LockSpec.named("zoned"), new CronTrigger(Jobs.LEAP_DAY, ZoneOffset.UTC), () -> {}));
+        desk.keep(desk.scheduler()
+                .schedule(LockSpec.named("zoned"), new CronTrigger(Jobs.LEAP_DAY, ZoneOffset.UTC), () -> {}));
         desk.openJob("zoned");
         browser.sees(".facts", "07:30:00 GMT+5:30", "29 2 * (UTC)");
 

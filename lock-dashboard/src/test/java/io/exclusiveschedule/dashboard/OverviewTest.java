@@ -91,7 +91,8 @@ class OverviewTest extends BrowserTest {
             assertThat(browser.measure("document.activeElement.getBoundingClientRect().top"))
                     .as("at the top of the window, as it was left")
                     .isBetween(0.0, 150.0);
-            assertThat(browser.script("return document.getElementById('search').value")).isEqualTo("many-");
+            assertThat(browser.script("return document.getElementById('search').value"))
+                    .isEqualTo("many-");
         }
 
         browser.script("document.querySelector('.pager a[href]').focus()");

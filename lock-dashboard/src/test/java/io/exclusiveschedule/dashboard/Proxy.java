@@ -18,9 +18,11 @@ import java.util.function.Predicate;
 /** A reverse proxy that puts an application under a prefix, and can be slow or give no answer. */
 final class Proxy implements AutoCloseable {
     private static final String PREFIX = "/ops/tools";
-    private static final List<String> PASSED_ON = List.of("Accept", "Content-Type", "Cookie", "X-CSRF-TOKEN", "X-Requested-With");
+    private static final List<String> PASSED_ON =
+            List.of("Accept", "Content-Type", "Cookie", "X-CSRF-TOKEN", "X-Requested-With");
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
     private final String application;
@@ -79,11 +81,16 @@ final class Proxy implements AutoCloseable {
     private HttpRequest forwarded(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().toString().substring(PREFIX.length());
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(application + path))
-                .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(exchange.getRequestBody().readAllBytes()))
+                .method(
+                        exchange.getRequestMethod(),
+                        HttpRequest.BodyPublishers.ofByteArray(
+                                exchange.getRequestBody().readAllBytes()))
                 .header("X-Forwarded-Host", host())
                 .header("X-Forwarded-Prefix", PREFIX);
         for (String header : PASSED_ON) {
-            exchange.getRequestHeaders().getOrDefault(header, List.of()).forEach(value -> request.header(header, value));
+            exchange.getRequestHeaders()
+                    .getOrDefault(header, List.of())
+                    .forEach(value -> request.header(header, value));
         }
         return request.build();
     }

@@ -2,23 +2,22 @@ package io.exclusiveschedule.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.spring.ExclusiveScheduler;
+import io.exclusiveschedule.test.server.MongoServer;
+import io.exclusiveschedule.test.server.RedisServer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.scheduling.support.CronTrigger;
-
-import com.mongodb.client.MongoClient;
-import com.mongodb.client.MongoClients;
-import io.exclusiveschedule.test.server.MongoServer;
-import io.exclusiveschedule.test.server.RedisServer;
-import java.util.function.Supplier;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import io.exclusiveschedule.LockProvider;
+import org.springframework.scheduling.support.CronTrigger;
 
 /** The main path on the other web stack and the other stores. The rest of the tests use Spring MVC and H2. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -28,7 +27,11 @@ class StacksTest extends BrowserTest {
     @Test
     void onWebFlux(CapturedOutput log) {
         try (ConfigurableApplicationContext shop = Shop.start(
-                Shop.EXPOSED, Shop.WRITES_ON, JOBS, "spring.main.web-application-type=reactive", "spring.webflux.base-path=/shop")) {
+                Shop.EXPOSED,
+                Shop.WRITES_ON,
+                JOBS,
+                "spring.main.web-application-type=reactive",
+                "spring.webflux.base-path=/shop")) {
             assertThat(shop.getClass().getSimpleName()).contains("Reactive");
             assertThat(log).contains("The dashboard is at /shop" + Desk.ENDPOINT + "/ui,");
             walkTheMainPath(shop, "/shop");
@@ -63,7 +66,8 @@ class StacksTest extends BrowserTest {
 
     @Test
     void byDefaultItOnlyReadsAndItsEmptyStatesSayWhatToDo() {
-        try (ConfigurableApplicationContext bare = Shop.start(Shop.EXPOSED, "exclusive-schedule.history.enabled=false")) {
+        try (ConfigurableApplicationContext bare =
+                Shop.start(Shop.EXPOSED, "exclusive-schedule.history.enabled=false")) {
             browser.signIn(Shop.address(bare, "server") + Desk.ENDPOINT + "/ui", "operator");
             browser.sees(".empty", "Put @ExclusiveSchedule on a method");
             browser.sees("#status", "Read-only");

@@ -4,17 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.exclusiveschedule.LockSpec;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import org.springframework.scheduling.support.CronTrigger;
-
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.springframework.scheduling.Trigger;
+import org.springframework.scheduling.support.CronTrigger;
 
 /** Owed ticks, backfills, followers and schedules from a table. */
 class TicksTest extends BrowserTest {
@@ -38,7 +37,8 @@ class TicksTest extends BrowserTest {
             browser.sees(".keys [data-key=globex] [data-label=Owes]", " ticks", " to ");
             browser.click(".keys [data-key=globex] button", "Skip");
             browser.sees(".tally", "This gives up 1 run, for 1 tick");
-            LocalDateTime through = LocalDateTime.parse((String) browser.script("return document.querySelector('[name=through]').value"));
+            LocalDateTime through = LocalDateTime.parse(
+                    (String) browser.script("return document.querySelector('[name=through]').value"));
             oldest = through.atZone(ZoneId.of("Asia/Kolkata")).toInstant();
             browser.fill("through", through.plusSeconds(2).toString());
             browser.sees(".tally", "This gives up 2 runs, for 2 ticks");
@@ -65,7 +65,8 @@ class TicksTest extends BrowserTest {
         browser.seesOnly("dialog [aria-disabled]", "Backfill");
 
         browser.fill("to", "2020-01-01T05:30:08");
-        browser.sees(".tally", "This starts 6 runs, for 3 ticks: 1 Jan 2020, 05:30:04 GMT+5:30 to 1 Jan 2020, 05:30:08");
+        browser.sees(
+                ".tally", "This starts 6 runs, for 3 ticks: 1 Jan 2020, 05:30:04 GMT+5:30 to 1 Jan 2020, 05:30:08");
         browser.fill("key", "globex");
         browser.sees(".tally", "This starts 3 runs");
         List<Instant> ran = desk.fieldsOf(Pipeline.class).ticksOfGlobex;

@@ -54,7 +54,13 @@ public class ShopJobs {
 
     /** One tenant always fails, and so falls further behind until its ticks are skipped. */
     @Scheduled(cron = "*/30 * * * * *")
-    @ExclusiveSchedule(name = "billing", forEach = "@shop.tenants()", parallelism = 2, fenced = true, everyTick = true, catchUpWithin = "1d")
+    @ExclusiveSchedule(
+            name = "billing",
+            forEach = "@shop.tenants()",
+            parallelism = 2,
+            fenced = true,
+            everyTick = true,
+            catchUpWithin = "1d")
     @Transactional
     public void bill(String tenant) throws InterruptedException {
         work(400, 1_600);
