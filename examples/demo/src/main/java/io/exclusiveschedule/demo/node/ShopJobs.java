@@ -63,7 +63,7 @@ public class ShopJobs {
             catchUpWithin = "1d")
     @Transactional
     public void bill(String tenant) throws InterruptedException {
-        work(400, 1_600);
+        work(300, 1_200);
         if (tenant.equals("tenant-13")) {
             throw new IllegalStateException(tenant + " has no payment method");
         }
