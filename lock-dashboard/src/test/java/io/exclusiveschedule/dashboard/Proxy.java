@@ -31,7 +31,7 @@ final class Proxy implements AutoCloseable {
 
     Proxy(String application) throws IOException {
         this.application = application;
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext(PREFIX, this::pass);
         server.setExecutor(threads);
         server.start();
