@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.core.NestedExceptionUtils;
@@ -68,7 +69,9 @@ final class Steps {
     // JMH hands over what a benchmark threw as suppressed exceptions.
     private static String reason(Throwable failure) {
         Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-        return root.getSuppressed().length > 0 ? reason(root.getSuppressed()[0]) : String.valueOf(root.getMessage());
+        return root.getSuppressed().length > 0
+                ? reason(root.getSuppressed()[0])
+                : Objects.requireNonNullElse(root.getMessage(), failure.toString());
     }
 
     private void addTiming(Workload workload, int leases, Workspace workspace) {
