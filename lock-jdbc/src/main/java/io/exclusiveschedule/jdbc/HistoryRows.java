@@ -86,7 +86,8 @@ final class HistoryRows {
                 .withTick(Rows.optionalTime(row, row.findColumn("tick")))
                 .withAttempt(row.getInt("attempt"));
         if (row.getString("outcome") != null) {
-            entry = entry.withEnd(Outcome.valueOf(row.getString("outcome")), Rows.time(row, row.findColumn("finished_at")));
+            entry = entry.withEnd(
+                    Outcome.valueOf(row.getString("outcome")), Rows.time(row, row.findColumn("finished_at")));
         }
         if (row.getObject("keys_total") != null) {
             entry = entry.withKeyCounts(HistoryKeyCounts.of(

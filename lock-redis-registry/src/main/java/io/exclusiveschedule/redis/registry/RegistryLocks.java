@@ -28,7 +28,8 @@ final class RegistryLocks {
     private static final RedisScript<Long> MARK =
             RedisScript.of("redis.call('SET', KEYS[1], ARGV[1], 'XX', 'KEEPTTL') return 0", Long.class);
     private static final RedisScript<Long> UNLINK_IF_MARKED = RedisScript.of(
-            "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('UNLINK', KEYS[1]) end return 0", Long.class);
+            "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('UNLINK', KEYS[1]) end return 0",
+            Long.class);
 
     /** With no lock, locking or unlocking failed midway, and the key may be set. */
     private record Hold(
