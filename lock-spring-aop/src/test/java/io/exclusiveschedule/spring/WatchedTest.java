@@ -101,7 +101,7 @@ abstract class WatchedTest extends ScriptedTest {
     /** Calls the job directly on the first node, whatever it throws. */
     void call(String... id) {
         TestCluster.Node node = nodes.get(0).node();
-        catchThrowable(() -> {
+        var unused = catchThrowable(() -> {
             if (id.length == 0) {
                 node.bean(Nightly.class).job();
             } else {

@@ -113,7 +113,8 @@ final class TestNode {
     void startAfresh(Instant start) {
         die();
         known.all().stream()
-                .filter(job -> !firstJobs.contains(job.name()) && job.declarations().findAny().isEmpty())
+                .filter(job -> !firstJobs.contains(job.name())
+                        && job.declarations().findAny().isEmpty())
                 .forEach(job -> known.cancel(KnownJobs.Entry.of(job)));
         toCrash.clear();
         book.clear();

@@ -199,7 +199,8 @@ class TestScheduleTest {
 
     @Test
     void aTestLeaseSuppliesAWindowAndACheckpointAndShowsWhatTheJobReported() {
-        try (TestLease lease = TestLease.install("any").window(START, FIRST_NIGHT).lastCheckpoint("7")) {
+        try (TestLease lease =
+                TestLease.install("any").window(START, FIRST_NIGHT).lastCheckpoint("7")) {
             jobs.resume();
 
             assertThat(script.calls).containsExactly("resume " + Window.of(START, FIRST_NIGHT));
@@ -232,7 +233,8 @@ class TestScheduleTest {
         assertThatThrownBy(() -> schedule.advance(ofDays(-1))).hasMessageContaining("cannot pass by PT-24H");
         assertThatThrownBy(() -> schedule.outage(ofDays(-1))).hasMessageContaining("cannot pass by PT-24H");
         assertThatThrownBy(() -> schedule.crashNextRun("nigthly"))
-                .hasMessage("There is no job \"nigthly\". Use one of [berlin, future, interval, keyed, nightly, resume]");
+                .hasMessage(
+                        "There is no job \"nigthly\". Use one of [berlin, future, interval, keyed, nightly, resume]");
     }
 
     @Test

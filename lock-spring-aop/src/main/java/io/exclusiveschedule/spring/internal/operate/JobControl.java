@@ -64,7 +64,8 @@ public final class JobControl {
         entries.all().map(entry -> entry.dispatcher().plan()).forEach(plan -> {
             Instant tick = plan.timetable().latestBetween(before, own.now());
             if (tick != null) {
-                job.part(plan.spec().name(), null).apply((ledger, now) -> ledger.with(ledger.state().withAtLeast(Fact.SETTLED, tick)));
+                job.part(plan.spec().name(), null)
+                        .apply((ledger, now) -> ledger.with(ledger.state().withAtLeast(Fact.SETTLED, tick)));
             }
         });
     }
