@@ -46,7 +46,8 @@ final class Liveness {
         Instant now = story.now();
         for (SimulatedNode node : nodes) {
             if (node.takesPart()
-                    && !store.down && !store.fenceDown
+                    && !store.down
+                    && !store.fenceDown
                     && store.lastFailure.plusSeconds(12).isBefore(now)) {
                 for (String job : node.jobs.keySet()) {
                     wanted(node, job).forEach(wish -> {

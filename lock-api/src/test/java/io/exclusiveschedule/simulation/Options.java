@@ -33,7 +33,10 @@ record Options(
         Firing.Kind kind = random.nextInt(4) > 0
                 ? Firing.Kind.CRON
                 : random.nextBoolean() ? Firing.Kind.FIXED_RATE : Firing.Kind.FIXED_DELAY;
-        LockSpec spec = LockSpec.named(JOB).withFenced(true).withLockAtMostFor(LEASE).withRerunAbandoned(random.nextInt(3) == 0);
+        LockSpec spec = LockSpec.named(JOB)
+                .withFenced(true)
+                .withLockAtMostFor(LEASE)
+                .withRerunAbandoned(random.nextInt(3) == 0);
         if (random.nextInt(3) == 0) {
             spec = spec.withRetryAfter(Duration.ofSeconds(3), Duration.ofSeconds(7));
         }

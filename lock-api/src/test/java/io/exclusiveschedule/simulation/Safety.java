@@ -90,10 +90,10 @@ final class Safety {
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         Instant start = lease.window().start().orElse(null);
-if (spec.everyTick() && run.tick != null && start != null && Liveness.wasGivenUp(story, spec, start)) {
-covered = Times.later(start, covered);
-}
-Window expected = Window.of(run.tick == null && spec.everyTick() ? end : covered, end);
+        if (spec.everyTick() && run.tick != null && start != null && Liveness.wasGivenUp(story, spec, start)) {
+            covered = Times.later(start, covered);
+        }
+        Window expected = Window.of(run.tick == null && spec.everyTick() ? end : covered, end);
         story.require(lease.window().equals(expected), "windows join up", run, lease.window(), expected);
     }
 

@@ -66,7 +66,8 @@ final class SimulatedNode {
             }
         };
         this.leases = new LeasesBuilder()
-                .provider(store).fence(new SimulatedFence(story, store))
+                .provider(store)
+                .fence(new SimulatedFence(story, store))
                 .shutdownTimeout(Duration.ofSeconds(2))
                 .listener(this::heard)
                 .build(workers);

@@ -26,14 +26,14 @@ final class SimulatedStore extends RecordsOf {
     final InMemoryLockProvider records;
     boolean down;
     boolean fenceDown;
-    
+
     double lostReplies;
     boolean operatorIsAsking;
     Instant lastFailure = Instant.EPOCH;
 
     private final Story story;
     private final Random random;
-private final Set<String> heldUp = new HashSet<>();
+    private final Set<String> heldUp = new HashSet<>();
 
     SimulatedStore(InMemoryLockProvider records, Story story, Random random) {
         super(records);
@@ -87,7 +87,9 @@ private final Set<String> heldUp = new HashSet<>();
     @Override
     public List<Boolean> release(List<Release> releases) {
         // What the fence refuses is given back only at the second try, so that other steps come between.
-if (fenceDown && releases.get(0).outcome() == Outcome.NOT_STARTED && heldUp.add(releases.get(0).request().owner())) {
+        if (fenceDown
+                && releases.get(0).outcome() == Outcome.NOT_STARTED
+                && heldUp.add(releases.get(0).request().owner())) {
             lastFailure = story.now();
             throw new LockStoreException("the release did not arrive");
         }

@@ -68,7 +68,7 @@ final class Simulation {
         SimulatedNode node = up.get(random.nextInt(up.size()));
         Duration length = Duration.ofMillis(random.nextInt(random.nextInt(4) == 0 ? 110_000 : 15_000));
         switch (random.nextInt(14)) {
-case 0, 1 -> {
+            case 0, 1 -> {
                 node.kill();
                 after(length, this::startNode);
             }
@@ -84,7 +84,7 @@ case 0, 1 -> {
                         "condition false on " + node.leases.node(),
                         standBy -> node.conditionSince = standBy ? null : story.now());
             case 6, 7 -> setFor(length, "fence down", down -> store.fenceDown = down);
-default -> operate(node, length);
+            default -> operate(node, length);
         }
     }
 

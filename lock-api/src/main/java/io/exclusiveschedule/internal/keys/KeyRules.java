@@ -176,7 +176,7 @@ public final class KeyRules {
         Instant settled = settledThrough(ledger);
         return state.withAtLeast(Fact.SETTLED, settled.equals(deployed()) ? null : settled)
                 .withAtLeast(Fact.PASSED_OVER, settled.equals(orders.get(Fact.PASSED_OVER)) ? settled : null)
-.withAtLeast(Fact.LISTED, tick);
+                .withAtLeast(Fact.LISTED, tick);
     }
 
     /**

@@ -13,7 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class Orders {
 
     private static final List<Fact<Instant>> TIMES_OF_RUNS = List.of(
-            Fact.TICK, Fact.SETTLED, Fact.SUCCEEDED, Fact.WINDOW, Fact.PASSED_OVER, Fact.STOPPED_THROUGH, Fact.TRIED_AT, Fact.LAST_LIST);
+            Fact.TICK,
+            Fact.SETTLED,
+            Fact.SUCCEEDED,
+            Fact.WINDOW,
+            Fact.PASSED_OVER,
+            Fact.STOPPED_THROUGH,
+            Fact.TRIED_AT,
+            Fact.LAST_LIST);
 
     private Orders() {}
 
@@ -85,7 +92,8 @@ public final class Orders {
 
     /** Gives up the ticks up to this one, with their windows. A round is opened again for the ticks that they held up. */
     public static Ledger skip(Ledger ledger, Instant through, Instant now) {
-        Ledger skipped = ledger.with(ledger.state().withAtLeast(Fact.SETTLED, through).withAtLeast(Fact.PASSED_OVER, through));
+        Ledger skipped =
+                ledger.with(ledger.state().withAtLeast(Fact.SETTLED, through).withAtLeast(Fact.PASSED_OVER, through));
         return ledger.isRound() && !skipped.isSameAs(ledger) ? askRound(skipped, now) : skipped;
     }
 
