@@ -19,23 +19,25 @@ public final class Claim {
     private final @Nullable Instant tick;
     private final int attempt;
     private final @Nullable String state;
+    private final @Nullable String stateIfUnused;
 
     private Claim(
             LockRequest request,
             @Nullable LockRecord seen,
             @Nullable Instant tick,
             int attempt,
-            @Nullable String state) {
-        this.request = request;
+            @Nullable String state, @Nullable String stateIfUnused) {
+this.request = request;
         this.seen = seen;
         this.tick = tick;
         this.attempt = attempt;
         this.state = state;
+this.stateIfUnused = stateIfUnused;
     }
 
     /** A claim that is granted whenever the lock is free. It leaves the schedule part and the state alone. */
     public static Claim direct(LockRequest request) {
-        return new Claim(request, null, null, 0, null);
+        return new Claim(request, null, null, 0, null, null);
     }
 
     /**
@@ -49,7 +51,12 @@ public final class Claim {
             throw new IllegalArgumentException(
                     "Attempt " + attempt + " at \"" + request.name() + "\" is no attempt: count from 1");
         }
-        return new Claim(request, seen, tick.truncatedTo(MILLIS), attempt, state);
+        return new Claim(request, seen, tick.truncatedTo(MILLIS), attempt, state, seen == null ? null : seen.state());
+    }
+
+    /** The same claim, whose {@link #undo} leaves this state in place of the one that was found. */
+    public Claim withStateIfUnused(@Nullable String left) {
+        return new Claim(request, seen, tick, attempt, state, left);
     }
 
     /** Who asks, and for how long. */
@@ -132,7 +139,7 @@ public final class Claim {
     /** The release that gives a grant back unused. */
     public Release undo() {
         Release unused = Release.of(request, Outcome.NOT_STARTED);
-        return isDirect() ? unused : unused.withState(state, expectedState());
+        return isDirect() ? unused : unused.withState(state, stateIfUnused);
     }
 
     private static long tokenOf(@Nullable LockRecord record) {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,6 +23,7 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
 
     static final String RESOURCES = "io/exclusiveschedule/jdbc/";
 
+    private static final int MOST_TRIES = 4;
     private static final String UPGRADE = "-v1-to-v2-";
     private static final String IDENTIFIER =
             "(?:[\\p{L}_][\\p{L}\\d_]{0,62}|\"[\\p{L}\\d_-]{1,63}\"|`[\\p{L}\\d_-]{1,63}`)";
@@ -69,11 +71,16 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
             requireReadable(session);
             return;
         }
-        try {
-            initialize(session);
-        } catch (SetUpException perhapsARace) {
-            // H2 alters a table by replacing it, so for a moment of another node's upgrade there is none.
-            initialize(session);
+        // H2 alters a table by replacing it. Another node then finds none for a moment, or waits too long for its lock.
+        for (int tries = 1; ; tries++) {
+            try {
+                initialize(session);
+                return;
+            } catch (SetUpException | SQLTimeoutException perhapsARace) {
+                if (tries == MOST_TRIES) {
+                    throw perhapsARace;
+                }
+            }
         }
     }
 

@@ -155,16 +155,8 @@ public final class KeyRules {
         Instant settled = Stream.of(orders.time(Fact.SETTLED), ledger.unlessResumed(deployed()))
                 .reduce(ledger.settledThrough(), Times::later);
         Instant listed = ledger.state().time(Fact.LISTED);
-        Instant lastList = orders.time(Fact.LAST_LIST);
-        if (!listed.isBefore(lastList) || listed.isAfter(settled)) {
-            return settled;
-        }
-        // A grant that is given back takes its note of the listing along. Its tick stays, and shows what was owed.
-        Instant claimed = ledger.state().time(Fact.TICK);
-        return claimed.isAfter(settled)
-                ? Times.later(
-                        settled, timetable.latestBetween(settled, Times.earlier(lastList, claimed.minusMillis(1))))
-                : Times.later(settled, lastList);
+        boolean leftOut = listed.isBefore(orders.time(Fact.LAST_LIST)) && !listed.isAfter(settled);
+        return leftOut ? Times.later(settled, orders.get(Fact.LAST_LIST)) : settled;
     }
 
     private Instant deployed() {

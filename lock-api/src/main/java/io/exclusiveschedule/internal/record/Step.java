@@ -7,6 +7,7 @@ import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,19 @@ public sealed interface Step {
 
         public Instant tick() {
             return ledger.state().time(Fact.TICK);
+        }
+
+        /** The stored state, but for the note that a round has listed the key. The round relies on that once it is there. */
+        public @Nullable String stateIfUnused() {
+            String stored = ledger.record().state();
+            if (!ledger.state().has(Fact.LISTED)) {
+                return stored;
+            }
+            State left = State.parse(ledger.record().name(), stored);
+            for (Fact<Instant> fact : List.of(Fact.LISTED, Fact.SETTLED, Fact.PASSED_OVER)) {
+                left = left.withAtLeast(fact, ledger.state().get(fact));
+            }
+            return left.text();
         }
 
         /** The same start with further facts. */

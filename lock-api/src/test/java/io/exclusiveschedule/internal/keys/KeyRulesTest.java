@@ -8,23 +8,21 @@ import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Schedule;
 import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What a key owes under {@code everyTick} at tick 11, when its record has no note of being listed at tick 10. */
+/** What a key owes under {@code everyTick} at tick 11. */
 class KeyRulesTest {
 
     private static final State NOTHING = State.parse("billing", null);
     private static final State DONE_THROUGH_3 =
             NOTHING.with(Fact.SUCCEEDED, tick(3)).with(Fact.LISTED, tick(3)).with(Fact.TICK, tick(3));
 
-    private final KeyRules rules = new KeyRules(
-            LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
-            Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
-            ledger(NOTHING.with(Fact.TICK, tick(11)).with(Fact.LAST_LIST, tick(10))));
+    private final KeyRules rules = rulesOfRound(11);
 
     @Test
     void aKeyThatWasLeftOutOwesOnlyWhatCameSince() {
@@ -33,13 +31,27 @@ class KeyRulesTest {
 
     @Test
     void aKeyWhoseGrantWasGivenBackStillOwesThatTick() {
-        assertThat(rules.oldestOwed(ledger(DONE_THROUGH_3.with(Fact.TICK, tick(4)))))
-                .isEqualTo(tick(4));
+        Ledger givenBack = givenBackInRound(10, DONE_THROUGH_3.with(Fact.LISTED, tick(9)));
+
+        assertThat(givenBack.state().get(Fact.LISTED)).isEqualTo(tick(10));
+        assertThat(rules.oldestOwed(givenBack)).isEqualTo(tick(4));
     }
 
     @Test
     void aNewKeyWhoseGrantWasGivenBackOwesNothingBeforeThatTick() {
-        assertThat(rules.oldestOwed(ledger(NOTHING.with(Fact.TICK, tick(10))))).isEqualTo(tick(10));
+        assertThat(rules.oldestOwed(givenBackInRound(10, NOTHING))).isEqualTo(tick(10));
+    }
+
+    private static Ledger givenBackInRound(long round, State key) {
+        Step step = rulesOfRound(round).standing("a", ledger(key), null, tick(round)).step();
+        return ledger(State.parse("billing", ((Step.Start) step).stateIfUnused()));
+    }
+
+    private static KeyRules rulesOfRound(long round) {
+        return new KeyRules(
+            LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
+            Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
+            ledger(NOTHING.with(Fact.TICK, tick(round)).with(Fact.LAST_LIST, tick(round - 1))));
     }
 
     private static Instant tick(long number) {
@@ -47,6 +59,6 @@ class KeyRulesTest {
     }
 
     private static Ledger ledger(State state) {
-        return Ledger.written(LockRecord.blank("billing", "billing"), state);
+        return Ledger.written(LockRecord.blank("billing", "billing").withState(state.text()), state);
     }
 }
