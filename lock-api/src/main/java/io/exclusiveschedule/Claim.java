@@ -26,13 +26,14 @@ public final class Claim {
             @Nullable LockRecord seen,
             @Nullable Instant tick,
             int attempt,
-            @Nullable String state, @Nullable String stateIfUnused) {
-this.request = request;
+            @Nullable String state,
+            @Nullable String stateIfUnused) {
+        this.request = request;
         this.seen = seen;
         this.tick = tick;
         this.attempt = attempt;
         this.state = state;
-this.stateIfUnused = stateIfUnused;
+        this.stateIfUnused = stateIfUnused;
     }
 
     /** A claim that is granted whenever the lock is free. It leaves the schedule part and the state alone. */

@@ -198,7 +198,8 @@ public final class Leases extends ExclusiveRunner {
         wanted.forEach((spec, start) -> {
             Ledger ledger = start.ledger();
             String state = requireNonNull(ledger.state().text());
-            Claim claim = Claim.of(request(spec), ledger.stored(), start.tick(), ledger.attempts(), state).withStateIfUnused(start.stateIfUnused());
+            Claim claim = Claim.of(request(spec), ledger.stored(), start.tick(), ledger.attempts(), state)
+                    .withStateIfUnused(start.stateIfUnused());
             wishes.add(new RunStarts.Wish(claim, start, grant -> Terms.ofTick(claim, start, grant)));
         });
         return starts.claim(wishes);

@@ -43,15 +43,17 @@ class KeyRulesTest {
     }
 
     private static Ledger givenBackInRound(long round, State key) {
-        Step step = rulesOfRound(round).standing("a", ledger(key), null, tick(round)).step();
+        Step step = rulesOfRound(round)
+                .standing("a", ledger(key), null, tick(round))
+                .step();
         return ledger(State.parse("billing", ((Step.Start) step).stateIfUnused()));
     }
 
     private static KeyRules rulesOfRound(long round) {
         return new KeyRules(
-            LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
-            Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
-            ledger(NOTHING.with(Fact.TICK, tick(round)).with(Fact.LAST_LIST, tick(round - 1))));
+                LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
+                Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
+                ledger(NOTHING.with(Fact.TICK, tick(round)).with(Fact.LAST_LIST, tick(round - 1))));
     }
 
     private static Instant tick(long number) {
