@@ -25,8 +25,9 @@ final class ServletRoutes {
     static SimpleUrlHandlerMapping exclusiveScheduleDashboardMapping(
             Dashboard dashboard, ServletContext servlets, Environment environment) {
         boolean ownPort = ManagementPortType.get(environment) == ManagementPortType.DIFFERENT;
-        String base =
-                servlets.getContextPath() + (ownPort ? "" : environment.getProperty("spring.mvc.servlet.path", ""));
+        String base = ownPort
+                ? environment.getProperty("management.server.base-path", "")
+                : servlets.getContextPath() + environment.getProperty("spring.mvc.servlet.path", "");
         return new SimpleUrlHandlerMapping(
                 dashboard.routes(base, reply -> handler(request -> reply), handler(ServletRoutes::session)),
                 Dashboard.ORDER);
