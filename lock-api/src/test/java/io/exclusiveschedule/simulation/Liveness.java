@@ -101,7 +101,13 @@ final class Liveness {
                 : node.conditionSince.plus(Safety.SLACK).isBefore(tick);
         boolean served = last != null && !last.tick.isBefore(tick);
         boolean skipped = spec.everyTick() ? !isOwed(story, spec, tick) : wasSkipped(tick);
-        return answers && !served && !skipped ? "an owed tick runs: " + tick : null;
+        // Nodes that saw a tick claimed do not look again, so one that is given back is left to the node that had it.
+        boolean leftToAnother = story.grants.stream()
+                .filter(grant -> grant.lock.equals(Options.JOB) && tick.equals(grant.tick))
+                .reduce((earlier, later) -> later)
+                .filter(grant -> !grant.node.equals(node.leases.node()))
+                .isPresent();
+        return answers && !served && !skipped && !leftToAnother ? "an owed tick runs: " + tick : null;
     }
 
     private boolean wasSkipped(Instant tick) {

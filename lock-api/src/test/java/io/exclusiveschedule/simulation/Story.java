@@ -108,6 +108,7 @@ final class Story {
         final LockSpec spec;
         final String lock;
         final String owner;
+        final String node;
         final long token;
         final Instant tick;
         final Instant at;
@@ -124,6 +125,7 @@ final class Story {
             this.spec = claim.request().spec();
             this.lock = spec.name();
             this.owner = claim.request().owner();
+            this.node = claim.request().node();
             this.token = granted.token();
             this.tick = claim.isDirect() ? null : claim.tick();
             this.at = granted.startedAt();

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Fence;
-import io.exclusiveschedule.HistoryFailure;
 import io.exclusiveschedule.HistoryQuery;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockProvider;
@@ -137,7 +136,7 @@ class UpgradeTest {
                 .containsExactlyInAnyOrder(Outcome.SUCCEEDED, Outcome.FAILED, null);
         assertThat(provider.asHistory().orElseThrow().read(HistoryQuery.newest("retrying", 5)))
                 .flatMap(run -> run.failure().stream().toList())
-                .extracting(failure -> ((HistoryFailure) failure).message())
+                .extracting(failure -> failure.message())
                 .containsExactly("The gateway is down");
 
         long token = recordOf(provider, "paused").lease().token();

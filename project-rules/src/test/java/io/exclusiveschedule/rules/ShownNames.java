@@ -23,7 +23,8 @@ final class ShownNames {
     private static final Set<String> NOT_THE_MANUAL = Set.of("architecture.md", "benchmarks.md", "drills.md");
 
     /** For the same reason, these are not frozen even where the manual names them. */
-    private static final Pattern SPI = Pattern.compile("Claim|Fence|L(ibrary|ockAdmin|ockRequest).*|Record(Op|LockP).*|test\\..*");
+    private static final Pattern SPI =
+            Pattern.compile("Claim|Fence|L(ibrary|ockAdmin|ockRequest).*|Record(Op|LockP).*|test\\..*");
 
     private final String code;
     private final Set<String> words;
@@ -62,10 +63,15 @@ final class ShownNames {
             return;
         }
         if (!code.contains("new " + simpleName(type))) {
-// Whether it is a record or an abstract class matters only to those who make one.
-shown.entries().put(type, ofType.stream().filter(not(Set.of("concrete", "class", "record", "a Record")::contains)).collect(toCollection(TreeSet::new)));
-}
-if (ofType.contains("a LockProvider")) {
+            // Whether it is a record or an abstract class matters only to those who make one.
+            shown.entries()
+                    .put(
+                            type,
+                            ofType.stream()
+                                    .filter(not(Set.of("concrete", "class", "record", "a Record")::contains))
+                                    .collect(toCollection(TreeSet::new)));
+        }
+        if (ofType.contains("a LockProvider")) {
             shown.entries().put(type, new TreeSet<>(Set.of("a LockProvider", "public")));
         }
         whole.entries().subMap(type + "#", type + "$").forEach((member, traits) -> {
@@ -73,7 +79,11 @@ if (ofType.contains("a LockProvider")) {
             String name = signature.replaceFirst("\\W.*", "");
             boolean toBeWritten = traits.contains("overridable") && !traits.contains("implemented");
             boolean ofSpi = ofType.contains("a LockProvider") && !member.contains("#static ") && !name.equals("new");
-if (!ofSpi && (toBeWritten || (name.equals("new") ? code.contains("new " + simpleName(type)) : words.contains(name)))) {
+            if (!ofSpi
+                    && (toBeWritten
+                            || (name.equals("new")
+                                    ? code.contains("new " + simpleName(type))
+                                    : words.contains(name)))) {
                 shown.entries().put(member, traits);
                 Repository.matches("([\\w.$]+)", signature).forEach(used -> add(used, whole, shown));
             }

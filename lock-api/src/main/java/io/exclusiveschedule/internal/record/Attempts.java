@@ -42,7 +42,9 @@ public final class Attempts {
 
     /** Whether an attempt that ended so is followed by another. */
     public static boolean hasAnother(LockSpec spec, State state, @Nullable Outcome outcome) {
-        if (isStopped(state) || state.has(Fact.GAVE_UP)) {
+        // The keys that were asked for after a stop are still to run if their round is cut off.
+        boolean stopped = isStopped(state) && !(state.has(Fact.ONLY_ASKED) && isAbandoned(outcome));
+        if (stopped || state.has(Fact.GAVE_UP)) {
             return false;
         }
         if (isAbandoned(outcome)) {
