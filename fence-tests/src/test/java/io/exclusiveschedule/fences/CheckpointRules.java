@@ -19,7 +19,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.scheduling.support.CronTrigger;
 
 /** Checkpoints. A test of a database extends this, and so takes all the rules. */
@@ -73,7 +72,8 @@ abstract class CheckpointRules extends WindowRules {
     }
 
     @Test
-    void aStaleHoldersChunkIsRolledBackWithItsCheckpoint(@Autowired Fence fence) throws Exception {
+    void aStaleHoldersChunkIsRolledBackWithItsCheckpoint() throws Exception {
+        Fence fence = fence();
         script.next(() -> {
             Lease lease = Lease.current();
             fence.raise(lease.name(), lease.token() + 1);

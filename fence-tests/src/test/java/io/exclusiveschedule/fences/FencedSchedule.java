@@ -1,5 +1,6 @@
 package io.exclusiveschedule.fences;
 
+import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.InMemoryLockProvider;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
@@ -55,6 +56,9 @@ abstract class FencedSchedule {
     }
 
     @Autowired
+    List<Fence> fences;
+
+    @Autowired
     TestSchedule schedule;
 
     @Autowired
@@ -77,6 +81,11 @@ abstract class FencedSchedule {
 
     @Autowired
     Script script;
+
+    /** Both kinds are on the class path, and one has a transaction manager. */
+    Fence fence() {
+        return fences.stream().filter(Fence::isApplicable).findFirst().orElseThrow();
+    }
 
     @BeforeEach
     void startWithEmptyBooks() {

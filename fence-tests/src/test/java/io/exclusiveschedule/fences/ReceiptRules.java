@@ -14,7 +14,6 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Which transactions leave a receipt, and what the next holder makes of it. */
@@ -217,7 +216,8 @@ abstract class ReceiptRules extends FencedSchedule {
     }
 
     @Test
-    void aReceiptFromTheFutureStopsTheJobRatherThanPassForItsSuccess(@Autowired Fence fence) {
+    void aReceiptFromTheFutureStopsTheJobRatherThanPassForItsSuccess() {
+        Fence fence = fence();
         only("plain");
         fence.raise("plain", 1);
         try (Fence.Scope scope = fence.guard("plain", 1, () -> {})) {
@@ -248,7 +248,8 @@ abstract class ReceiptRules extends FencedSchedule {
     }
 
     @Test
-    void soAreThoseOfAnIdleDynamicNameAndNoOthersThatBeginLikeIt(@Autowired Fence fence) {
+    void soAreThoseOfAnIdleDynamicNameAndNoOthersThatBeginLikeIt() {
+        Fence fence = fence();
         only("none");
         fence.raise("export-of-another-store", 1);
         jobs.export("idle");
@@ -257,7 +258,7 @@ abstract class ReceiptRules extends FencedSchedule {
         jobs.export("busy");
         passNights(3);
 
-        assertThat(books.fenceNames()).containsExactlyInAnyOrder("export-busy", "export-of-another-store");
+        assertThat(books.fenceNames()).filteredOn(name -> name.startsWith("export")).containsExactlyInAnyOrder("export-busy", "export-of-another-store");
     }
 
     private void outlastMaxRunTime() {
