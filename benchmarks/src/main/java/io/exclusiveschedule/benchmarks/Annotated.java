@@ -4,7 +4,10 @@ import io.exclusiveschedule.LockProvider;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.spring.EnableExclusiveSchedule;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import net.javacrumbs.shedlock.spring.annotation.EnableSchedulerLock;
 import net.javacrumbs.shedlock.spring.annotation.SchedulerLock;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,14 @@ final class Annotated {
         clients.onClose(context::close);
         context.registerBean("taskScheduler", HandScheduler.class, () -> scheduler);
         OurCronJob bean = start(context, clients.provider(Contender.OURS_SCHEDULED), faults, OurCronJob.class);
+        // While the node is still recording its schedule, a firing runs later and on another thread.
+        AtomicReference<@Nullable Thread> ranOn = new AtomicReference<>();
+        bean.setJob(() -> ranOn.set(Thread.currentThread()));
+        for (int fired = 0; !Thread.currentThread().equals(ranOn.get()); fired++) {
+            Checks.that(fired < 10_000, "the cron job never ran at its firing");
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            scheduler.fire();
+        }
         return job -> {
             bean.setJob(job);
             scheduler.fire();

@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
+import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.SimpleTriggerContext;
 
 /** Fires one cron task on the caller's thread, tick after tick, as fast as it is asked to. For one thread only. */
@@ -25,7 +26,11 @@ final class HandScheduler extends ThreadPoolTaskScheduler {
     private @Nullable Trigger trigger;
 
     @Override
-    public ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
+    public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
+        if (!(trigger instanceof CronTrigger)) {
+            // A call that the library makes by itself.
+            return super.schedule(task, trigger);
+        }
         this.task = task;
         this.trigger = trigger;
         return schedule(() -> {}, Instant.now().plus(Guard.LEASE));

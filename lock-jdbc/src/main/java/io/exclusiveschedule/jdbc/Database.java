@@ -76,7 +76,9 @@ final class Database {
     }
 
     Optional<Vendor> vendorIfKnown() {
-        return Optional.ofNullable(knownHome).map(Home::vendor).or(() -> Optional.ofNullable(settings.dialect()).map(SqlDialect::vendor));
+        return Optional.ofNullable(knownHome)
+                .map(Home::vendor)
+                .or(() -> Optional.ofNullable(settings.dialect()).map(SqlDialect::vendor));
     }
 
     /** Runs a step, or throws {@link LockStoreException}. The action completes "Could not ...". */

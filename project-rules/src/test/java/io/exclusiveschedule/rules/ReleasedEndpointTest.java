@@ -17,7 +17,6 @@ import io.exclusiveschedule.rules.Application.Answer;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -31,7 +30,11 @@ class ReleasedEndpointTest {
     private static final String TENANT_JOB = "?job=report-%23%7B%23p0%7D";
     private static final Duration HOUR = Duration.ofHours(1);
 
-    private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    /** A tick of the job's cron expression, since {@code run} takes no other. */
+    private static final Instant CRON_TICK = Instant.parse("2024-02-29T02:00:00Z");
+
+private final Instant now = CRON_TICK.plusSeconds(600);
+
     private final InMemoryLockProvider records = new InMemoryLockProvider(() -> now);
 
     @Test
@@ -98,7 +101,7 @@ class ReleasedEndpointTest {
         assertHas(node.get("?job=billing"), "{'jobs': [{'paused': true}]}");
         assertThat(node.post("run", BILLING).result()).isEqualTo("200 SKIPPED PAUSED");
         assertHas(node.post("resume", BILLING), "{'result': 'RESUMED', 'job': 'billing'}");
-        String withTick = "{'job': 'billing', 'method': 'jobs.bill', 'tick': '" + now + "'}";
+        String withTick = "{'job': 'billing', 'method': 'jobs.bill', 'tick': '" + CRON_TICK + "'}";
         assertHas(node.post("run", withTick), "{'result': 'STARTED', 'job': 'billing'}");
         awaitSuccess(node, "billing");
         assertThat(node.post("run", withTick).result()).isEqualTo("200 SKIPPED TICK_SERVED");

@@ -6,6 +6,7 @@ import io.exclusiveschedule.LockProvider
 import io.exclusiveschedule.RunEvent
 import io.exclusiveschedule.SkipReason
 import io.exclusiveschedule.spring.ExclusiveSchedule
+import io.exclusiveschedule.spring.ExclusiveScheduler
 import java.time.Clock
 import java.time.Duration
 import java.util.concurrent.CancellationException
@@ -72,7 +73,7 @@ class SuspendFunctionTest {
         val ran = CopyOnWriteArrayList<String>()
 
         call { jobs.runForEffect { ran += "free" } }.get(1, MINUTES)
-        store.pause("effect", "effect")
+        nodes.single().getBean(ExclusiveScheduler::class.java).job("effect").pause()
         call { jobs.runForEffect { ran += "paused" } }.get(1, MINUTES)
 
         assertThat(ran).containsExactly("free")
@@ -112,7 +113,7 @@ class SuspendFunctionTest {
         }
         began.get(1, MINUTES)
 
-        store.forceRelease("brief")
+        store.delete("brief")
 
         assertThat(heldWhenCancelled.get(1, MINUTES)).isFalse()
         assertThatThrownBy { caller.get(1, MINUTES) }.isInstanceOf(CancellationException::class.java)

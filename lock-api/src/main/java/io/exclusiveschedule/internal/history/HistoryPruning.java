@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * by the writer's thread alone.
  */
 final class HistoryPruning {
-    private static final Logger log = LoggerFactory.getLogger(HistoryWriter.class);
+    private static final Logger log = LoggerFactory.getLogger(HistoryPruning.class);
     private static final int JOBS_PER_CALL = 50;
 
     private final HistoryStore store;
