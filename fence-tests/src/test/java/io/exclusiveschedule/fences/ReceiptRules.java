@@ -258,7 +258,9 @@ abstract class ReceiptRules extends FencedSchedule {
         jobs.export("busy");
         passNights(3);
 
-        assertThat(books.fenceNames()).filteredOn(name -> name.startsWith("export")).containsExactlyInAnyOrder("export-busy", "export-of-another-store");
+        assertThat(books.fenceNames())
+                .filteredOn(name -> name.startsWith("export"))
+                .containsExactlyInAnyOrder("export-busy", "export-of-another-store");
     }
 
     private void outlastMaxRunTime() {

@@ -33,7 +33,7 @@ class ReleasedEndpointTest {
     /** A tick of the job's cron expression, since {@code run} takes no other. */
     private static final Instant CRON_TICK = Instant.parse("2024-02-29T02:00:00Z");
 
-private final Instant now = CRON_TICK.plusSeconds(600);
+    private final Instant now = CRON_TICK.plusSeconds(600);
 
     private final InMemoryLockProvider records = new InMemoryLockProvider(() -> now);
 
