@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import org.springframework.util.StringUtils;
 
 /** PostgreSQL. Each step is one round trip, and no setting outlasts it, so a pooler may share the session. */
 final class Postgres extends Vendor {
@@ -23,8 +24,11 @@ final class Postgres extends Vendor {
             "set_config('transaction_read_only', set_config('default_transaction_read_only', NULL, true), true),"
                     + " CASE current_setting('synchronous_commit')"
                     + " WHEN 'off' THEN set_config('synchronous_commit', NULL, true) END";
+    /** Follows a statement whose result is of no interest. */
+    private static final String THEN = "; /* then */ ";
+
     /** A cached plan that was made for a small table would scan it for each name, even after 10,000 keys have come. */
-    private static final String BY_INDEX = "SET LOCAL enable_seqscan = off; ";
+    private static final String BY_INDEX = "SET LOCAL enable_seqscan = off" + THEN;
 
     private static final String LOCK = "FOR NO KEY UPDATE";
 
@@ -155,12 +159,15 @@ final class Postgres extends Vendor {
                 super.update(table, update), new PostgresBatch<>(this, table, update, LOCK, sql -> BY_INDEX + sql));
     }
 
-    // The outer query sees the rows as they were before the update.
+    /**
+     * The query is a statement of its own, so that a node which loses a race sees the winner's row and need not ask again.
+     * Its time is from before the update, by which a grant that waited long for its row is still seen as one.
+     */
     @Override
     <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
-        BinaryOperator<String> answering = (write, isAsked) -> "WITH won AS (" + write + " RETURNING " + columns
-                + ") SELECT * FROM won UNION ALL SELECT " + columns + " FROM " + table + " WHERE " + isAsked
-                + " AND name NOT IN (SELECT name FROM won)";
+        BinaryOperator<String> answering = (write, isAsked) ->
+                write + THEN + "SELECT " + columns.replace("statement_timestamp", "transaction_timestamp") + " FROM "
+                        + table + " WHERE " + isAsked;
         return Optional.of(oneOrMany(
                 new Template<>(this, answering.apply(update.on(table), "name = {name}"), update.parameters()),
                 new PostgresBatch<>(
@@ -209,7 +216,7 @@ final class Postgres extends Vendor {
         try {
             return exchange.run(sql.between(before, "; COMMIT"), statement -> {
                 requireReplicated(statement);
-                int resultsAhead = sql.text().startsWith(BY_INDEX) ? 3 : 2;
+                int resultsAhead = 2 + StringUtils.countOccurrencesOf(sql.text(), THEN);
                 for (int i = 0; i < resultsAhead; i++) {
                     statement.getMoreResults();
                 }
