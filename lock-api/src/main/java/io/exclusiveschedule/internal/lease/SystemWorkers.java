@@ -42,7 +42,7 @@ final class SystemWorkers implements Workers {
 
     @Override
     public void linger() {
-        LockSupport.parkNanos(1_000_000);
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -102,8 +103,12 @@ public final class State {
     /** Null, false, 0 and an empty list all remove the fact. */
     public <T> State with(Fact<T> fact, @Nullable T value) {
         boolean nothing = value == null || value.equals(false) || value.equals(0) || value.equals(List.of());
+        Object kept = nothing ? null : value instanceof Instant time ? time.truncatedTo(MILLIS) : value;
+        if (Objects.equals(kept, values[fact.index])) {
+            return this;
+        }
         @Nullable Object[] changed = values.clone();
-        changed[fact.index] = nothing ? null : value instanceof Instant time ? time.truncatedTo(MILLIS) : value;
+        changed[fact.index] = kept;
         return new State(changed, unknown);
     }
 
@@ -122,7 +127,9 @@ public final class State {
     /** Without the facts that live no longer than this. */
     State after(Fact.Life ended) {
         @Nullable Object[] kept = values.clone();
-        Fact.ALL.stream().filter(fact -> fact.life.compareTo(ended) <= 0).forEach(fact -> kept[fact.index] = null);
+        for (Fact<?> fact : Fact.ALL) {
+            kept[fact.index] = fact.life.compareTo(ended) <= 0 ? null : kept[fact.index];
+        }
         return new State(kept, unknown);
     }
 
