@@ -38,13 +38,15 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Counted by the server, so that whatever the pool or the driver adds is counted too. The frame of a
- * PostgreSQL transaction, which travels with its statement, is not. */
+/**
+ * Counted by the server, so that whatever the pool or the driver adds is counted too. The frame of a PostgreSQL
+ * transaction is not. There it travels with the statements, and a claim's two share one round trip.
+ */
 class StatementCountTest {
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, 1", "MARIADB, 1", "MYSQL, 2"})
-    void aGrantARefusalAndAReleaseAreOneStatementEachWhereTheDatabaseAllows(Kind kind, long ofAClaim) {
+    @CsvSource({"POSTGRESQL, 2", "MARIADB, 1", "MYSQL, 2"})
+    void aClaimIsAnUpdateAndAtMostOneQueryAndAReleaseIsOneStatement(Kind kind, long ofAClaim) {
         try (TestDatabase database = new TestDatabase(kind)) {
             Counter counter = new Counter(database, kind);
             JdbcLockProvider provider = database.builder(counter.pool).build();
@@ -100,7 +102,7 @@ class StatementCountTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, 2, 1", "MARIADB, 2, 1", "MYSQL, 3, 2"})
+    @CsvSource({"POSTGRESQL, 3, 2", "MARIADB, 2, 1", "MYSQL, 3, 2"})
     void aBatchOfClaimsTakesFewStatementsAndItsReleaseOne(Kind kind, long ofNewNames, long ofKnownNames) {
         try (TestDatabase database = new TestDatabase(kind)) {
             Counter counter = new Counter(database, kind);
