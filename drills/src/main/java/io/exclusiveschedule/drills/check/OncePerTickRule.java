@@ -74,8 +74,13 @@ record OncePerTickRule(History history, Conditions conditions) {
                     ? twice(earlier, later)
                     : Optional.of(Verdict.RELEASE_LOST).filter(limit -> earlier.finished());
         }
-        int failures = (int)
-                ended.stream().filter(attempt -> attempt <= earlier.attempt()).count();
+        // An attempt that an operator stopped has ended too, but uses up no delay.
+        int failures = (int) attempts.runs().stream()
+                .filter(Run::threw)
+                .map(Run::attempt)
+                .filter(attempt -> attempt <= earlier.attempt() && ended.contains(attempt))
+                .distinct()
+                .count();
         if (!earlier.threw() || failures > job.retryDelays().size()) {
             return twice(earlier, later);
         }

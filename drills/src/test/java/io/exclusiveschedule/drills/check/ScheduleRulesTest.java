@@ -55,6 +55,17 @@ class ScheduleRulesTest {
         }
 
         @Test
+        void aStoppedAttemptUsesUpNoDelay() {
+            story.start(3_000, "a", CHARGE, 1, 3_000, 1).then(3_100, Kind.INTERRUPTED);
+            story.add(new Event(3_150, "a", Kind.RECORD_FINISHED, "CHARGE", 1, 3_000, 1));
+            story.order(3_200, Order.Action.RETRY, CHARGE)
+                    .start(3_200, "b", CHARGE, 2, 3_000, 2)
+                    .failed(3_400);
+            story.start(3_700, "b", CHARGE, 3, 3_000, 3).released(3_900);
+            assertVerdicts();
+        }
+
+        @Test
         void aRetryHasAHigherAttempt() {
             firstAttemptFails().start(3_500, "b", CHARGE, 2, 3_000, 1).released(3_700);
             assertVerdicts(Verdict.TICK_TWICE);
