@@ -137,7 +137,8 @@ final class LostTickRule {
                 history.sightings(lock).stream()
                         .filter(seen -> seen.kind() == Kind.RECORD_FINISHED && seen.tick() < tick && seen.value() == 1)
                         .map(Event::time));
-        return !lock.isKey() && ended.anyMatch(time -> time >= tick);
+        // A tick waits for a round, but an entry has none.
+        return (!lock.isKey() || job == Job.REMIND) && ended.anyMatch(time -> time >= tick);
     }
 
     private long firstGrantAfter(long tick) {

@@ -29,7 +29,8 @@ record ProgressRule(History history, Conditions conditions) {
             // A follower waits for as long as its leader is behind, and has a rule of its own.
             if (job.leader().isEmpty()) {
                 for (Span silence : longSilences(job, history.span(), starts)) {
-                    judge(job, silence, nodes, job + " did not start", findings);
+                    silence.without(conditions.possiblePauses(job))
+                            .forEach(unpaused -> judge(job, unpaused, nodes, job + " did not start", findings));
                 }
             }
             List<Event> answers = Stream.concat(history.events(Kind.ANSWER), history.events(Kind.READ))

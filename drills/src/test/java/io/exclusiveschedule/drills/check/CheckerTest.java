@@ -11,6 +11,8 @@ import io.exclusiveschedule.drills.history.Event;
 import io.exclusiveschedule.drills.history.Event.Kind;
 import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.Job;
+import io.exclusiveschedule.drills.history.Lock;
+import io.exclusiveschedule.drills.history.Order;
 import io.exclusiveschedule.drills.history.Story;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -315,6 +317,14 @@ class CheckerTest {
         }
 
         @Test
+        void soIsThatOfAnEntry() {
+            story.start(6_900, "a", new Lock(Job.REMIND, "t0"), 1, 2_000, 1)
+                    .released(7_100)
+                    .until(11_500);
+            assertVerdicts(Verdict.STILL_RUNNING);
+        }
+
+        @Test
         void aTickThatTheDrillEndedOnIsNotJudged() {
             story.start(0, "a", INVOICE, 1, 0, 1).killed(500).until(2_000);
             assertVerdicts();
@@ -334,6 +344,17 @@ class CheckerTest {
         void aJobThatStopsRunningIsAViolation() {
             story.start(1_000, "a", PULSE, 1, 1_000, 1).released(1_020).until(20_000);
             assertThat(stuck()).contains("PULSE did not start for 19000 ms");
+        }
+
+        @Test
+        void aPauseExcusesOnlyItsOwnTime() {
+            story.start(1_000, "a", PULSE, 1, 1_000, 1).released(1_020);
+            story.order(1_500, Order.Action.PAUSE, PULSE)
+                    .order(29_990, Order.Action.RESUME, PULSE)
+                    .until(40_000);
+            assertThat(stuck()).noneMatch(evidence -> evidence.startsWith("PULSE"));
+            story.until(50_000);
+            assertThat(stuck()).contains("PULSE did not start for 20000 ms");
         }
 
         @Test
