@@ -275,9 +275,20 @@ final class Liveness {
             String retry = last == null ? null : again(key, attempts, false);
             return retry != null ? retry : everyTick(key, round.tick, last == null || last.at.isBefore(opened));
         }
-        return last == null || last.tick.isBefore(round.tick)
-                ? "every key runs: " + key.name() + " " + round
-                : again(key, attempts, false);
+        if (last == null || last.tick.isBefore(round.tick)) {
+            return "every key runs: " + key.name() + " " + round;
+        }
+        return outlasted(key, round) ? null : again(key, attempts, false);
+    }
+
+    /** A key that is held as its round makes way for the next tick goes on with that tick, even if no node lives to run it. */
+    private boolean outlasted(LockSpec key, Grant round) {
+        return round.outcome == Outcome.TIMED_OUT
+                && story.grants.stream()
+                        .anyMatch(grant -> grant.lock.equals(key.name())
+                                && !grant.at.isAfter(round.releasedAt)
+                                && requireNonNullElse(grant.releasedAt, grant.lockedUntil)
+                                        .isAfter(round.releasedAt));
     }
 
     private boolean hasLeaderSucceeded(LockSpec key, Instant tick) {

@@ -1,5 +1,7 @@
 package io.exclusiveschedule.drills.check;
 
+import io.exclusiveschedule.drills.history.Event;
+import io.exclusiveschedule.drills.history.Fault;
 import io.exclusiveschedule.drills.history.History;
 import io.exclusiveschedule.drills.history.Job;
 import io.exclusiveschedule.drills.history.Lock;
@@ -33,7 +35,13 @@ record RisingTokenRule(History history, Conditions conditions) {
         if (late.token() == highest.token()) {
             return Verdict.FALLING_TOKEN;
         }
-        // So does a method whose transaction has to wait for the database.
+        // An empty store has only its clock to make a token of.
+        if (conditions.wipeDuring(between).isPresent()
+                && history.outages(Event.STORE, Fault.CLOCK_STEP).stream()
+                        .anyMatch(step -> between.contains(step.from()))) {
+            return Verdict.DATA_LOSS;
+        }
+        // A method whose transaction has to wait for the database starts late too.
         boolean waited =
                 late.job() == Job.BILLING && between.coveredBy(conditions.healthy(late.node())) < between.length();
         return conditions

@@ -207,6 +207,18 @@ class CheckerTest {
         }
 
         @Test
+        void onlyAWipeAndAClockStepTogetherExcuseIt() {
+            secondRunWith(4);
+            story.fault(2_500, 2_600, STORE, Fault.CLOCK_STEP);
+            assertThat(Checker.check(story.history())).map(Finding::verdict).contains(Verdict.FALLING_TOKEN);
+            story.fault(2_100, 2_400, STORE, Fault.WIPE);
+            assertThat(Checker.check(story.history()))
+                    .map(Finding::verdict)
+                    .contains(Verdict.DATA_LOSS)
+                    .doesNotContain(Verdict.FALLING_TOKEN);
+        }
+
+        @Test
         void aHolderFrozenBeforeItsFirstStatementStartsWithAnOldToken() {
             secondRunWith(4);
             story.fault(1_000, 2_990, "b", Fault.FREEZE);
