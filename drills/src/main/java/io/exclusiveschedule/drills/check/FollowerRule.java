@@ -47,7 +47,7 @@ record FollowerRule(History history, Conditions conditions) {
                 .toList();
         List<String> nodes = history.nodesWith(follower.job());
         return history.runs(leader).stream()
-                .filter(run -> run.ending() == Run.Ending.RELEASED)
+                .filter(run -> run.ending() == Run.Ending.RELEASED && !isBehind(run))
                 .filter(run -> {
                     Span waiting = new Span(run.stop(), followedAt(follower, run.tick()));
                     return conditions.wipeDuring(waiting).isEmpty()
@@ -55,6 +55,13 @@ record FollowerRule(History history, Conditions conditions) {
                                     .anyMatch(idle -> conditions.longestCalm(nodes, idle) >= LostTickRule.PATIENCE);
                 })
                 .map(run -> new Finding(Verdict.NOT_FOLLOWED, run.stop(), follower + " after " + run));
+    }
+
+    /** A key that works off a backlog is followed once it has reached its round's tick. */
+    private boolean isBehind(Run run) {
+        return run.lock().isKey()
+                && history.sightings(new Lock(run.job(), "")).stream()
+                        .anyMatch(round -> round.tick() > run.tick() && round.time() <= run.stop());
     }
 
     /** Of several ticks only the newest is followed. */
