@@ -28,4 +28,55 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- mvn -Dquick -Pmutation -pl lock-api test-compile pitest:mutationCoverage -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <histories>100</histories>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.20.4</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <param>io.exclusiveschedule.internal.record.*</param>
+                <param>io.exclusiveschedule.internal.schedule.Deployment</param>
+                <param>io.exclusiveschedule.internal.schedule.Following</param>
+                <param>io.exclusiveschedule.internal.schedule.Intervals</param>
+                <param>io.exclusiveschedule.internal.schedule.Known</param>
+                <param>io.exclusiveschedule.internal.schedule.Machine</param>
+                <param>io.exclusiveschedule.internal.schedule.OwedTicks</param>
+                <param>io.exclusiveschedule.internal.schedule.Plan</param>
+                <param>io.exclusiveschedule.internal.schedule.Planner</param>
+                <param>io.exclusiveschedule.internal.schedule.Situation</param>
+              </targetClasses>
+              <targetTests>
+                <param>io.exclusiveschedule.internal.record.*Test</param>
+                <param>io.exclusiveschedule.internal.schedule.*Test</param>
+                <param>io.exclusiveschedule.simulation.*Test</param>
+              </targetTests>
+              <jvmArgs>
+                <arg>-Dhistories=${histories}</arg>
+                <arg>-Xmx512m</arg>
+              </jvmArgs>
+              <threads>2</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
