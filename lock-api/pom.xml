@@ -71,6 +71,8 @@
                 <arg>-Dhistories=${histories}</arg>
                 <arg>-Xmx512m</arg>
               </jvmArgs>
+              <!-- A JVM can crash when a record class is redefined again and again, so each mutant gets its own. -->
+              <mutationUnitSize>1</mutationUnitSize>
               <threads>2</threads>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>

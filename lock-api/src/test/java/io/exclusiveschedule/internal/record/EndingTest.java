@@ -106,6 +106,27 @@ class EndingTest {
     }
 
     @Test
+    void aStoppedRoundGoesOnOnlyForAskedKeysThatWereCutOff() {
+        State stopped = started(JOB, BLANK, 0, 0).state().with(Fact.ROUND, true).with(Fact.STOPPED_THROUGH, at(0));
+        State asked = stopped.with(Fact.ONLY_ASKED, true);
+
+        assertThat(Attempts.hasAnother(RETRIED, stopped, LOST)).isFalse();
+        assertThat(Attempts.hasAnother(RETRIED, asked, LOST)).isTrue();
+        assertThat(Attempts.hasAnother(RETRIED, asked, FAILED)).isFalse();
+    }
+
+    @Test
+    void aNewerTickGoesBeforeARetryButAfterARerun() {
+        Due newer = new Due(at(60), at(60), Due.Cause.TICK);
+
+        assertThat(Due.ofLatest(RETRIED, ran(RETRIED, FAILED), newer, at(60), at(60)))
+                .contains(newer);
+        assertThat(Due.ofLatest(RETRIED, ran(RETRIED, LOST), newer, at(60), at(60))
+                        .map(Due::tick))
+                .contains(at(0));
+    }
+
+    @Test
     void aNewTickReportsTheRetriesThatItEnds() {
         Ledger failed = ran(RETRIED, FAILED);
 

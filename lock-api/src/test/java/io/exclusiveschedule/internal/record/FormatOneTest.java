@@ -72,6 +72,35 @@ class FormatOneTest {
         assertThat(read(record(FAILED, "round-old", NEXT, 1, null)).isRound()).isTrue();
     }
 
+    @Test
+    void itsEarlierAttemptsEndedAsTheLatestDid() {
+        State failed = read(record(RUNNING, "old", NEXT, 3, Outcome.FAILED)).state();
+        State open = read(record(RUNNING, "old", NEXT, 3, null)).state();
+
+        assertThat(failed.count(Fact.FAILURES)).isEqualTo(2);
+        assertThat(failed.has(Fact.ASKED)).isFalse();
+        assertThat(open.count(Fact.CRASHES)).isEqualTo(2);
+    }
+
+    @Test
+    void itsDirectCallLeavesOnlyTimesToTellHowTheTickEnded() {
+        State succeeded = afterCall(record(RUNNING, "old", NEXT, 1, Outcome.SUCCEEDED), NEXT);
+        State failed = afterCall(record(RUNNING, "old", NEXT, 1, Outcome.FAILED), TICK);
+
+        assertThat(succeeded.get(Fact.SUCCEEDED)).isEqualTo(NEXT);
+        assertThat(succeeded.has(Fact.GAVE_UP)).isFalse();
+        assertThat(failed.get(Fact.OUTCOME)).isEqualTo(Outcome.FAILED);
+        assertThat(failed.get(Fact.SUCCEEDED)).isEqualTo(TICK);
+        assertThat(failed.has(Fact.GAVE_UP)).isTrue();
+        assertThat(afterCall(record(RUNNING, "old", NEXT, 3, null), TICK).count(Fact.CRASHES))
+                .isEqualTo(2);
+    }
+
+    private static State afterCall(LockRecord record, Instant succeededAt) {
+        var call = new LockRecord.LeasePart(8, "call", "node", LATER, LATER, LATER, LATER, Outcome.FAILED, succeededAt);
+        return read(record.withRuns(call, record.schedule())).state();
+    }
+
     private static Ledger read(LockRecord record) {
         return Ledger.in(new StoreSnapshot(LATER, Map.of("job", record)), "job", "job");
     }

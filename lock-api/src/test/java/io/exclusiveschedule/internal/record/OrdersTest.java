@@ -60,6 +60,12 @@ class OrdersTest {
     }
 
     @Test
+    void eachOrderIsLaterThanTheOneBeforeWhateverTheClockSays() {
+        assertThat(Orders.nextOrder(BLANK.state().with(Fact.STOP, at(9)), at(5)))
+                .isEqualTo(at(9).plusMillis(1));
+    }
+
+    @Test
     void aSkipOpensARoundAgainOnlyIfItGaveSomethingUp() {
         Ledger skipped = Orders.skip(with(ran(JOB, FAILED), Fact.ROUND, true), at(0), at(5));
         Ledger seenTo = with(skipped, Fact.KEY_ASKED, null);

@@ -3,6 +3,7 @@ package io.exclusiveschedule.internal.schedule;
 import static io.exclusiveschedule.Outcome.SUCCEEDED;
 import static io.exclusiveschedule.internal.record.Ledgers.BLANK;
 import static io.exclusiveschedule.internal.record.Ledgers.EACH_MINUTE;
+import static io.exclusiveschedule.internal.record.Ledgers.EVERY_TICK;
 import static io.exclusiveschedule.internal.record.Ledgers.JOB;
 import static io.exclusiveschedule.internal.record.Ledgers.TICKS;
 import static io.exclusiveschedule.internal.record.Ledgers.at;
@@ -78,6 +79,18 @@ class MachineTest {
             assertThat(changed.next(PLAN, nanos(60), true)).isEqualTo(READ);
             assertThat(changed.firing().tick()).isEqualTo(at(60));
         }
+    }
+
+    @Test
+    void aBacklogThatADeployGivesUpIsReportedBeforeAnythingStarts() {
+        Plan plan = new Plan(EVERY_TICK, Plan.Kind.WHOLE, List.of(EACH_MINUTE), null, true);
+        Ledger behind = with(with(BLANK, Fact.SCHEDULE, "other"), Fact.OLDEST_OWED, at(-60));
+
+        Step step = Machine.deployed(nanos(0))
+                .learned(plan, behind, null, at(61), nanos(61))
+                .next(plan, nanos(61), true);
+
+        assertThat(((Step.Note) step).gaveUp().tick()).isEqualTo(at(-60));
     }
 
     @Test

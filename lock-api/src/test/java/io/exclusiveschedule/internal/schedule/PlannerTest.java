@@ -1,7 +1,9 @@
 package io.exclusiveschedule.internal.schedule;
 
 import static io.exclusiveschedule.Outcome.FAILED;
+import static io.exclusiveschedule.Outcome.LOST;
 import static io.exclusiveschedule.Outcome.SUCCEEDED;
+import static io.exclusiveschedule.Outcome.TIMED_OUT;
 import static io.exclusiveschedule.internal.record.Ledgers.BLANK;
 import static io.exclusiveschedule.internal.record.Ledgers.EACH_MINUTE;
 import static io.exclusiveschedule.internal.record.Ledgers.EVERY_TICK;
@@ -10,11 +12,13 @@ import static io.exclusiveschedule.internal.record.Ledgers.TICKS;
 import static io.exclusiveschedule.internal.record.Ledgers.at;
 import static io.exclusiveschedule.internal.record.Ledgers.called;
 import static io.exclusiveschedule.internal.record.Ledgers.ended;
+import static io.exclusiveschedule.internal.record.Ledgers.granted;
 import static io.exclusiveschedule.internal.record.Ledgers.ran;
 import static io.exclusiveschedule.internal.record.Ledgers.started;
 import static io.exclusiveschedule.internal.record.Ledgers.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
@@ -108,6 +112,114 @@ class PlannerTest {
     }
 
     @Test
+    void aTickInAPauseIsOwedOnlyUnderEveryTick() {
+        Ledger pausedBefore = Orders.pause(DONE, at(59), null);
+
+        assertThat(OwedTicks.latest(plan(JOB, EACH_MINUTE), upSince0(pausedBefore, at(70))))
+                .isNull();
+        assertThat(OwedTicks.latest(plan(EVERY_TICK, EACH_MINUTE), upSince0(pausedBefore, at(70))))
+                .isEqualTo(at(60));
+        assertThat(OwedTicks.latest(plan(JOB, EACH_MINUTE), upSince0(Orders.pause(DONE, at(61), null), at(70))))
+                .isEqualTo(at(60));
+    }
+
+    @Test
+    void aRoundThatSucceededStillOwesWhatItsKeysDo() {
+        Plan keyed = new Plan(EVERY_TICK, Plan.Kind.KEYED, List.of(EACH_MINUTE), null, true);
+        Ledger behind = with(DONE, Fact.OLDEST_OWED, at(-60));
+
+        assertThat(OwedTicks.oldest(keyed, upSince0(behind, at(10)))).isEqualTo(at(-60));
+        assertThat(OwedTicks.oldest(plan(EVERY_TICK, EACH_MINUTE), upSince0(behind, at(10))))
+                .isNull();
+    }
+
+    @Test
+    void aTickThatWaitedForARetryIsOwedByANodeThatCameLater() {
+        Ledger retry = started(RETRIED, scheduled(ran(RETRIED, FAILED)), 0, 50);
+        Ledger lateRetry = started(RETRIED, scheduled(ran(RETRIED, FAILED)), 0, 65);
+
+        assertThat(owedByNewNode(ended(RETRIED, retry, SUCCEEDED, 70))).isEqualTo(at(60));
+        assertThat(owedByNewNode(ended(RETRIED, retry, SUCCEEDED, 55))).isNull();
+        assertThat(owedByNewNode(ended(RETRIED, lateRetry, SUCCEEDED, 70))).isNull();
+    }
+
+    @Test
+    void soIsTheTickThatARoundMadeWayFor() {
+        Ledger round = with(started(JOB, scheduled(BLANK), 0, 0), Fact.ROUND, true);
+
+        assertThat(owedByNewNode(ended(JOB, round, TIMED_OUT, 59))).isEqualTo(at(60));
+        assertThat(owedByNewNode(ended(JOB, round, FAILED, 59))).isNull();
+    }
+
+    @Test
+    void aRerunKeepsATickWaitingThatWasOwedBeforeItBegan() {
+        Step.Start rerun = start(plan(RETRIED, EACH_MINUTE), upSince0(scheduled(ran(RETRIED, LOST)), at(70)));
+
+        assertThat(rerun.tick()).isEqualTo(at(0));
+        assertThat(rerun.ledger().state().get(Fact.WAITING_AFTER)).isEqualTo(at(60).minusMillis(1));
+    }
+
+    @Test
+    void whatCanNoLongerRunIsGivenUpFirst() {
+        Plan twoMinutes = plan(EVERY_TICK.withCatchUpWithin(Duration.ofMinutes(2)), EACH_MINUTE);
+        Ledger thirdCrash = with(scheduled(started(RETRIED, BLANK, 0, 0)), Fact.CRASHES, 2);
+
+        assertThat(((Step.Note) Planner.next(twoMinutes, upSince0(DONE, at(250))))
+                        .gaveUp()
+                        .through())
+                .isEqualTo(at(120));
+        assertThat(((Step.Note) Planner.next(plan(RETRIED, EACH_MINUTE), upSince0(thirdCrash, at(40))))
+                        .gaveUp()
+                        .attempts())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aTickThatIsTooLateIsNotWhatComesNext() {
+        Plan plan = plan(JOB.withCatchUpWithin(Duration.ofSeconds(5)), EACH_MINUTE);
+
+        assertThat(Planner.upcoming(plan, Situation.of(DONE, at(90))).map(Due::tick))
+                .contains(at(120));
+    }
+
+    @Test
+    void aKeysRetryLeavesTheStopOfItsRoundInForce() {
+        Plan keyed = new Plan(JOB, Plan.Kind.KEYED, List.of(EACH_MINUTE), null, true);
+        Ledger stopped = with(with(scheduled(ran(JOB, FAILED)), Fact.ROUND, true), Fact.STOPPED_THROUGH, at(0));
+
+        assertThat(start(keyed, upSince0(Orders.askRound(stopped, at(5)), at(6)))
+                        .ledger()
+                        .isStopped())
+                .isTrue();
+    }
+
+    @Test
+    void aRetryIsNoFiringOfItsInterval() {
+        assertThat(start(plan(RETRIED, RATE), upSince0(ran(RETRIED, FAILED), at(7)))
+                        .firing()
+                        .kind())
+                .isEqualTo(Firing.Kind.CRON);
+    }
+
+    @Test
+    void aRateCountsFromTheTickOfAStartThatWasOnTime() {
+        Ledger onTime = granted(JOB, Step.Start.of(JOB, BLANK, at(0), Due.Cause.TICK, at(0)), at(0).plusMillis(10));
+
+        assertThat(Intervals.due(RATE, upSince0(onTime, at(7))).at()).isEqualTo(at(20));
+    }
+
+    @Test
+    void aFollowerIsDueAgainWhenMoreKeysOfTheSameTickSucceed() {
+        Ledger leader = with(with(BLANK, Fact.KEYS_SUCCEEDED, at(0)), Fact.GOOD_ROUNDS, 1);
+        Ledger follower = DONE.with(Following.upToDate(DONE.state(), leader));
+
+        assertThat(Following.due(following(follower, leader))).isEmpty();
+        assertThat(Following.due(following(follower, with(leader, Fact.GOOD_ROUNDS, 2)))
+                        .map(Due::tick))
+                .contains(at(0));
+    }
+
+    @Test
     void aRateKeepsItsRhythmThroughJitterButNotThroughADelay() {
         assertThat(tickOf(RATE, at(20).plusMillis(25))).isEqualTo(at(20));
         assertThat(tickOf(RATE, at(20).plusMillis(26))).isEqualTo(at(20).plusMillis(26));
@@ -184,6 +296,14 @@ class PlannerTest {
                 .isTrue();
         assertThat(Planner.isNextTickDue(plan(JOB, DELAY), upSince0(DONE, at(59))))
                 .isFalse();
+    }
+
+    private static Situation following(Ledger follower, Ledger leader) {
+        return new Situation(follower, leader, at(9), at(0), at(0), at(0), null, at(0));
+    }
+
+    private static Instant owedByNewNode(Ledger ledger) {
+        return OwedTicks.latest(plan(RETRIED, EACH_MINUTE), Situation.of(ledger, at(80)));
     }
 
     private static Instant lookAgainAt(Schedule schedule, Situation situation) {
