@@ -8,12 +8,32 @@ import java.util.List;
 
 /** H2, whose names are UTF-8 bytes because it applies its collation to every text column. */
 final class H2 extends Vendor {
+    private static final int ANOTHER_IS_EXCLUSIVE = 90135;
+
     H2(String skipLocked) {
         super("H2", "h2", "CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP(6)) * 1000000 AS BIGINT)", skipLocked);
     }
 
     static boolean isInMemory(Connection connection) throws SQLException {
         return String.valueOf(connection.getMetaData().getURL()).startsWith("jdbc:h2:mem:");
+    }
+
+    /** H2 alters a table by copying it, and two copies at once lose its rows. So all other sessions wait meanwhile. */
+    @Override
+    int alter(Session session, String ddl) throws SQLException {
+        try {
+            session.update(Sql.of("SET EXCLUSIVE 1"));
+        } catch (SQLException e) {
+            if (e.getErrorCode() != ANOTHER_IS_EXCLUSIVE) {
+                throw e;
+            }
+            return alter(session, ddl);
+        }
+        try {
+            return super.alter(session, ddl);
+        } finally {
+            Sql.send(session.connection(), "SET EXCLUSIVE 0");
+        }
     }
 
     @Override

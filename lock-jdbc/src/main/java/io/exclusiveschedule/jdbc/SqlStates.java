@@ -13,7 +13,7 @@ final class SqlStates {
     static boolean isBadSetUp(SQLException e) {
         // MySQL files its per-user connection limits under 42000 too, and those pass.
         boolean connectionLimit = e.getErrorCode() == 1203 || e.getErrorCode() == 1226;
-        return !connectionLimit && startsWith(e, "28", "3D", "3F", "42", "90079", "90096");
+        return !connectionLimit && startsWith(e, "28", "3D", "3F", "42", "90040", "90079", "90096");
     }
 
     /** A right that the user lacks. MySQL says so by its error code alone, and 90096 is H2's. */

@@ -85,21 +85,24 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
     }
 
     private void initialize(Session session) throws SQLException {
-        String creation = script(session.vendor(), creation());
-        change(session, session.vendor().creation(name, ddl(creation)), columnsOfFormat1, "created", creation);
+        Vendor vendor = session.vendor();
         if (needsUpgrade(session)) {
-            String upgrade = script(session.vendor(), UPGRADE);
-            change(session, ddl(upgrade), columns, "upgraded", upgrade);
+            String upgrade = script(vendor, UPGRADE);
+            change(session, same -> vendor.alter(same, ddl(upgrade)), "upgraded", upgrade);
+        } else {
+            String creation = script(vendor, creation());
+            change(session, same -> same.update(Sql.of(vendor.creation(name, ddl(creation)))), "created", creation);
         }
         requireReadable(session);
     }
 
-    private void change(Session session, String ddl, String wanted, String done, String script) throws SQLException {
+    private void change(Session session, Session.Reader<Session, Integer> ddl, String done, String script)
+            throws SQLException {
         try {
-            session.update(Sql.of(ddl));
+            ddl.read(session);
         } catch (SQLException refusal) {
             // Another node may have been quicker, or the table is there and this user may not create any.
-            if (columnsFound(session).containsAll(split(wanted))) {
+            if (columnsFound(session).containsAll(split(columns))) {
                 return;
             }
             if (!SqlStates.isBadSetUp(refusal)) {

@@ -106,6 +106,11 @@ class Vendor {
         return ddl;
     }
 
+    /** Alters a table, which other nodes may be doing too. */
+    int alter(Session session, String ddl) throws SQLException {
+        return session.update(Sql.of(ddl));
+    }
+
     /** Adds those of these rows whose names are not there. Every value is a name. */
     void insertAbsent(Session session, String into, List<List<String>> rows) throws SQLException {
         String unlessThere = onDuplicate(List.of("name"), List.of());

@@ -147,6 +147,14 @@ class UpgradeTest {
 
     @Test
     void nodesThatStartTogetherUpgradeTheTablesAndChangeNoRow() throws Exception {
+        // Only H2 leaves it to us to keep two upgrades apart, and about one start in twelve has them meet.
+        for (int start = 0; start < (kind == Kind.H2 ? 30 : 1); start++) {
+            dropTables();
+            upgradeTogether();
+        }
+    }
+
+    private void upgradeTogether() throws Exception {
         restore(Duration.ZERO);
         List<Map<String, Object>> before = rowsAsTheReleaseReadsThem();
 
