@@ -211,7 +211,9 @@ final class Liveness {
         if (story.orders(Order.Kind.STOP, last.lock)
                         .anyMatch(stop -> stop.tick().equals(last.tick)
                                 && (round || !stop.at().isBefore(last.at)))
-                || (spec.everyTick() && wasGivenUp(story, spec, last.tick))) {
+                || (spec.everyTick() && wasGivenUp(story, spec, last.tick))
+                // The grant of a newer tick ends the attempts, even if it is given back.
+                || givenBack(last.lock).anyMatch(grant -> grant.tick.isAfter(last.tick))) {
             return null;
         }
         if (last.hasCrashed(story.now()) || last.outcome == Outcome.SHUT_DOWN) {
@@ -227,6 +229,11 @@ final class Liveness {
                         .plus(spec.retryAfter().get((int) failures - 1))
                         .isBefore(story.now());
         return due ? "a failed tick is retried: " + last + " " + same.size() : null;
+    }
+
+    private Stream<Grant> givenBack(String lock) {
+        return story.grants.stream()
+                .filter(grant -> grant.lock.equals(lock) && grant.tick != null && grant.outcome == Outcome.NOT_STARTED);
     }
 
     static boolean mayRerun(LockSpec spec, List<Grant> same, Instant now) {
@@ -276,7 +283,12 @@ final class Liveness {
             return retry != null ? retry : everyTick(key, round.tick, last == null || last.at.isBefore(opened));
         }
         if (last == null || last.tick.isBefore(round.tick)) {
-            return "every key runs: " + key.name() + " " + round;
+            // A grant that was given back only after its lease had lapsed counts as a crash.
+            boolean lost = !mayRerun(key, List.of(), story.now())
+                    && givenBack(key.name())
+                            .anyMatch(grant ->
+                                    grant.tick.equals(round.tick) && !grant.releasedAt.isBefore(grant.lockedUntil));
+            return lost ? null : "every key runs: " + key.name() + " " + round;
         }
         return outlasted(key, round) ? null : again(key, attempts, false);
     }
