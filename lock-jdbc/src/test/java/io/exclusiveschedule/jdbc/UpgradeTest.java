@@ -146,6 +146,18 @@ class UpgradeTest {
     }
 
     @Test
+    void aUserWhoMayNotUpgradeIsGivenTheScript() throws IOException {
+        restore(Duration.ZERO);
+        Account account = new Account(database, kind);
+        account.grant("SELECT, INSERT, UPDATE", "exclusive_lock");
+
+        assertThat(provider(account.pool(), SchemaInitialization.ALWAYS).checkSetUp())
+                .singleElement()
+                .asString()
+                .contains("could not be upgraded", "have an administrator run", "lock-v1-to-v2-" + dialect + ".sql");
+    }
+
+    @Test
     void nodesThatStartTogetherUpgradeTheTablesAndChangeNoRow() throws Exception {
         // Only H2 leaves it to us to keep two upgrades apart, and about one start in twelve has them meet.
         for (int start = 0; start < (kind == Kind.H2 ? 30 : 1); start++) {
