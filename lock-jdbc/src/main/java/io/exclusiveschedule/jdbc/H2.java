@@ -18,7 +18,7 @@ final class H2 extends Vendor {
         return String.valueOf(connection.getMetaData().getURL()).startsWith("jdbc:h2:mem:");
     }
 
-    /** H2 alters a table by copying it, and two copies at once lose its rows. So all other sessions wait meanwhile. */
+    /** H2 alters a table by copying it, and two copies at once lose its rows. So other sessions are kept out meanwhile. */
     @Override
     int alter(Session session, String ddl) throws SQLException {
         try {

@@ -86,23 +86,27 @@ record Table(String role, String name, String columns, String columnsOfFormat1) 
 
     private void initialize(Session session) throws SQLException {
         Vendor vendor = session.vendor();
+        // On H2 a creation could slip into the moment when another node's upgrade has taken the table away.
+        if (!(vendor instanceof H2 && needsUpgrade(session))) {
+            String creation = script(vendor, creation());
+            Sql create = Sql.of(vendor.creation(name, ddl(creation)));
+            change(session, same -> same.update(create), columnsOfFormat1, "created", creation);
+        }
         if (needsUpgrade(session)) {
             String upgrade = script(vendor, UPGRADE);
-            change(session, same -> vendor.alter(same, ddl(upgrade)), "upgraded", upgrade);
-        } else {
-            String creation = script(vendor, creation());
-            change(session, same -> same.update(Sql.of(vendor.creation(name, ddl(creation)))), "created", creation);
+            change(session, same -> vendor.alter(same, ddl(upgrade)), columns, "upgraded", upgrade);
         }
         requireReadable(session);
     }
 
-    private void change(Session session, Session.Reader<Session, Integer> ddl, String done, String script)
+    private void change(
+            Session session, Session.Reader<Session, Integer> ddl, String wanted, String done, String script)
             throws SQLException {
         try {
             ddl.read(session);
         } catch (SQLException refusal) {
             // Another node may have been quicker, or the table is there and this user may not create any.
-            if (columnsFound(session).containsAll(split(columns))) {
+            if (columnsFound(session).containsAll(split(wanted))) {
                 return;
             }
             if (!SqlStates.isBadSetUp(refusal)) {

@@ -173,9 +173,15 @@ class UpgradeTest {
         assertThat(together(4, () -> {
                     JdbcLockProvider provider = provider(database.pool(), SchemaInitialization.ALWAYS);
                     Fence fence = fenceOn(new JdbcTransactionManager(pool)).build();
-                    // Unlike the check at start-up, these do not pass over a failure.
-                    return recordOf(provider, "paused").paused()
-                            && fence.raise("paused", 1).isEmpty();
+                    // Unlike the check at start-up, these pass over no failure but H2's refusal of a new session.
+                    return await().pollDelay(Duration.ZERO)
+                            .atMost(TestDatabase.AMPLE_LIMIT)
+                            .ignoreExceptionsMatching(
+                                    e -> String.valueOf(e.getMessage()).contains("exclusive mode"))
+                            .until(
+                                    () -> recordOf(provider, "paused").paused()
+                                            && fence.raise("paused", 1).isEmpty(),
+                                    answer -> true);
                 }))
                 .containsOnly(true);
 
