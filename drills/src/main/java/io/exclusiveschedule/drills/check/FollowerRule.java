@@ -13,6 +13,7 @@ import io.exclusiveschedule.drills.history.Span;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A follower runs only for a tick that its leader has finished, key by key, and does run once that is recorded. */
@@ -42,7 +43,7 @@ record FollowerRule(History history, Conditions conditions) {
                 .flatMap(job -> Stream.of(
                         history.runs(job).stream().map(Run::span),
                         conditions.possiblePauses(job).stream(),
-                        history.sightings(new Lock(job, "")).stream().map(seen -> new Span(seen.time(), seen.time()))))
+                        openSpans(job)))
                 .flatMap(spans -> spans)
                 .toList();
         List<String> nodes = history.nodesWith(follower.job());
@@ -55,6 +56,15 @@ record FollowerRule(History history, Conditions conditions) {
                                     .anyMatch(idle -> conditions.longestCalm(nodes, idle) >= LostTickRule.PATIENCE);
                 })
                 .map(run -> new Finding(Verdict.NOT_FOLLOWED, run.stop(), follower + " after " + run));
+    }
+
+    /** From each sighting of the job's own record until the next, if it showed a run or round that had not ended. */
+    private Stream<Span> openSpans(Job job) {
+        List<Event> seen = history.sightings(new Lock(job, ""));
+        return IntStream.range(0, seen.size()).mapToObj(i -> {
+            boolean open = seen.get(i).kind() == Kind.RECORD_OPEN && i + 1 < seen.size();
+            return new Span(seen.get(i).time(), seen.get(open ? i + 1 : i).time());
+        });
     }
 
     /** A key that works off a backlog is followed once it has reached its round's tick. */

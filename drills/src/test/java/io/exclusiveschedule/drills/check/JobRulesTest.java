@@ -97,6 +97,17 @@ class JobRulesTest {
     }
 
     @Test
+    void norNeedAKeyWhoseRoundIsStillOpen() {
+        story.add(new Event(6_050, "a", Kind.RECORD_OPEN, "BILLING", 1, 6_000, 1));
+        story.start(6_100, "a", new Lock(Job.BILLING, "t0"), 1, 6_000, 1).released(6_300);
+        story.add(new Event(11_000, "a", Kind.RECORD_FINISHED, "BILLING", 1, 6_000, 1))
+                .until(12_000);
+        assertThat(Checker.check(story.history())).map(Finding::verdict).doesNotContain(Verdict.NOT_FOLLOWED);
+        story.until(16_000);
+        assertThat(Checker.check(story.history())).map(Finding::verdict).contains(Verdict.NOT_FOLLOWED);
+    }
+
+    @Test
     void aFourthKeyAtOnceIsExcusedOnlyBesideAFrozenHolder() {
         List<Lock> keys = Lock.allOf(Job.SHIP);
         story.start(9_000, "a", keys.get(0), 1, 9_000, 1).then(11_100, Kind.INTERRUPTED);
