@@ -143,9 +143,9 @@ final class MySql extends Vendor {
         }
         StringJoiner assignments = new StringJoiner(", ");
         String applies = "LAST_INSERT_ID((" + update.condition() + ") IS TRUE)";
-        for (String assignment : update.assignments()) {
-            String[] sides = assignment.split(" = ", 2);
-            assignments.add(sides[0] + " = IF(" + applies + ", " + sides[1] + ", " + sides[0] + ")");
+        for (int i = 0; i < update.columns().size(); i++) {
+            String column = update.columns().get(i);
+            assignments.add(column + " = IF(" + applies + ", " + update.values().get(i) + ", " + column + ")");
             applies = "LAST_INSERT_ID()";
         }
         String upsert = "INSERT INTO " + table

@@ -28,12 +28,14 @@ final class PostgresBatch<T> implements Update.Statement<T> {
                         .map(parameter -> "{" + parameter.label() + "...}")
                         .collect(Collectors.joining(", ", "unnest(", ") asked "))
                 + parameters.stream().map(PostgresBatch::column).collect(Collectors.joining(", ", "(", ")"));
-        // LATERAL fixes the join order: statistics say that hardly any row is held, which would invite a quadratic one.
-        // The second condition on the name keeps the join from reading the whole index.
-        String write = "UPDATE " + table + " SET " + byRow.apply(String.join(", ", update.assignments())) + " FROM "
-                + asked + ", LATERAL (SELECT name AS locked_name FROM " + table + " WHERE "
-                + byRow.apply("name = {name} AND " + update.condition()) + " " + locking
-                + ") locked WHERE name = locked_name AND " + IS_ASKED;
+        String found = asked + ", LATERAL (SELECT * FROM " + table + " WHERE "
+                + byRow.apply("name = {name} AND " + update.condition()) + " " + locking + ") locked";
+        // An UPDATE would join the batch to the table, and the planner makes that join quadratic whenever it expects
+        // few
+        // rows. So the locked rows are inserted onto themselves, which always goes by the key.
+        String write = "INSERT INTO " + table + " (name, job, " + String.join(", ", update.columns())
+                + ") SELECT name, job, " + byRow.apply(String.join(", ", update.values())) + " FROM " + found
+                + vendor.onDuplicate(List.of("name"), update.columns());
         // A subquery hides an array's length. If the planner saw it, it would plan every call anew, and that takes
         // longer than the call.
         text = new Template<>(vendor, around.apply(write), parameters).with(parameter -> {

@@ -18,6 +18,18 @@ record Update<T>(List<String> assignments, String condition, List<Parameter<T>> 
         Sql of(Session session, List<T> batch) throws SQLException;
     }
 
+    List<String> columns() {
+        return side(0);
+    }
+
+    List<String> values() {
+        return side(1);
+    }
+
+    private List<String> side(int which) {
+        return assignments.stream().map(both -> both.split(" = ", 2)[which]).toList();
+    }
+
     /** The statement in standard SQL. */
     String on(String table) {
         return "UPDATE " + table + " SET " + String.join(", ", assignments) + " WHERE name IN ({name...}) AND "

@@ -155,7 +155,7 @@ class StatementCountTest {
     }
 
     @Test
-    void aPostgresBatchNeverScansTheTableEvenIfThatIsSmallWhenItIsPlanned() {
+    void aPostgresBatchNeverScansOrJoinsTheTableEvenIfThatIsSmallWhenItIsPlanned() {
         try (TestDatabase database = new TestDatabase(Kind.POSTGRESQL)) {
             HikariDataSource pool = database.pool(settings ->
                     settings.setConnectionInitSql("LOAD 'auto_explain'; SET auto_explain.log_min_duration = 0"));
@@ -167,15 +167,18 @@ class StatementCountTest {
                     .toList();
             JdbcLockProvider provider = database.builder(pool).build();
             int logged = database.server.log().length();
+            List<LockRequest> leases = claims.stream().map(Claim::request).toList();
 
             provider.claim(claims);
-            provider.release(releasesOf(claims.stream().map(Claim::request).toList()));
+            assertThat(provider.renew(List.of(leases.get(0), leases.get(1), leases.get(0))))
+                    .containsOnly(Renewal.RENEWED);
+            provider.release(releasesOf(leases));
 
             await().atMost(TestDatabase.AMPLE_LIMIT)
                     .until(() -> database.server.log().substring(logged).contains("SUCCEEDED"));
             assertThat(database.server.log().substring(logged))
                     .contains(database.table + "_pkey")
-                    .doesNotContain("Seq Scan on " + database.table);
+                    .doesNotContain("Seq Scan on " + database.table, "Join Filter", "Hash Join", "Merge Join");
         }
     }
 
