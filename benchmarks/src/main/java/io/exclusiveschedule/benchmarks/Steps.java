@@ -116,14 +116,16 @@ final class Steps {
     private enum Company {
         PLAIN,
         LIBRARIES,
-        /** Alone, since its renewals cost the server the most, and beside the others two cores do not always keep up. */
+        // Each of these is alone. Their renewals cost the most, and beside the others two cores do not always keep up.
+        H2,
         MONGODB;
 
         static Company of(Endurance.Order order) {
-            if (order.site().store() == Store.MONGODB) {
-                return MONGODB;
-            }
-            return order.backend().bareLock().isPresent() ? LIBRARIES : PLAIN;
+            return switch (order.site().store()) {
+                case H2 -> H2;
+                case MONGODB -> MONGODB;
+                default -> order.backend().bareLock().isPresent() ? LIBRARIES : PLAIN;
+            };
         }
     }
 
