@@ -11,12 +11,15 @@ import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Health;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.scheduling.Trigger;
@@ -279,6 +282,72 @@ class PartsHealthTest extends WatchedTest {
         runUntil(Duration.ofMinutes(2));
         assertThat(endpoint.job("job").get("health").asString()).isEqualTo("HEALTHY");
         assertThat(names(endpoint.job("job"))).containsExactly("job/acme");
+    }
+
+    @Test
+    void anEntryThatCannotRunFailsItsJobUntilItIsMended() {
+        Map<String, Trigger> entries = new HashMap<>();
+        List.of("a", "b", "c", "d", "e").forEach(key -> entries.put(key, ExclusiveScheduler.cron("0 6 * * *", "UTC")));
+        scheduleAll(() -> entries);
+        assertHealth(
+                FAILING, true, "The entry \"a\"", "0 6 * * *", "Write six fields", "In all, 5 entries do not run.");
+
+        entries.replaceAll((key, bad) -> ExclusiveScheduler.cron(NIGHTLY, "UTC"));
+        cluster.runFor(Duration.ofSeconds(35));
+        assertHealth(HEALTHY, false);
+    }
+
+    @Test
+    void aSourceOfEntriesThatThrowsFailsItsJobWithoutShowingItsMessage() {
+        scheduleAll(() -> {
+            throw new IllegalStateException("secret");
+        });
+
+        JsonNode job = assertHealth(FAILING, true, "Its source failed with IllegalStateException");
+
+        assertThat(job.toString()).doesNotContain("secret");
+    }
+
+    @Test
+    void aNameWhoseStateCannotBeReadShowsUntilThatIsCleared() {
+        start(Named.class);
+        callNames(100, 250);
+        cluster.runFor(Duration.ofMinutes(1));
+        setState("job-249", "tick=soon");
+
+        cluster.runFor(Duration.ofHours(1));
+        assertHealth(Health.UNKNOWN, true, "\"job-249\"", "tick=soon", "set it to null");
+        assertThat(names(endpoint().job(NAMED, "attention", "true"))).containsExactly("job-249");
+
+        setState("job-249", null);
+        assertHealth(HEALTHY, false);
+    }
+
+    @Test
+    void aKeyWhoseStateCannotBeReadIsNamed() {
+        start(Keyed.class);
+        night(1);
+        setState(RecordNames.ofKey("job", "13"), "tick=soon");
+        night(2);
+
+        JsonNode job = endpoint().job("job");
+
+        assertThat(job.get("health").asString()).isEqualTo("UNKNOWN");
+        assertThat(job.get("reason").asString()).contains("job/13", "tick=soon", "set it to null");
+    }
+
+    private void scheduleAll(Supplier<Map<String, Trigger>> source) {
+        for (int i = 0; i < 2; i++) {
+            SimulatedEndpoint endpoint = SimulatedEndpoint.start(cluster.prepare(SimpleMeterRegistry.class));
+            nodes.add(endpoint);
+            endpoint.node().bean(ExclusiveScheduler.class).scheduleAll(JOB, source, key -> {});
+        }
+    }
+
+    private void setState(String lock, String state) {
+        assertThat(cluster.store.replace(
+                        cluster.record(lock), cluster.record(lock).withState(state)))
+                .isTrue();
     }
 
     private void callNames(int from, int to) {

@@ -50,6 +50,11 @@ public final class Diagnosis {
         if (job.hasNames() && job.hasMoreAmiss() && job.partsAmiss().isEmpty()) {
             find(Health.FAILING, "Further names had failed or were paused, and are about to be looked for.");
         }
+        job.partsAmiss().stream()
+                .filter(part -> part.damage() != null)
+                .limit(MOST_NAMED)
+                .forEach(part -> findings.add(part.verdict()));
+        faults();
         overrun();
         job.backlog().ifPresentOrElse(this::backlog, this::overdue);
         job.waitsFor()
@@ -110,6 +115,13 @@ public final class Diagnosis {
                 : Stream.empty();
         return Stream.concat(part.setbacks().stream().limit(1).map(Words::ending), pause)
                 .collect(Collectors.joining(", and ", job.label(part) + " ", "."));
+    }
+
+    private void faults() {
+        job.faults().stream().limit(MOST_NAMED).forEach(fault -> find(Health.FAILING, fault));
+        if (job.faults().size() > MOST_NAMED) {
+            find(Health.FAILING, "In all, " + job.faults().size() + " entries do not run.");
+        }
     }
 
     private void overrun() {

@@ -30,9 +30,15 @@ import org.jspecify.annotations.Nullable;
  * @param leader the record of the job that it follows
  * @param parts the keys or dynamic names that its own record points to: see {@link #partsOf}
  * @param since its last success; without one, the earliest time at which this node knows it to have existed
+ * @param faults whole sentences on what keeps its entries from running. They never reach the store, so no record has them
  */
 public record JobSnapshot(
-        Plan plan, LockSnapshot own, @Nullable Ledger leader, List<LockSnapshot> parts, Instant since) {
+        Plan plan,
+        LockSnapshot own,
+        @Nullable Ledger leader,
+        List<LockSnapshot> parts,
+        Instant since,
+        List<String> faults) {
 
     /** The keys and names that a job's own record points to, and that a snapshot therefore needs. */
     public static Set<String> partsOf(Ledger own) {
@@ -118,7 +124,7 @@ public record JobSnapshot(
                 : Optional.empty();
     }
 
-    /** The keys or names that have a setback, are paused or are held back, as far as they were read. */
+    /** The keys or names that are {@linkplain LockSnapshot#isAmiss amiss}, as far as they were read. */
     public List<LockSnapshot> partsAmiss() {
         return parts.stream()
                 .filter(part -> part.countsFor(ledger()) && part.isAmiss())

@@ -22,16 +22,20 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One record at one moment of the store's time: a job's own, or that of one of its keys or dynamic names.
  *
  * @param spec the job's, as it is deployed now
+ * @param damage why its state cannot be read, with the cure. The ledger then has no facts
  */
-public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
+public record LockSnapshot(
+        LockSpec spec, Ledger ledger, Instant now, @Nullable String damage) {
 
     private static final Set<Outcome> STOPS = EnumSet.of(Outcome.STOPPED, Outcome.FORCED, Outcome.SHUT_DOWN);
 
@@ -41,7 +45,11 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
             .thenComparing(lock -> !lock.record().paused())
             .thenComparing(LockSnapshot::name);
 
-    /** Those that can be read: a key or name with a damaged state is reported by its own runs. */
+    public LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
+        this(spec, ledger, now, null);
+    }
+
+    /** Those that have a record. One that is damaged hides no other. */
     public static List<LockSnapshot> allIn(StoreSnapshot read, LockSpec job, Collection<String> names) {
         List<LockSnapshot> locks = new ArrayList<>();
         for (String name : names) {
@@ -50,7 +58,8 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
                     locks.add(new LockSnapshot(job, Ledger.in(read, name, job.job()), read.time()));
                 }
             } catch (UnreadableStateException damage) {
-                // The others are still worth showing.
+                Ledger blank = Ledger.in(new StoreSnapshot(read.time(), Map.of()), name, job.job());
+                locks.add(new LockSnapshot(job, blank, read.time(), damage.getMessage()));
             }
         }
         return locks;
@@ -108,9 +117,9 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
         return Stream.concat(stop().stream(), trouble().stream()).toList();
     }
 
-    /** Whether it has a setback, is paused or is held back. */
+    /** Whether it has a setback, or is paused, held back or damaged. */
     public boolean isAmiss() {
-        return !setbacks().isEmpty() || record().paused() || silence().isPresent();
+        return !setbacks().isEmpty() || record().paused() || silence().isPresent() || damage != null;
     }
 
     /** Whether this key or name says anything of its job. A key that the latest round has not run may have left the list. */
@@ -136,6 +145,9 @@ public record LockSnapshot(LockSpec spec, Ledger ledger, Instant now) {
     /** All that applies, its setbacks aside. */
     List<Verdict> findings() {
         List<Verdict> findings = new ArrayList<>();
+        if (damage != null) {
+            findings.add(new Verdict(Health.UNKNOWN, damage + "."));
+        }
         silence().ifPresent(silence -> findings.add(new Verdict(Health.BLOCKED, silence.description() + ".")));
         if (record().paused()) {
             findings.add(new Verdict(Health.PAUSED, "It was paused" + Words.pause(ledger.state()) + "."));

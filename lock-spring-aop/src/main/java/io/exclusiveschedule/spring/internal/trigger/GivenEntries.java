@@ -102,6 +102,11 @@ public final class GivenEntries extends GivenHost {
         return entries.values().stream().map(Entry::job);
     }
 
+    /** What the last reading found wrong with the source or its entries, in an order that all nodes share. */
+    List<String> faults() {
+        return faults.stream().sorted().toList();
+    }
+
     @Override
     void startOn(TaskScheduler taskScheduler) {
         scheduler = taskScheduler;
@@ -136,7 +141,9 @@ public final class GivenEntries extends GivenHost {
         try {
             follow(new LinkedHashMap<>(requireNonNull(given.source.get(), "It gave null: give a map")), running, found);
         } catch (RuntimeException | Error failure) {
-            String fault = "Its source failed, so the last list stands: " + failure;
+            // An exception's message may hold data, so only the log gets it.
+            String fault =
+                    "Its source failed with " + failure.getClass().getSimpleName() + ", so the last list stands.";
             if (!faults.contains(fault)) {
                 log.error("\"{}\": {}", name(), fault, failure);
             }
@@ -165,7 +172,8 @@ public final class GivenEntries extends GivenHost {
                 keep(spec, key, trigger, running);
             } catch (RuntimeException fault) {
                 drop(lockOf(key));
-                found.add("The entry \"%.200s\" of \"%s\" does not run. %s".formatted(key, name(), fault.getMessage()));
+                found.add(
+                        "The entry \"%.200s\" of \"%s\" does not run. %s.".formatted(key, name(), fault.getMessage()));
             }
         });
     }

@@ -52,7 +52,8 @@ public final class KnownJob {
         hosts.add(first);
         Instant now = store.leases().workers().instant();
         Ledger blank = Ledger.in(new StoreSnapshot(now, Map.of()), name, name);
-        JobSnapshot unread = new JobSnapshot(plan(), new LockSnapshot(spec(), blank, now), null, List.of(), now);
+        JobSnapshot unread =
+                new JobSnapshot(plan(), new LockSnapshot(spec(), blank, now), null, List.of(), now, List.of());
         this.last = new AtomicReference<>(new Seen(unread, nanoTime(), false));
     }
 
@@ -127,7 +128,7 @@ public final class KnownJob {
     /** What the store last showed, under the schedules that the job has now. */
     public JobSnapshot lastSeen() {
         JobSnapshot seen = requireNonNull(last.get()).snapshot;
-        return new JobSnapshot(plan(), seen.own(), seen.leader(), seen.parts(), seen.since());
+        return new JobSnapshot(plan(), seen.own(), seen.leader(), seen.parts(), seen.since(), faults());
     }
 
     /** The store's time, carried forward from that reading. It goes on while the store is down. */
@@ -142,9 +143,13 @@ public final class KnownJob {
             @Nullable Ledger leader,
             List<LockSnapshot> parts,
             BiConsumer<JobSnapshot, JobSnapshot> change) {
-        JobSnapshot snapshot = new JobSnapshot(plan(), own, leader, parts, since(own));
+        JobSnapshot snapshot = new JobSnapshot(plan(), own, leader, parts, since(own), faults());
         change.accept(requireNonNull(last.getAndSet(new Seen(snapshot, nanoTime(), true))).snapshot, snapshot);
         return snapshot;
+    }
+
+    private List<String> faults() {
+        return entries().map(GivenEntries::faults).orElse(List.of());
     }
 
     /** A success that was seen did happen, even if the store has lost the record since. */
