@@ -220,6 +220,8 @@ class HealthTest extends WatchedTest {
     void aDamagedRecordIsUnknownAndHidesNoOtherJob() {
         ran(Follower.class, part -> {});
         cluster.store.replace(cluster.record("job"), cluster.record("job").withState("tick=soon"));
+        cluster.runFor(Duration.ofMinutes(11));
+        assertThat(meter(endpoint(), "attention")).isOne();
 
         JsonNode overview = endpoint().read();
 

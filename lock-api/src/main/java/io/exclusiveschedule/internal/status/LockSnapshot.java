@@ -49,6 +49,11 @@ public record LockSnapshot(
         this(spec, ledger, now, null);
     }
 
+    public static LockSnapshot damaged(LockSpec job, String name, Instant now, UnreadableStateException damage) {
+        Ledger blank = Ledger.in(new StoreSnapshot(now, Map.of()), name, job.job());
+        return new LockSnapshot(job, blank, now, damage.getMessage());
+    }
+
     /** Those that have a record. One that is damaged hides no other. */
     public static List<LockSnapshot> allIn(StoreSnapshot read, LockSpec job, Collection<String> names) {
         List<LockSnapshot> locks = new ArrayList<>();
@@ -58,8 +63,7 @@ public record LockSnapshot(
                     locks.add(new LockSnapshot(job, Ledger.in(read, name, job.job()), read.time()));
                 }
             } catch (UnreadableStateException damage) {
-                Ledger blank = Ledger.in(new StoreSnapshot(read.time(), Map.of()), name, job.job());
-                locks.add(new LockSnapshot(job, blank, read.time(), damage.getMessage()));
+                locks.add(damaged(job, name, read.time(), damage));
             }
         }
         return locks;

@@ -242,8 +242,13 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
         private void takeIn(KnownJob job, StoreSnapshot read) {
             try {
                 snapshot(job, read);
-            } catch (UnreadableStateException reportedByItsRuns) {
-                // The last success that was seen keeps ageing.
+            } catch (UnreadableStateException damage) {
+                // So its gauges call for attention, while the last success that was seen keeps ageing.
+                job.seen(
+                        LockSnapshot.damaged(job.spec(), job.name(), read.time(), damage),
+                        null,
+                        List.of(),
+                        (earlier, later) -> {});
             }
         }
 
