@@ -50,7 +50,7 @@ class SmokeTest {
                         new Limit(Contender.OURS_ON_REGISTRY, 40, null),
                         new Limit(Contender.OURS_ON_REDISSON, 40, null));
         assertThat(console.toString(UTF_8))
-                .contains("[ 1/34] cycle on PostgreSQL", "Rate / ShedLock's", "Renewing 20 leases");
+                .contains("[ 1/35] cycle on PostgreSQL", "Rate / ShedLock's", "Renewing 20 leases");
         assertThat(Json.MAPPER.readValue(out.resolve("results.json"), Report.class))
                 .isEqualTo(report);
         assertThat(DocumentBuilderFactory.newInstance()
