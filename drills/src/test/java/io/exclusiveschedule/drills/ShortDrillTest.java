@@ -10,12 +10,14 @@ import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.node.Sabotage;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("drill")
 @Execution(ExecutionMode.CONCURRENT)
 class ShortDrillTest {
 
