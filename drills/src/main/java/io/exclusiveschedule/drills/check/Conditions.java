@@ -123,11 +123,18 @@ final class Conditions {
                 .isPresent()) {
             return Optional.of(Verdict.DATA_LOSS);
         }
-        return pauseThatExplains(stale.node(), new Span(replaced - NOTICE, stale.stop()), stale.stop() - replaced);
+        return stale.start() >= replaced
+                ? whyLate(stale.node(), replaced, stale.stop())
+                : pauseThatExplains(stale.node(), new Span(replaced - NOTICE, stale.stop()), stale.stop() - replaced);
+    }
+
+    /** The same for a run that began after its successor. It was granted a lease or more before that, and held up since. */
+    Optional<Verdict> whyLate(String node, long replaced, long time) {
+        return pauseThatExplains(node, new Span(replaced - Job.LEASE, time), time - replaced);
     }
 
     /** The limit that applies if pauses of the node's JVM within the span account for its being that late. */
-    Optional<Verdict> pauseThatExplains(String node, Span span, long lateness) {
+    private Optional<Verdict> pauseThatExplains(String node, Span span, long lateness) {
         List<Span> freezes = history.outages(node, Fault.FREEZE);
         long paused = span.coveredBy(Stream.concat(freezes.stream(), history.spans(node, Kind.STALL).stream())
                 .toList());

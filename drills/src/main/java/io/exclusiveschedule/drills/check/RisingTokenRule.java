@@ -45,7 +45,7 @@ record RisingTokenRule(History history, Conditions conditions) {
         boolean waited =
                 late.job() == Job.BILLING && between.coveredBy(conditions.healthy(late.node())) < between.length();
         return conditions
-                .pauseThatExplains(late.node(), between, between.length())
+                .whyLate(late.node(), highest.start(), late.start())
                 .orElse(waited ? Verdict.FENCED_OVERLAP : Verdict.FALLING_TOKEN);
     }
 }

@@ -226,6 +226,16 @@ class CheckerTest {
         }
 
         @Test
+        void aStallExplainsALateStartOnlyIfItFellInTheLeaseThatWasLost() {
+            story.start(3_000, "a", PULSE, 5, 2_000, 1).released(3_200);
+            story.start(3_080, "b", PULSE, 4, 1_000, 1).then(3_080, Kind.INTERRUPTED);
+            story.event(1_400, "b", Kind.STALL, "", 750);
+            assertVerdicts(Verdict.OVERLAP, Verdict.FALLING_TOKEN);
+            story.event(2_800, "b", Kind.STALL, "", 750);
+            assertVerdicts(Verdict.STALLED_HOLDER, Verdict.STALLED_HOLDER);
+        }
+
+        @Test
         void theSameTokenIsAlwaysAViolation() {
             secondRunWith(5);
             story.fault(1_000, 2_990, "b", Fault.FREEZE);
