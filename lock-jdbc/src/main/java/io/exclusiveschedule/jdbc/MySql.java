@@ -143,9 +143,11 @@ final class MySql extends Vendor {
         }
         StringJoiner assignments = new StringJoiner(", ");
         String applies = "LAST_INSERT_ID((" + update.condition() + ") IS TRUE)";
-        for (int i = 0; i < update.columns().size(); i++) {
-            String column = update.columns().get(i);
-            assignments.add(column + " = IF(" + applies + ", " + update.values().get(i) + ", " + column + ")");
+        List<String> assigned = update.columns();
+        List<String> values = update.values();
+        for (int i = 0; i < assigned.size(); i++) {
+            String column = assigned.get(i);
+            assignments.add(column + " = IF(" + applies + ", " + values.get(i) + ", " + column + ")");
             applies = "LAST_INSERT_ID()";
         }
         String upsert = "INSERT INTO " + table
