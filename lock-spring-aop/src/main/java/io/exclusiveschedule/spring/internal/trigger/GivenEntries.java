@@ -51,7 +51,7 @@ public final class GivenEntries extends GivenHost {
 
     private volatile Given given;
     private volatile @Nullable TaskScheduler scheduler;
-    private volatile Set<String> faults = Set.of();
+    private volatile List<String> faults = List.of();
 
     /** The arguments of the call. */
     record Given(LockSpec spec, Supplier<Map<String, Trigger>> source, Consumer<String> task) {}
@@ -104,7 +104,7 @@ public final class GivenEntries extends GivenHost {
 
     /** What the last reading found wrong with the source or its entries, in an order that all nodes share. */
     List<String> faults() {
-        return faults.stream().sorted().toList();
+        return faults;
     }
 
     @Override
@@ -147,16 +147,17 @@ public final class GivenEntries extends GivenHost {
             if (!faults.contains(fault)) {
                 log.error("\"{}\": {}", name(), fault, failure);
             }
-            faults = Set.of(fault);
+            faults = List.of(fault);
             return;
         }
+        Set<String> known = Set.copyOf(faults);
         List<String> news =
-                found.stream().filter(fault -> !faults.contains(fault)).toList();
+                found.stream().filter(fault -> !known.contains(fault)).toList();
         news.stream().limit(MOST_NAMED_FAULTS).forEach(fault -> log.error("{}", fault.replaceAll("\\p{Cc}", "?")));
         if (news.size() > MOST_NAMED_FAULTS) {
             log.error("{} more entries of \"{}\" do not run", news.size() - MOST_NAMED_FAULTS, name());
         }
-        faults = found;
+        faults = found.stream().sorted().toList();
         if (!isLive()) {
             all().forEach(RunningJob::cancel);
         }
