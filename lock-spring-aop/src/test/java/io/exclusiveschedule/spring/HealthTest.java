@@ -219,7 +219,7 @@ class HealthTest extends WatchedTest {
     @Test
     void aDamagedRecordIsUnknownAndHidesNoOtherJob() {
         ran(Follower.class, part -> {});
-        cluster.store.replace(cluster.record("job"), cluster.record("job").withState("tick=soon"));
+        setState("job", "tick=soon");
         cluster.runFor(Duration.ofMinutes(11));
         assertThat(meter(endpoint(), "attention")).isOne();
 

@@ -28,11 +28,6 @@ class LoneFaultsTest extends ScriptedTest {
     private static final String MINUTELY = "0 * * * * *";
     private static final LockSpec OTHER = LockSpec.named("other");
 
-    private void setState(String state) {
-        LockRecord record = cluster.record("job");
-        assertThat(cluster.store.replace(record, record.withState(state))).isTrue();
-    }
-
     private List<Instant> ticksOf(String job) {
         return runs.all.stream()
                 .filter(run -> run.name().equals(job))
@@ -47,7 +42,7 @@ class LoneFaultsTest extends ScriptedTest {
         JobHandle job = schedule(node, JOB.withRerunAbandoned(watched), MINUTELY, runs::note);
         schedule(node, OTHER.withRerunAbandoned(watched), MINUTELY, runs::note);
         cluster.runUntil(second(70));
-        setState("tick=yesterday");
+        setState("job", "tick=yesterday");
         LockRecord damaged = cluster.record("job");
 
         try (CapturedLog log = new CapturedLog()) {
@@ -75,10 +70,10 @@ class LoneFaultsTest extends ScriptedTest {
     void aJobGoesOnOnceItsStateHasBeenCleared() {
         schedule(node(), JOB, MINUTELY, runs::note);
         cluster.runUntil(second(70));
-        setState("damaged");
+        setState("job", "damaged");
         cluster.runUntil(second(130));
 
-        setState(null);
+        setState("job", null);
         cluster.runUntil(second(190));
 
         assertThat(runs.ticks()).containsExactly(second(60), second(120), second(180));
@@ -89,7 +84,7 @@ class LoneFaultsTest extends ScriptedTest {
         String later = "&colour=deep+blue%21&empty=";
         TestCluster.Node node = node();
         JobHandle job = schedule(node, JOB.withRetryAfter(ofSeconds(5)), MINUTELY, this::failAtFirst);
-        setState(cluster.record("job").state() + later);
+        setState("job", cluster.record("job").state() + later);
 
         cluster.runUntil(second(130));
         node.bean(ExclusiveRunner.class).run(JOB, () -> {});

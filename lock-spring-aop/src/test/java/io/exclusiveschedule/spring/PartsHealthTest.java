@@ -344,12 +344,6 @@ class PartsHealthTest extends WatchedTest {
         }
     }
 
-    private void setState(String lock, String state) {
-        assertThat(cluster.store.replace(
-                        cluster.record(lock), cluster.record(lock).withState(state)))
-                .isTrue();
-    }
-
     private void callNames(int from, int to) {
         IntStream.range(from, to).forEach(id -> call(String.valueOf(id)));
     }

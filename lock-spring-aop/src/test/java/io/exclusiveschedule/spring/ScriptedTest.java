@@ -1,6 +1,9 @@
 package io.exclusiveschedule.spring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,5 +46,10 @@ abstract class ScriptedTest extends ClusterTest {
     void failAtFirst() {
         runs.note();
         Assert.state(Lease.current().attempt() != 1, "The bank is closed");
+    }
+
+    void setState(String lock, String state) {
+        LockRecord record = cluster.record(lock);
+        assertThat(cluster.store.replace(record, record.withState(state))).isTrue();
     }
 }
