@@ -6,6 +6,7 @@ import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.StoreSnapshot;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record with its facts read: what is done and what is owed under one name. Immutable. */
@@ -28,6 +29,11 @@ public final class Ledger {
         LockRecord stored = snapshot.records().get(name);
         LockRecord record = stored == null ? LockRecord.blank(name, job) : stored;
         return new Ledger(stored, record, FormatOne.makeWhole(record, snapshot.records()));
+    }
+
+    /** The ledger of a name that has no record. */
+    public static Ledger blank(String name, String job) {
+        return in(new StoreSnapshot(Instant.EPOCH, Map.of()), name, job);
     }
 
     /** The ledger of a record that this node has written, and whose facts it therefore knows. */

@@ -40,6 +40,11 @@ public record JobSnapshot(
         Instant since,
         List<String> faults) {
 
+    /** As far as this one record tells. */
+    public static JobSnapshot of(Plan plan, LockSnapshot own) {
+        return new JobSnapshot(plan, own, null, List.of(), own.now(), List.of());
+    }
+
     /** The keys and names that a job's own record points to, and that a snapshot therefore needs. */
     public static Set<String> partsOf(Ledger own) {
         Set<String> names = new LinkedHashSet<>(requireNonNullElse(own.state().get(Fact.WATCHED), List.of()));

@@ -22,7 +22,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -50,8 +49,7 @@ public record LockSnapshot(
     }
 
     public static LockSnapshot damaged(LockSpec job, String name, Instant now, UnreadableStateException damage) {
-        Ledger blank = Ledger.in(new StoreSnapshot(now, Map.of()), name, job.job());
-        return new LockSnapshot(job, blank, now, damage.getMessage());
+        return new LockSnapshot(job, Ledger.blank(name, job.job()), now, damage.getMessage());
     }
 
     /** Those that have a record. One that is damaged hides no other. */

@@ -149,8 +149,7 @@ final class JobReport {
     private static Fields entry(KnownJob job, LockSnapshot lock) {
         return job.entries()
                 .flatMap(entries -> entries.planOf(lock.name()))
-                .map(plan -> next(new JobSnapshot(plan, lock, null, List.of(), lock.now(), List.of()))
-                        .put("schedules", schedules(plan)))
+                .map(plan -> next(JobSnapshot.of(plan, lock)).put("schedules", schedules(plan)))
                 .orElseGet(Fields::new);
     }
 

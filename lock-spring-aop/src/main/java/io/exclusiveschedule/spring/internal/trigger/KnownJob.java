@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.schedule.Plan;
@@ -19,7 +18,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -51,9 +49,7 @@ public final class KnownJob {
         this.store = store;
         hosts.add(first);
         Instant now = store.leases().workers().instant();
-        Ledger blank = Ledger.in(new StoreSnapshot(now, Map.of()), name, name);
-        JobSnapshot unread =
-                new JobSnapshot(plan(), new LockSnapshot(spec(), blank, now), null, List.of(), now, List.of());
+        JobSnapshot unread = JobSnapshot.of(plan(), new LockSnapshot(spec(), Ledger.blank(name, name), now));
         this.last = new AtomicReference<>(new Seen(unread, nanoTime(), false));
     }
 
