@@ -37,6 +37,12 @@ final class KeyWalk {
     /** How soon to ask again for a slot that other nodes have. */
     private static final long SLOT_POLL = Duration.ofMillis(200).toNanos();
 
+    /**
+     * A claim of one key costs about half as much as one of ten. So while some threads are busy, the free ones wait for them
+     * for three times as long as the last claim took, and this long at most.
+     */
+    private static final long LONGEST_GATHERING = Duration.ofMillis(50).toNanos();
+
     private static final List<Fact<Instant>> ORDERS = List.of(Fact.STOP, Fact.KEY_ASKED);
 
     final OpenKeys keys;
@@ -55,6 +61,7 @@ final class KeyWalk {
     private Instant readAt = Instant.EPOCH;
     private long readAtNanos;
     private boolean passing;
+    private long gatherUntil;
 
     /** What steers a walk. */
     interface Guide {
@@ -86,6 +93,7 @@ final class KeyWalk {
         this.workers = workers;
         this.guide = guide;
         this.readAtNanos = leases.workers().nanoTime() - LONGEST_BLIND_TIME;
+        this.gatherUntil = readAtNanos;
     }
 
     /** The round's record as this walk last read it. */
@@ -121,6 +129,8 @@ final class KeyWalk {
                 break;
             } else if (round.record().paused() || !workers.hasFreeThread()) {
                 return OptionalLong.of(blindUntil);
+            } else if (!workers.areAllFree() && gatherUntil - leases.workers().nanoTime() > 0) {
+                return OptionalLong.of(gatherUntil);
             } else if (!claim()) {
                 return OptionalLong.of(leases.workers().nanoTime() + SLOT_POLL);
             }
@@ -233,7 +243,10 @@ final class KeyWalk {
                 batch.add(next.entry);
             }
             Instant stop = round.state().time(Fact.STOP);
+            long sentAt = leases.workers().nanoTime();
             List<RunStarts.Answer> answers = leases.claim(wanted);
+            long now = leases.workers().nanoTime();
+            gatherUntil = now + Math.min(3 * (now - sentAt), LONGEST_GATHERING);
             for (int i = 0; i < batch.size(); i++) {
                 if (answers.get(i).isGranted()) {
                     start(batch.get(i), places.remove(), answers.get(i), stop);

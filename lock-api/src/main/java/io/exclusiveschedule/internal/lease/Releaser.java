@@ -36,7 +36,7 @@ final class Releaser {
     static final int QUEUE_LIMIT = 10_000;
 
     private static final int MOST_RACES = 10;
-    private static final long LONGEST_GATHERING = Duration.ofMillis(10).toNanos();
+    private static final long LONGEST_GATHERING = Duration.ofMillis(25).toNanos();
     private static final long LONGEST_PAUSE = Duration.ofSeconds(2).toNanos();
     private static final long LONGEST_TRYING = Duration.ofHours(1).toNanos();
 
@@ -75,7 +75,7 @@ final class Releaser {
 
     /**
      * Releases in the background. A call costs the store about as much as ten further releases in it, so after a batch
-     * of several the next one gathers for three times as long as that took, and ten milliseconds at most.
+     * of several the next one gathers for ten times as long as that took, and 25 milliseconds at most.
      */
     void soon(Handover handover, Consumer<Result> done) {
         queued.add(new Queued(handover, done));
@@ -119,7 +119,7 @@ final class Releaser {
             long now = workers.nanoTime();
             // Under everyTick, a key's next tick may be waiting for its release.
             if (handovers.size() > 1 && handovers.stream().noneMatch(Handover::isOfEveryTick)) {
-                gatherUntil = now + Math.min(3 * (now - sentAt), LONGEST_GATHERING);
+                gatherUntil = now + Math.min(10 * (now - sentAt), LONGEST_GATHERING);
             }
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).done.accept(results.get(i));

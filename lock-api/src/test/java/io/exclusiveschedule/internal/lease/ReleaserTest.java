@@ -32,11 +32,11 @@ class ReleaserTest {
     private LockSpec job = LockSpec.named("billing");
 
     @Test
-    void afterABatchTheNextGathersForTenMillisecondsAtMost() {
+    void afterABatchTheNextGathersFor25MillisecondsAtMost() {
         endKeys(3);
         assertThat(batches).containsExactly(1, 3);
 
-        workers.advance(Duration.ofMillis(10));
+        workers.advance(Duration.ofMillis(25));
         assertThat(batches).containsExactly(1, 3, 2);
     }
 
