@@ -3,6 +3,7 @@ package io.exclusiveschedule.benchmarks;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -36,11 +37,13 @@ public abstract class Turns<T> {
 
     abstract T prepare(Contender contender, Clients clients);
 
-    /** The two with the most code to compile have a second turn. The others share much of theirs, or have little. */
+    /** Those with the most code to compile have a second turn. The others share much of theirs, or have little. */
     static List<Contender> warmUpRound(Workload workload, List<Contender> lineUp) {
         List<Contender> round = new ArrayList<>(lineUp);
         if (workload != Workload.RENEWAL && lineUp.contains(Contender.SHEDLOCK)) {
-            round.addAll(List.of(Contender.OURS, Contender.SHEDLOCK));
+            Stream.of(Contender.OURS, Contender.OURS_SCHEDULED, Contender.SHEDLOCK)
+                    .filter(lineUp::contains)
+                    .forEach(round::add);
         }
         return round;
     }
