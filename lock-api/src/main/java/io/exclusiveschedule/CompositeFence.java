@@ -1,7 +1,11 @@
 package io.exclusiveschedule;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -37,6 +41,18 @@ public abstract class CompositeFence implements Fence {
         Optional<Receipt> all = Optional.of(Receipt.NONE);
         for (Fence part : parts()) {
             all = all.flatMap(others -> part.raise(name, token).map(others::and));
+        }
+        return all;
+    }
+
+    @Override
+    public Map<String, Receipt> raiseTogether(Map<String, Long> tokens) {
+        Map<String, Receipt> all = new HashMap<>();
+        tokens.keySet().forEach(name -> all.put(name, Receipt.NONE));
+        for (Fence part : parts()) {
+            Map<String, Receipt> raised = part.raiseTogether(tokens);
+            all.keySet().retainAll(raised.keySet());
+            all.replaceAll((name, others) -> others.and(requireNonNull(raised.get(name))));
         }
         return all;
     }

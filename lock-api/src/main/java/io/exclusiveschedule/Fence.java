@@ -1,6 +1,7 @@
 package io.exclusiveschedule;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,17 @@ public interface Fence {
      * @throws LockStoreException if the answer is not known
      */
     Optional<Receipt> raise(String name, long token);
+
+    /**
+     * A short cut for names that were granted together. It must not wait for a name that an older holder has locked,
+     * which would hold up the others.
+     *
+     * @return the receipts of the names that it has raised. Each of the rest gets a {@link #raise} of its own
+     * @throws LockStoreException if the answer is not known
+     */
+    default Map<String, Receipt> raiseTogether(Map<String, Long> tokens) {
+        return Map.of();
+    }
 
     /**
      * Checks each transaction that this thread commits until the scope is closed. Scopes nest, and all open ones apply.

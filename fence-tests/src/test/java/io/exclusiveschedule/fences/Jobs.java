@@ -28,7 +28,7 @@ class Jobs {
     }
 
     @Scheduled(cron = NIGHTLY, zone = "UTC")
-    @ExclusiveSchedule(name = "plain-keys", forEach = KEYS, fenced = true, maxRunTime = "1m")
+    @ExclusiveSchedule(name = "plain-keys", forEach = KEYS, parallelism = 3, fenced = true, maxRunTime = "1m")
     @Transactional
     public void plain(String key) throws Exception {
         book();

@@ -127,6 +127,21 @@ abstract class ReceiptRules extends FencedSchedule {
     }
 
     @Test
+    void promise8_keysThatAreClaimedTogetherEachFindTheirOwnReceipt() {
+        only("plain-keys");
+        script.setKeys("a", "b", "c");
+        script.next(FencedSchedule::failAfterCommit, FencedSchedule::fail, FencedSchedule::failAfterCommit);
+        passNights(1);
+
+        scheduler.job("plain-keys").retry();
+        schedule.advance(Duration.ofMinutes(1));
+
+        assertThat(books.entries()).isEqualTo(nights(1, 1, 1));
+        assertThat(script.calls).hasSize(4);
+        assertThat(script.calls.get(3).key()).isEqualTo(script.calls.get(1).key());
+    }
+
+    @Test
     void aBackfillRepeatsATickThatHasAReceiptAndLeavesTheReceiptAsItWas() {
         only("retried");
         schedule.crashNextRun("retried");

@@ -4,8 +4,10 @@ import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Receipt;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A fence whose database can be down, so that grants are given back unused. It guards nothing. */
 record SimulatedFence(Story story, SimulatedStore store) implements Fence {
@@ -17,6 +19,16 @@ record SimulatedFence(Story story, SimulatedStore store) implements Fence {
             throw new LockStoreException("no answer from the fence");
         }
         return Optional.of(Receipt.NONE);
+    }
+
+    /** Leaves one name out, as if an older holder had it locked. */
+    @Override
+    public Map<String, Receipt> raiseTogether(Map<String, Long> tokens) {
+        return tokens.keySet().stream()
+                .sorted()
+                .skip(1)
+                .collect(Collectors.toMap(
+                        name -> name, name -> raise(name, tokens.get(name)).orElseThrow()));
     }
 
     @Override

@@ -15,6 +15,7 @@ final class Claims {
 
     private static final List<Parameter<Claim>> OF_EVERY_CLAIM = List.of(
             Parameter.exactText("name", Claims::nameOf),
+            Parameter.exactText("job", claim -> claim.request().spec().job()),
             Parameter.text("owner", claim -> claim.request().owner()),
             Parameter.text("node", claim -> claim.request().node()),
             Parameter.number(
@@ -118,9 +119,7 @@ final class Claims {
             if (grant.answering().isPresent()) {
                 session.query(grant.answering().get().of(session, batch), found::add);
                 // Without a row there is no time either.
-                if (found.byName().isEmpty()) {
-                    found.fetch(session, names);
-                }
+                found.fetch(session, List.of());
             } else {
                 int written = session.update(grant.update().of(session, batch));
                 found.fetch(session, names);

@@ -3,9 +3,13 @@ package io.exclusiveschedule.jdbc;
 import io.exclusiveschedule.Receipt;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The highest token that has started under each name, and its receipt. A checkpoint has a name of its own. This adds
@@ -15,6 +19,16 @@ final class FenceTable extends JdbcGuard {
 
     private static final String STANDING = "token, tick, window_end";
     private static final int PAGE_SIZE = 1_000;
+    private static final Update<Map.Entry<String, Long>> RAISE = new Update<>(
+            List.of("token = {token}"),
+            "token < {token}",
+            List.of(Parameter.exactText("name", Map.Entry::getKey), Parameter.number("token", Map.Entry::getValue)));
+
+    private final Supplier<Optional<Update.Statement<Map.Entry<String, Long>>>> raiseOfMany =
+            SingletonSupplier.of(() -> {
+                Home home = database.home();
+                return home.vendor().updateUnlockedRows(home.table(), "name", RAISE, STANDING + ", name");
+            });
 
     FenceTable(List<FencedManager> managers, Settings settings) {
         super(
@@ -68,6 +82,21 @@ final class FenceTable extends JdbcGuard {
         });
     }
 
+    @Override
+    public Map<String, Receipt> raiseTogether(Map<String, Long> tokens) {
+        Map<String, Receipt> raised = new HashMap<>();
+        raiseOfMany
+                .get()
+                .ifPresent(statement -> database.callOften(
+                                "raise the fence",
+                                session -> session.list(
+                                        statement.of(session, List.copyOf(tokens.entrySet())),
+                                        0,
+                                        row -> Map.entry(row.getString("name"), Standing.at(row).receipt)))
+                        .forEach(entry -> raised.put(entry.getKey(), entry.getValue())));
+        return raised;
+    }
+
     // The caller may be in a transaction, and such transactions may hold all of the pool's connections.
     @Override
     public Optional<String> readCheckpoint(Slot slot) {
@@ -112,7 +141,11 @@ final class FenceTable extends JdbcGuard {
         static final Standing NONE = new Standing(0, Receipt.NONE);
 
         static Standing in(ResultSet row) throws SQLException {
-            return row.next() ? new Standing(row.getLong(1), Receipt.ofMillis(row.getLong(2), row.getLong(3))) : NONE;
+            return row.next() ? at(row) : NONE;
+        }
+
+        static Standing at(ResultSet row) throws SQLException {
+            return new Standing(row.getLong(1), Receipt.ofMillis(row.getLong(2), row.getLong(3)));
         }
     }
 }

@@ -14,10 +14,8 @@ record HistoryPruner(Session session, HistoryLimits limits) {
     private record Tally(String job, HistoryEntry.Group group, int count, long oldestToken) {}
 
     void prune(List<String> jobs) throws SQLException {
-        Sql clock = Sql.of(
-                "SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table() + " WHERE 1 = 0");
-        long now = session.query(clock, row -> row.next() ? row.getLong(1) : 0);
-        long oldestKept = limits.oldestToken(Instant.ofEpochMilli(now));
+        Instant now = Records.storeTime(session);
+        long oldestKept = limits.oldestToken(now);
         for (Tally tally : jobs.isEmpty() ? List.<Tally>of() : tallies(jobs)) {
             if (tally.oldestToken() < oldestKept) {
                 deleteBefore(tally, HistoryEntry.lowestId(oldestKept));
@@ -26,7 +24,7 @@ record HistoryPruner(Session session, HistoryLimits limits) {
                 deleteBefore(tally, lastThatFits(tally).orElse(""));
             }
         }
-        deleteExpired(now);
+        deleteExpired(now.toEpochMilli());
     }
 
     private List<Tally> tallies(List<String> jobs) throws SQLException {

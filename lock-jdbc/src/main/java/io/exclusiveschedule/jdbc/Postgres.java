@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 
@@ -27,8 +28,12 @@ final class Postgres extends Vendor {
     /** Follows a statement whose result is of no interest. */
     private static final String THEN = "; /* then */ ";
 
-    /** A cached plan that was made for a small table would scan it for each name, even after 10,000 keys have come. */
-    private static final String BY_INDEX = "SET LOCAL enable_seqscan = off" + THEN;
+    /**
+     * A cached plan that was made for a small table would scan it for each name, even after 10,000 keys have come. A scan
+     * that cannot be avoided then looks dear enough to be compiled, which takes far longer than running it.
+     */
+    private static final String BY_INDEX =
+            "set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), ";
 
     private static final String LOCK = "FOR NO KEY UPDATE";
 
@@ -155,8 +160,9 @@ final class Postgres extends Vendor {
 
     @Override
     <T> Update.Statement<T> update(String table, Update<T> update) {
-        return oneOrMany(
-                super.update(table, update), new PostgresBatch<>(this, table, update, LOCK, sql -> BY_INDEX + sql));
+        return Update.oneOrMany(
+                super.update(table, update),
+                new PostgresBatch<>(this, table, Rows.IDENTITY, update, LOCK, UnaryOperator.identity()));
     }
 
     /**
@@ -168,20 +174,22 @@ final class Postgres extends Vendor {
         BinaryOperator<String> answering = (write, isAsked) ->
                 write + THEN + "SELECT " + columns.replace("statement_timestamp", "transaction_timestamp") + " FROM "
                         + table + " WHERE " + isAsked;
-        return Optional.of(oneOrMany(
+        return Optional.of(Update.oneOrMany(
                 new Template<>(this, answering.apply(update.on(table), "name = {name}"), update.parameters()),
                 new PostgresBatch<>(
-                        this, table, update, LOCK, sql -> BY_INDEX + answering.apply(sql, PostgresBatch.IS_ASKED))));
+                        this,
+                        table,
+                        Rows.IDENTITY,
+                        update,
+                        LOCK,
+                        sql -> answering.apply(sql, PostgresBatch.IS_ASKED))));
     }
 
     @Override
-    <T> Optional<Update.Statement<T>> updateUnlockedRows(String table, Update<T> update, String columns) {
-        return Optional.of(new PostgresBatch<>(
-                this, table, update, skipLocked(), sql -> BY_INDEX + sql + " RETURNING " + columns));
-    }
-
-    private static <T> Update.Statement<T> oneOrMany(Update.Statement<T> one, Update.Statement<T> many) {
-        return (session, batch) -> (batch.size() == 1 ? one : many).of(session, batch);
+    <T> Optional<Update.Statement<T>> updateUnlockedRows(
+            String table, String identity, Update<T> update, String columns) {
+        return Optional.of(
+                new PostgresBatch<>(this, table, identity, update, skipLocked(), sql -> sql + " RETURNING " + columns));
     }
 
     @Override
@@ -212,7 +220,7 @@ final class Postgres extends Vendor {
     <T> T send(Session session, Sql sql, Session.Exchange<T> exchange) throws SQLException {
         Home home = session.home();
         String before = BEGIN + "SELECT set_config('statement_timeout', '" + session.serverMillis() + "', true), "
-                + AS_THE_ADMINISTRATOR_SET + (home.role().isEmpty() ? "" : ", " + setRole(home)) + "; ";
+                + BY_INDEX + AS_THE_ADMINISTRATOR_SET + (home.role().isEmpty() ? "" : ", " + setRole(home)) + "; ";
         try {
             return exchange.run(sql.between(before, "; COMMIT"), statement -> {
                 requireReplicated(statement);

@@ -19,28 +19,25 @@ final class Records {
 
     static StoreSnapshot read(Session session, Collection<String> names) throws SQLException {
         Records found = new Records();
-        if (names.isEmpty()) {
-            found.select(session, "1 = 0", List.of());
-        }
         found.fetch(session, List.copyOf(names));
         return found.snapshot();
     }
 
+    /** Adds the records of these names, and asks for the store's time if no row has told it. */
     void fetch(Session session, List<String> names) throws SQLException {
+        String select = "SELECT " + timeAndColumns(session.vendor()) + " FROM " + session.table() + " WHERE ";
         for (List<String> batch : Batches.of(names, session.vendor().longestList())) {
             List<String> padded = Batches.padded(batch);
-            select(session, session.home().isAnyOf("name", padded), padded);
+            session.query(new Sql(select + session.home().isAnyOf("name", padded), padded), this::add);
         }
+        time = time != null ? time : storeTime(session);
     }
 
-    /** Adds the matching records, or only the store's time if there are none. */
-    private void select(Session session, String condition, List<String> values) throws SQLException {
-        // Exactly one row, in a form that needs no DUAL and no bare SELECT.
-        String clock =
-                "(SELECT COUNT(*) AS nothing_counted, " + session.vendor().epochMillis() + " AS store_time FROM "
-                        + session.table() + " WHERE 1 = 0) store_clock";
-        String joined = clock + " LEFT JOIN " + session.table() + " ON " + condition;
-        session.query(new Sql("SELECT store_time, " + Rows.COLUMNS + " FROM " + joined, values), this::add);
+    // Exactly one row, in a form that needs no DUAL and no bare SELECT.
+    static Instant storeTime(Session session) throws SQLException {
+        String select =
+                "SELECT " + session.vendor().epochMillis() + ", COUNT(*) FROM " + session.table() + " WHERE 1 = 0";
+        return session.list(Sql.of(select), 0, row -> Rows.time(row, 1)).get(0);
     }
 
     /** What {@link #add} reads. */
@@ -48,15 +45,12 @@ final class Records {
         return vendor.epochMillis() + " AS store_time, " + Rows.COLUMNS;
     }
 
-    /** In a row that only tells the time, the other columns are null. */
     Records add(ResultSet rows) throws SQLException {
         while (rows.next()) {
             // The earliest: by a later time, a lease that was read first and has been renewed since would look expired.
             time = time != null ? time : Rows.time(rows, Rows.at("store_time"));
             String name = rows.getString(Rows.at("name"));
-            if (name != null) {
-                records.put(name, Rows.record(name, rows));
-            }
+            records.put(name, Rows.record(name, rows));
         }
         return this;
     }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A record as a row of the lock table, in both directions. */
 final class Rows {
-    static final String COLUMNS_OF_FORMAT_1 = "name, job, token, owner, node, started_at, locked_until, not_before,"
+    static final String IDENTITY = "name, job";
+    static final String COLUMNS_OF_FORMAT_1 = IDENTITY + ", token, owner, node, started_at, locked_until, not_before,"
             + " finished_at, outcome, succeeded_at, tick, tick_token, tick_node, tick_started_at, tick_finished_at,"
             + " attempt, paused, stop_requested, catch_up_after";
     static final String COLUMNS = COLUMNS_OF_FORMAT_1 + ", state, progress";

@@ -18,6 +18,10 @@ record Update<T>(List<String> assignments, String condition, List<Parameter<T>> 
         Sql of(Session session, List<T> batch) throws SQLException;
     }
 
+    static <T> Statement<T> oneOrMany(Statement<T> one, Statement<T> many) {
+        return (session, batch) -> (batch.size() == 1 ? one : many).of(session, batch);
+    }
+
     List<String> columns() {
         return side(0);
     }

@@ -9,10 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.exclusiveschedule.Fence;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockStoreException;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.Renewal;
 import io.exclusiveschedule.test.server.SqlServer.Kind;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -146,6 +148,28 @@ class JdbcFenceTest {
         });
 
         assertThat(written).hasSize(16).allMatch(app::has);
+    }
+
+    @Test
+    void promise5_aRaiseOfManyShutsOutTheirHoldersAndWaitsForNone() {
+        String ahead = newName();
+        String committing = newName();
+        Receipt receipt = Receipt.ofMillis(1, 2);
+        app.fence.raise(ahead, 100);
+        app.fence.raise(committing, 10);
+        try (Fence.Scope scope = run(10)) {
+            app.transactions(t -> {})
+                    .executeWithoutResult(transaction -> scope.expect(new Fence.OwnTransaction(transaction, receipt)));
+        }
+
+        Map<String, Receipt> raised = app.transactions(t -> {}).execute(transaction -> {
+            app.jdbc.queryForList("SELECT token FROM exclusive_fence WHERE name = ? FOR UPDATE", committing);
+            return app.fence.raiseTogether(Map.of(name, 99L, ahead, 99L, committing, 99L, newName(), 99L));
+        });
+
+        assertThat(raised).isEqualTo(kind == Kind.POSTGRESQL ? Map.of(name, receipt) : Map.of());
+        assertThat(app.fence.raise(name, 10).isEmpty()).isEqualTo(raised.containsKey(name));
+        assertThat(app.fence.raise(ahead, 99)).isEmpty();
     }
 
     @Test

@@ -169,6 +169,7 @@ class StatementCountTest {
             int logged = database.server.log().length();
             List<LockRequest> leases = claims.stream().map(Claim::request).toList();
 
+            provider.read(List.of("known", "new"));
             provider.claim(claims);
             assertThat(provider.renew(List.of(leases.get(0), leases.get(1), leases.get(0))))
                     .containsOnly(Renewal.RENEWED);

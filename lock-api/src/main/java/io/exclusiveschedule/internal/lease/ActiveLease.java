@@ -5,6 +5,7 @@ import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.Window;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
@@ -134,8 +135,8 @@ public final class ActiveLease implements Lease {
         return run == null ? terms.window() : run.window();
     }
 
-    FencedRun raise(Fence fence) {
-        return FencedRun.raise(fence, spec(), terms, storeTime());
+    FencedRun raise(Fence fence, @Nullable Receipt raised) {
+        return FencedRun.raise(fence, spec(), terms, storeTime(), raised);
     }
 
     /** Whether the fence has a receipt for the tick, so that there is nothing to do but to record the success. */

@@ -34,9 +34,14 @@ public final class FencedRun {
         this.found = found;
     }
 
-    /** Shuts out older holders, after which the receipt cannot change but by this run. */
-    static FencedRun raise(Fence fence, LockSpec spec, Terms terms, Instant storeTime) {
-        Receipt found = JobThread.uninterrupted(() -> fence.raise(spec.name(), terms.token()))
+    /**
+     * Shuts out older holders, after which the receipt cannot change but by this run.
+     *
+     * @param raised the receipt, if that has been done already
+     */
+    static FencedRun raise(Fence fence, LockSpec spec, Terms terms, Instant storeTime, @Nullable Receipt raised) {
+        Receipt found = Optional.ofNullable(raised)
+                .or(() -> JobThread.uninterrupted(() -> fence.raise(spec.name(), terms.token())))
                 .orElseThrow(() -> new LockStoreException("The fence of \"" + spec.name() + "\" holds a token above "
                         + terms.token()
                         + ": a newer holder has started, or the lock store lost its record and its clock is behind"));

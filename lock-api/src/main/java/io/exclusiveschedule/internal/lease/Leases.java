@@ -284,7 +284,7 @@ public final class Leases extends ExclusiveRunner {
                                 Orders.holdAtLeast(ledger, outer.request.owner(), now.plusMillis(gap.toMillis())));
             }
             step = RunEvent.Step.FENCE;
-            fenced = needed == null ? null : outer.raise(needed);
+            fenced = needed == null ? null : outer.raise(needed, null);
         } catch (RuntimeException failure) {
             return starts.failed(spec, step, failure);
         }

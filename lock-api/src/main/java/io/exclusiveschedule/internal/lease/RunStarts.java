@@ -11,6 +11,7 @@ import io.exclusiveschedule.LockRequest;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.Receipt;
 import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
@@ -21,10 +22,12 @@ import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,14 +66,34 @@ public final class RunStarts {
             long sentAt = workers.nanoTime();
             List<Claim> claims = wishes.stream().map(Wish::claim).toList();
             List<Acquisition> answers = JobThread.uninterrupted(() -> provider.claim(claims));
+            Supplier<Map<String, Receipt>> raised = raiseTogether(claims, answers);
             return IntStream.range(0, wishes.size())
-                    .mapToObj(i -> new Answer(wishes.get(i), answers.get(i), sentAt))
+                    .mapToObj(i -> new Answer(wishes.get(i), answers.get(i), sentAt, raised))
                     .toList();
         } catch (RuntimeException | Error failure) {
             wishes.forEach(wish -> ends.releaser.eventually(undo(wish.claim)));
             throw failure;
         } finally {
             ends.admission.leave();
+        }
+    }
+
+    /** The fence's answer for keys that were granted together. Its failure is thrown as each of them begins. */
+    private Supplier<Map<String, Receipt>> raiseTogether(List<Claim> claims, List<Acquisition> answers) {
+        Map<String, Long> tokens = new HashMap<>();
+        for (int i = 0; i < claims.size(); i++) {
+            LockSpec spec = claims.get(i).request().spec();
+            if (spec.fenced() && answers.get(i) instanceof Acquisition.Granted grant) {
+                tokens.put(spec.name(), grant.token());
+            }
+        }
+        try {
+            Map<String, Receipt> receipts = fence == null || tokens.size() < 2 ? Map.of() : fence.raiseTogether(tokens);
+            return () -> receipts;
+        } catch (RuntimeException failure) {
+            return () -> {
+                throw failure;
+            };
         }
     }
 
@@ -124,11 +147,13 @@ public final class RunStarts {
         private final Wish wish;
         private final Acquisition acquisition;
         private final long sentAt;
+        private final Supplier<Map<String, Receipt>> raised;
 
-        private Answer(Wish wish, Acquisition acquisition, long sentAt) {
+        private Answer(Wish wish, Acquisition acquisition, long sentAt, Supplier<Map<String, Receipt>> raised) {
             this.wish = wish;
             this.acquisition = acquisition;
             this.sentAt = sentAt;
+            this.raised = raised;
             if (isGranted()) {
                 // Counted from here until it is given back or its run has ended.
                 ends.admission.enterAnyway();
@@ -165,7 +190,8 @@ public final class RunStarts {
                         request, wish.terms.apply((Acquisition.Granted) acquisition), sentAt, workers, ends.signals);
                 step = RunEvent.Step.FENCE;
                 Fence needed = fenceFor(spec);
-                lease.fenced = needed == null ? null : lease.raise(needed);
+                lease.fenced =
+                        needed == null ? null : lease.raise(needed, raised.get().get(spec.name()));
             } catch (RuntimeException failure) {
                 giveBack();
                 return failed(spec, step, failure);
