@@ -230,6 +230,24 @@ class HealthTest extends WatchedTest {
     }
 
     @Test
+    void aDamagedRecordStillShowsItsPauseEverywhere() {
+        ran(Nightly.class, part -> {});
+        post("pause");
+        setState("job", "tick=soon");
+
+        assertHealth(Health.UNKNOWN, true, "tick=soon");
+        assertThat(meter(endpoint(), "paused")).isOne();
+    }
+
+    @Test
+    void aFollowerSaysThatItsLeadersRecordIsDamaged() {
+        ran(Follower.class, part -> {});
+        setState("leader", "tick=soon");
+
+        assertHealth(Health.UNKNOWN, true, "\"leader\"", "tick=soon");
+    }
+
+    @Test
     void progressShowsOnOtherNodesWhileTheRunLasts() {
         List<JsonNode> seen = new ArrayList<>();
 

@@ -152,7 +152,7 @@ class KeyOrdersTest extends ScriptedTest {
     void aRetryOfAllKeysOutlivesTheNodeThatWasAsked() {
         SimulatedEndpoint asked = start(Billing.class);
         start(Billing.class);
-        List<Long> keys = haveKeys(1_000);
+        List<Long> keys = haveKeys(5_000);
         failEveryKeyAtTwo();
         tenants.work = bill -> {
             if (tenants.bills.size() == 60) {
@@ -251,13 +251,13 @@ class KeyOrdersTest extends ScriptedTest {
     @Test
     void aRoundThatWaitsForOneSlowKeyDoesNotReadThoseThatHaveFailed() {
         CountingStore link = start(Billing.class).node().link;
-        haveKeys(1_000);
+        haveKeys(10_001);
         cluster.bare.take(LockSpec.named("billing").withKey("1").withLockAtMostFor(ofMinutes(30)), Firing.direct());
         tenants.work = bill -> {
             throw new Declined();
         };
         runUntil(ofMinutes(1));
-        assertThat(tenants.bills).hasSize(999);
+        assertThat(tenants.bills).hasSize(10_000);
         link.recordsRead.set(0);
 
         cluster.runFor(ofSeconds(60));

@@ -334,6 +334,8 @@ class PartsHealthTest extends WatchedTest {
 
         assertThat(job.get("health").asString()).isEqualTo("UNKNOWN");
         assertThat(job.get("reason").asString()).contains("job/13", "tick=soon", "set it to null");
+        assertThat(job.at("/keys/failed").asInt()).isOne();
+        assertThat(job.at("/keys/total").asInt()).isPositive();
     }
 
     private void scheduleAll(Supplier<Map<String, Trigger>> source) {

@@ -186,6 +186,9 @@ public final class KeyRules {
             @Nullable Instant retryAt,
             @Nullable Instant oldestOwed) {
 
+        /** A key whose state cannot be read fails alone. */
+        public static final Standing DAMAGED = parked(KeyState.FAILED, null);
+
         static Standing parked(KeyState state, @Nullable Instant oldestOwed) {
             return new Standing(state, null, null, null, oldestOwed);
         }

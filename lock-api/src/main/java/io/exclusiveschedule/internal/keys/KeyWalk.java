@@ -204,13 +204,12 @@ final class KeyWalk {
         rules = new KeyRules(spec, timetable, latest);
     }
 
-    /** A key whose state cannot be read fails alone. */
     private Optional<Ledger> ledgerOf(OpenKeys.Entry entry, StoreSnapshot snapshot) {
         try {
             return Optional.of(Ledger.in(snapshot, nameOf(entry), spec.job()));
         } catch (UnreadableStateException damage) {
             leases.report(new RunEvent.StoreFailed(spec.job(), RunEvent.Step.ACQUIRE, damage));
-            entry.update(KeyRules.Standing.parked(KeyState.FAILED, null));
+            entry.update(KeyRules.Standing.DAMAGED);
             return Optional.empty();
         }
     }

@@ -1,5 +1,6 @@
 package io.exclusiveschedule.internal.status;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.Health;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * One record at one moment of the store's time: a job's own, or that of one of its keys or dynamic names.
  *
  * @param spec the job's, as it is deployed now
- * @param damage why its state cannot be read, with the cure. The ledger then has no facts
+ * @param damage why its state cannot be read, with the cure. The ledger then has only what the other fields tell
  */
 public record LockSnapshot(
         LockSpec spec, Ledger ledger, Instant now, @Nullable String damage) {
@@ -48,23 +50,28 @@ public record LockSnapshot(
         this(spec, ledger, now, null);
     }
 
-    public static LockSnapshot damaged(LockSpec job, String name, Instant now, UnreadableStateException damage) {
-        return new LockSnapshot(job, Ledger.blank(name, job.job()), now, damage.getMessage());
+    /** The record of this name among those that were read together. One that is damaged hides no other. */
+    public static LockSnapshot in(StoreSnapshot read, LockSpec job, String name) {
+        try {
+            return new LockSnapshot(job, Ledger.in(read, name, job.job()), read.time());
+        } catch (UnreadableStateException damage) {
+            LockRecord fields = requireNonNull(read.records().get(name)).withState(null);
+            Ledger ledger = Ledger.in(new StoreSnapshot(read.time(), Map.of(name, fields)), name, job.job());
+            return new LockSnapshot(job, ledger, read.time(), damage.getMessage());
+        }
     }
 
-    /** Those that have a record. One that is damaged hides no other. */
+    /** Those that have a record. */
     public static List<LockSnapshot> allIn(StoreSnapshot read, LockSpec job, Collection<String> names) {
-        List<LockSnapshot> locks = new ArrayList<>();
-        for (String name : names) {
-            try {
-                if (read.records().containsKey(name)) {
-                    locks.add(new LockSnapshot(job, Ledger.in(read, name, job.job()), read.time()));
-                }
-            } catch (UnreadableStateException damage) {
-                locks.add(damaged(job, name, read.time(), damage));
-            }
-        }
-        return locks;
+        return names.stream()
+                .filter(read.records()::containsKey)
+                .map(name -> in(read, job, name))
+                .toList();
+    }
+
+    /** A follower cannot run while its leader's record is damaged, so that counts as its own. */
+    public LockSnapshot following(LockSnapshot leader) {
+        return damage == null ? new LockSnapshot(spec, ledger, now, leader.damage) : this;
     }
 
     /** Blank if nothing has happened under the name. */

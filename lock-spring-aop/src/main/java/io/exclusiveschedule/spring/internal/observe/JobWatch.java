@@ -7,9 +7,7 @@ import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.RunListener;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Records;
-import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.StorePoller;
 import io.exclusiveschedule.internal.status.JobSnapshot;
 import io.exclusiveschedule.internal.status.LockSnapshot;
@@ -70,12 +68,13 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
 
     /** The job's snapshot among what was fetched, which the job also keeps for its gauges. */
     public JobSnapshot snapshot(KnownJob job, StoreSnapshot fetched) {
-        Ledger own = Ledger.in(fetched, job.name(), job.name());
-        String leader = job.plan().leader();
+        LockSnapshot own = LockSnapshot.in(fetched, job.spec(), job.name());
+        String after = job.plan().leader();
+        LockSnapshot leader = after == null ? null : LockSnapshot.in(fetched, job.spec(), after);
         return job.seen(
-                new LockSnapshot(job.spec(), own, fetched.time()),
-                leader == null ? null : Ledger.in(fetched, leader, leader),
-                LockSnapshot.allIn(fetched, job.spec(), JobSnapshot.partsOf(own)),
+                leader == null ? own : own.following(leader),
+                leader == null ? null : leader.ledger(),
+                LockSnapshot.allIn(fetched, job.spec(), JobSnapshot.partsOf(own.ledger())),
                 JobWatch::logSilences);
     }
 
@@ -227,7 +226,7 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
                     names,
                     (read, now) -> {
                         checkClock.accept(read);
-                        all.forEach(job -> takeIn(job, read));
+                        all.forEach(job -> snapshot(job, read));
                         if (addPartsOf(all, read, names)) {
                             reading.refresh();
                         }
@@ -237,19 +236,6 @@ public final class JobWatch implements StoreExtension, RunListener, SmartLifecyc
                             .filter(job -> forGauges != null)
                             .forEach(job -> store.leases()
                                     .report(new RunEvent.StoreFailed(job.name(), RunEvent.Step.READ, failure))));
-        }
-
-        private void takeIn(KnownJob job, StoreSnapshot read) {
-            try {
-                snapshot(job, read);
-            } catch (UnreadableStateException damage) {
-                // So its gauges call for attention, while the last success that was seen keeps ageing.
-                job.seen(
-                        LockSnapshot.damaged(job.spec(), job.name(), read.time(), damage),
-                        null,
-                        List.of(),
-                        (earlier, later) -> {});
-            }
         }
 
         /** Finds names whose node died before it could list them, and the keys of a round of an earlier release. */

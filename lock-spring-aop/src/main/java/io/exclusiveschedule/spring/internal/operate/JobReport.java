@@ -7,7 +7,6 @@ import io.exclusiveschedule.Health;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.internal.record.Schedule;
-import io.exclusiveschedule.internal.record.UnreadableStateException;
 import io.exclusiveschedule.internal.schedule.Plan;
 import io.exclusiveschedule.internal.status.Diagnosis;
 import io.exclusiveschedule.internal.status.JobSnapshot;
@@ -103,12 +102,7 @@ final class JobReport {
         Function<KnownJob, Fields> recent = history.recent(jobs, detail.recent);
         Map<KnownJob, Fields> reports = new HashMap<>();
         for (KnownJob job : jobs) {
-            try {
-                reports.put(
-                        job, report(job, watch.snapshot(job, fetched), detail).putAll(recent.apply(job)));
-            } catch (UnreadableStateException damage) {
-                reports.put(job, unknown(job, damage));
-            }
+            reports.put(job, report(job, watch.snapshot(job, fetched), detail).putAll(recent.apply(job)));
         }
         return reports;
     }
@@ -176,14 +170,14 @@ final class JobReport {
     private static @Nullable Fields countKeys(KnownJob job, JobSnapshot snapshot) {
         try {
             return new KeysReport(job, snapshot, key -> false, 0, 0).counts();
-        } catch (Refusal | UnreadableStateException refusal) {
+        } catch (Refusal refusal) {
             // The view keys says why. What is known of the job itself is still worth showing.
             log.debug("Cannot count the keys of \"{}\"", job.name(), refusal);
             return null;
         }
     }
 
-    private static Fields unknown(KnownJob job, RuntimeException cause) {
+    private static Fields unknown(KnownJob job, Refusal cause) {
         return declaration(job)
                 .putAll(LockReport.health(new Verdict(Health.UNKNOWN, String.valueOf(cause.getMessage()))))
                 .put("state", "UNKNOWN")

@@ -76,7 +76,8 @@ final class KeysReport {
                     .toList();
             StoreSnapshot read = whole.records().read(names);
             for (int i = 0; i < names.size(); i++) {
-                Key key = count(keys.get(i).text(), Ledger.in(read, names.get(i), known.name()), read.time());
+                Key key = count(
+                        keys.get(i).text(), LockSnapshot.in(read, job.plan().spec(), names.get(i)));
                 if (start + i >= from && nextCursor == null && wanted.test(key)) {
                     if (page.size() < limit) {
                         page.add(key);
@@ -88,9 +89,11 @@ final class KeysReport {
         }
     }
 
-    private Key count(String text, Ledger ledger, Instant now) {
-        LockSnapshot lock = new LockSnapshot(job.plan().spec(), ledger, now);
-        KeyRules.Standing standing = rules.standing(text, ledger, null, now);
+    private Key count(String text, LockSnapshot lock) {
+        Ledger ledger = lock.ledger();
+        Instant now = lock.now();
+        KeyRules.Standing standing =
+                lock.damage() == null ? rules.standing(text, ledger, null, now) : KeyRules.Standing.DAMAGED;
         // Its retry is due, but nothing runs it until a round is opened.
         boolean failed = standing.state() == KeyState.WAITING
                 && !job.own().isHeld()
