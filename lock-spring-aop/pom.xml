@@ -13,6 +13,11 @@
   <name>lock-spring-aop</name>
   <description>The @ExclusiveSchedule annotation and everything that makes it work in Spring.</description>
 
+  <properties>
+    <!-- Every backend waits for this module, whose tests need no server and keep a core busy. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.exclusiveschedule</groupId>

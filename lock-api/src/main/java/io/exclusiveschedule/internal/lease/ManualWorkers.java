@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.random.RandomGenerator;
 
 /**
@@ -52,7 +52,7 @@ public class ManualWorkers implements Workers {
         }
         if (timer != null && !timer.done.isCancelled() && !timer.owner.ended) {
             timer.task.run();
-            timer.done.complete(true);
+            timer.done.run();
         }
         return timer != null;
     }
@@ -86,7 +86,11 @@ public class ManualWorkers implements Workers {
     public Future<?> schedule(Runnable task, long delayNanos) {
         synchronized (time) {
             Timer timer = new Timer(
-                    time.now.plusNanos(Math.max(0, delayNanos)), time.added++, this, task, new CompletableFuture<>());
+                    time.now.plusNanos(Math.max(0, delayNanos)),
+                    time.added++,
+                    this,
+                    task,
+                    new FutureTask<>(() -> true));
             time.timers.add(timer);
             return timer.done;
         }
@@ -123,5 +127,6 @@ public class ManualWorkers implements Workers {
         }
     }
 
-    private record Timer(Instant at, long order, ManualWorkers owner, Runnable task, CompletableFuture<Boolean> done) {}
+    // A CompletableFuture would fill in a stack trace for each timer that is cancelled.
+    private record Timer(Instant at, long order, ManualWorkers owner, Runnable task, FutureTask<Boolean> done) {}
 }
