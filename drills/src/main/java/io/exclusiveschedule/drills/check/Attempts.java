@@ -31,6 +31,13 @@ record Attempts(List<Run> runs, List<Event> sightings) {
                         .toList());
     }
 
+    /** Without what was heard of earlier. */
+    Attempts since(long time) {
+        return new Attempts(
+                runs.stream().filter(run -> run.start() >= time).toList(),
+                sightings.stream().filter(seen -> seen.time() >= time).toList());
+    }
+
     /** A grant that was given back shows again with a lower attempt, and does not count. */
     long used() {
         Stream<Long> kept = sightings.stream().collect(toMap(Event::token, Event::value, Math::min)).values().stream();

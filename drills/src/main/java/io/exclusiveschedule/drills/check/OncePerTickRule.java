@@ -63,7 +63,7 @@ record OncePerTickRule(History history, Conditions conditions) {
         if (later.attempt() <= earlier.attempt() || !job.isRerun()) {
             return twice(earlier, later);
         }
-        Attempts attempts = Attempts.at(later.tick(), later.lock(), history);
+        Attempts attempts = Attempts.at(later.tick(), later.lock(), history).since(countedFrom(earlier));
         Set<Long> ended = attempts.ended();
         if (!ended.contains(earlier.attempt())) {
             long crashes = attempts.runs().stream()
@@ -89,13 +89,31 @@ record OncePerTickRule(History history, Conditions conditions) {
                         < earlier.stop() + job.retryDelays().get(failures - 1));
     }
 
+    /** A store that has lost its data numbers a tick's attempts from 1 again. */
+    private long countedFrom(Run run) {
+        return history.outages().stream()
+                .filter(outage -> outage.fault().losesData())
+                .mapToLong(outage -> outage.span().to())
+                .filter(end -> end <= run.start())
+                .max()
+                .orElse(0);
+    }
+
     private Optional<Verdict> twice(Run earlier, Run later) {
-        boolean wiped = conditions
-                .wipeDuring(new Span(earlier.start() - Job.LEASE, later.start()))
-                .isPresent();
+        Optional<Span> wipe = conditions.wipeDuring(new Span(earlier.start() - Job.LEASE, later.start()));
         // An empty store cannot refuse a firing that is due, but no node has cause to go back to an old tick.
-        boolean recent = later.start() - later.tick() <= later.job().interval() + LATEST_FIRING;
-        return Optional.of(wiped && recent ? Verdict.DATA_LOSS : Verdict.TICK_TWICE);
+        boolean recent = wipe.isPresent()
+                && claimedAfter(wipe.get(), later) - later.tick() <= later.job().interval() + LATEST_FIRING;
+        return Optional.of(recent ? Verdict.DATA_LOSS : Verdict.TICK_TWICE);
+    }
+
+    /** A key's tick is claimed with its round, which is finished however much later. A token is the time of its grant. */
+    private long claimedAfter(Span wipe, Run run) {
+        return history.sightings(new Lock(run.job(), "")).stream()
+                .filter(round -> run.lock().isKey() && round.tick() == run.tick())
+                .map(round -> round.token() / 1_000)
+                .filter(granted -> granted >= wipe.from())
+                .reduce(run.start(), Math::min);
     }
 
     /** Whether it began on a node that an operator had just asked for a retry. */

@@ -70,6 +70,31 @@ class CheckerTest {
         }
 
         @Test
+        void butARoundThatWasOpenedInTimeAfterItMayBeFinishedLate() {
+            Lock key = new Lock(Job.TALLY, "t0");
+            story.start(4_100, "a", key, 4_050_000, 4_000, 1).released(4_500);
+            story.fault(5_000, 7_000, STORE, Fault.WIPE);
+            story.start(50_000, "b", key, 49_900_000, 4_000, 1).released(50_400);
+            story.add(new Event(4_050, "a", Kind.RECORD_OPEN, "TALLY", 4_010_000, 4_000, 1));
+            assertThat(Checker.check(story.history())).map(Finding::verdict).contains(Verdict.TICK_TWICE);
+
+            story.add(new Event(49_000, "b", Kind.RECORD_OPEN, "TALLY", 9_000_000, 4_000, 1));
+            assertThat(Checker.check(story.history())).map(Finding::verdict).doesNotContain(Verdict.TICK_TWICE);
+        }
+
+        @Test
+        void anAttemptThatEndedBeforeAWipeIsNotItsNamesakeAfterIt() {
+            story.start(3_100, "a", Job.CHARGE, 1, 3_000, 1).failed(3_500);
+            story.fault(4_000, 5_000, STORE, Fault.WIPE);
+            story.start(6_000, "a", Job.CHARGE, 2, 3_000, 1).killed(6_100);
+            story.start(8_000, "b", Job.CHARGE, 3, 3_000, 2).released(8_400);
+            assertThat(Checker.check(story.history())).map(Finding::verdict).doesNotContain(Verdict.TICK_TWICE);
+
+            story.start(9_000, "b", Job.CHARGE, 4, 3_000, 3).released(9_400);
+            assertThat(Checker.check(story.history())).map(Finding::verdict).contains(Verdict.TICK_TWICE);
+        }
+
+        @Test
         void aJobThatDidNotOptInIsNeverRerun() {
             story.start(1_000, "a", PULSE, 1, 1_000, 1).killed(1_010);
             story.start(2_600, "b", PULSE, 2, 1_000, 2).released(2_620);
