@@ -146,10 +146,17 @@ final class Conditions {
 
     /** The first loss of the store's data within the span. */
     Optional<Span> wipeDuring(Span span) {
+        return wipes().filter(span::touches).findFirst();
+    }
+
+    /** When the last loss of the store's data before that time ended, or 0. */
+    long lastWipeBefore(long time) {
+        return wipes().mapToLong(Span::to).filter(end -> end <= time).max().orElse(0);
+    }
+
+    private Stream<Span> wipes() {
         return history.outages().stream()
                 .filter(outage -> outage.fault().losesData())
-                .map(History.Outage::span)
-                .filter(span::touches)
-                .findFirst();
+                .map(History.Outage::span);
     }
 }

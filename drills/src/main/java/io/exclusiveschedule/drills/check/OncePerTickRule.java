@@ -63,7 +63,9 @@ record OncePerTickRule(History history, Conditions conditions) {
         if (later.attempt() <= earlier.attempt() || !job.isRerun()) {
             return twice(earlier, later);
         }
-        Attempts attempts = Attempts.at(later.tick(), later.lock(), history).since(countedFrom(earlier));
+        // A store that has lost its data numbers a tick's attempts from 1 again.
+        Attempts attempts =
+                Attempts.at(later.tick(), later.lock(), history).since(conditions.lastWipeBefore(earlier.start()));
         Set<Long> ended = attempts.ended();
         if (!ended.contains(earlier.attempt())) {
             long crashes = attempts.runs().stream()
@@ -87,16 +89,6 @@ record OncePerTickRule(History history, Conditions conditions) {
         return Optional.of(Verdict.EARLY_RETRY)
                 .filter(early -> later.start() + ROUNDING
                         < earlier.stop() + job.retryDelays().get(failures - 1));
-    }
-
-    /** A store that has lost its data numbers a tick's attempts from 1 again. */
-    private long countedFrom(Run run) {
-        return history.outages().stream()
-                .filter(outage -> outage.fault().losesData())
-                .mapToLong(outage -> outage.span().to())
-                .filter(end -> end <= run.start())
-                .max()
-                .orElse(0);
     }
 
     private Optional<Verdict> twice(Run earlier, Run later) {
