@@ -118,8 +118,7 @@ final class Claims {
             names.forEach(found.byName()::remove);
             if (grant.answering().isPresent()) {
                 session.query(grant.answering().get().of(session, batch), found::add);
-                // Without a row there is no time either.
-                found.fetch(session, List.of());
+                found.ensureTime(session);
             } else {
                 int written = session.update(grant.update().of(session, batch));
                 found.fetch(session, names);

@@ -24,6 +24,8 @@ final class FenceTable extends JdbcGuard {
             "token < {token}",
             List.of(Parameter.exactText("name", Map.Entry::getKey), Parameter.number("token", Map.Entry::getValue)));
 
+    private final Supplier<Update.Statement<Map.Entry<String, Long>>> raiseOfOne = SingletonSupplier.of(() ->
+            new Template<>(database.home().vendor(), RAISE.on(database.home().table()), RAISE.parameters()));
     private final Supplier<Optional<Update.Statement<Map.Entry<String, Long>>>> raiseOfMany =
             SingletonSupplier.of(() -> {
                 Home home = database.home();
@@ -56,11 +58,7 @@ final class FenceTable extends JdbcGuard {
     public Optional<Receipt> raise(String name, long token) {
         return database.callOften("raise the fence", session -> {
             Home home = session.home();
-            Sql raise = Sql.of(
-                    "UPDATE " + home.table() + " SET token = ? WHERE token < ? AND " + home.is("name"),
-                    token,
-                    token,
-                    name);
+            Sql raise = raiseOfOne.get().of(session, List.of(Map.entry(name, token)));
             String returning = home.vendor().returning(STANDING);
             // Ends at the latest with the call's time limit.
             while (true) {

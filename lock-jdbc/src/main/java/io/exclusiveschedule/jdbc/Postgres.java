@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.springframework.util.StringUtils;
 
 /** PostgreSQL. Each step is one round trip, and no setting outlasts it, so a pooler may share the session. */
 final class Postgres extends Vendor {
@@ -224,7 +223,7 @@ final class Postgres extends Vendor {
         try {
             return exchange.run(sql.between(before, "; COMMIT"), statement -> {
                 requireReplicated(statement);
-                int resultsAhead = 2 + StringUtils.countOccurrencesOf(sql.text(), THEN);
+                int resultsAhead = sql.text().contains(THEN) ? 3 : 2;
                 for (int i = 0; i < resultsAhead; i++) {
                     statement.getMoreResults();
                 }

@@ -29,7 +29,7 @@ final class PostgresBatch<T> implements Update.Statement<T> {
             Update<T> update,
             String locking,
             UnaryOperator<String> around) {
-        List<Parameter<T>> parameters = update.parameters();
+        List<Parameter<T>> parameters = update.usedParameters();
         UnaryOperator<String> byRow = sql -> new Template<>(vendor, sql, parameters).with(PostgresBatch::column);
         String asked = parameters.stream()
                         .map(parameter -> "{" + parameter.label() + "...}")

@@ -23,13 +23,18 @@ final class Records {
         return found.snapshot();
     }
 
-    /** Adds the records of these names, and asks for the store's time if no row has told it. */
+    /** Adds the records of these names. */
     void fetch(Session session, List<String> names) throws SQLException {
         String select = "SELECT " + timeAndColumns(session.vendor()) + " FROM " + session.table() + " WHERE ";
         for (List<String> batch : Batches.of(names, session.vendor().longestList())) {
             List<String> padded = Batches.padded(batch);
             session.query(new Sql(select + session.home().isAnyOf("name", padded), padded), this::add);
         }
+        ensureTime(session);
+    }
+
+    /** Asks for the store's time if no row has told it. */
+    void ensureTime(Session session) throws SQLException {
         time = time != null ? time : storeTime(session);
     }
 

@@ -22,6 +22,14 @@ record Update<T>(List<String> assignments, String condition, List<Parameter<T>> 
         return (session, batch) -> (batch.size() == 1 ? one : many).of(session, batch);
     }
 
+    /** Without those that only a vendor's own statement has a use for. */
+    List<Parameter<T>> usedParameters() {
+        String statement = on("");
+        return parameters.stream()
+                .filter(parameter -> statement.contains("{" + parameter.label()))
+                .toList();
+    }
+
     List<String> columns() {
         return side(0);
     }
