@@ -71,8 +71,8 @@ final class KeyWalk {
 
         boolean isOver();
 
-        /** A key that this node ran has been released. */
-        void keyEnded();
+        /** Has the walk advanced soon. Any thread may call this. */
+        void wake();
     }
 
     KeyWalk(
@@ -266,7 +266,7 @@ final class KeyWalk {
         place.start(entry.key, grant, stop, end -> {
             ended.add(new Ended(entry, place, end));
             if (end != null) {
-                guide.keyEnded();
+                guide.wake();
             }
         });
     }

@@ -43,7 +43,7 @@ final class Round implements KeyWalk.Guide {
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
     private static final long SHORTEST_REST = Duration.ofMillis(10).toNanos();
     private static final long LONGEST_REST = Duration.ofSeconds(1).toNanos();
-    private static final long GATHERING = Duration.ofMillis(1).toNanos();
+
     private static final int MOST_NAMED_KEYS = 10;
 
     private final KeyedJob job;
@@ -98,22 +98,14 @@ final class Round implements KeyWalk.Guide {
         return lease != null && lease.token() == token() && ledger.record().isHeld(now);
     }
 
-    void wake() {
+    @Override
+    public void wake() {
         loop.wake();
     }
 
     void leave() {
         left = true;
         loop.wake();
-    }
-
-    /** Short keys end together, and one claim for all of their threads costs the store little more than one for each. */
-    void threadFreed() {
-        if (workers.areAllFree()) {
-            loop.wake();
-        } else {
-            loop.wakeBy(leases.workers().nanoTime() + GATHERING);
-        }
     }
 
     private void step() {
@@ -269,10 +261,5 @@ final class Round implements KeyWalk.Guide {
     @Override
     public boolean isOver() {
         return left || leases.isShuttingDown() || (held != null && !held.lease().isHeld());
-    }
-
-    @Override
-    public void keyEnded() {
-        threadFreed();
     }
 }

@@ -39,7 +39,7 @@ public final class Rounds {
         this.dispatcher = dispatcher;
         this.cluster = cluster;
         this.workers = new KeyWorkers(
-                job, cluster.leases(), () -> Optional.ofNullable(current).ifPresent(Round::threadFreed));
+                job, cluster.leases(), () -> Optional.ofNullable(current).ifPresent(Round::wake));
         this.threads = cluster.leases().workers().newPool("round", THREADS);
     }
 

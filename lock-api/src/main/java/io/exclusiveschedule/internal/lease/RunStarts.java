@@ -88,7 +88,9 @@ public final class RunStarts {
             }
         }
         try {
-            Map<String, Receipt> receipts = fence == null || tokens.size() < 2 ? Map.of() : fence.raiseTogether(tokens);
+            Map<String, Receipt> receipts = fence == null || tokens.size() < 2
+                    ? Map.of()
+                    : JobThread.uninterrupted(() -> fence.raiseTogether(tokens));
             return () -> receipts;
         } catch (RuntimeException failure) {
             return () -> {
