@@ -98,8 +98,10 @@ public record Ending(
         return !spec.everyTick() && !before.has(Fact.EVERY_TICK_SINCE);
     }
 
-    // Like a hand-over, it uses up nothing.
+    // Like a hand-over, it uses up nothing. If it comes late, another node may have taken the grant for the last crash.
     private static State givenBack(State state) {
-        return state.with(Fact.ATTEMPT, state.count(Fact.ATTEMPT) - 1).with(Fact.OUTCOME, Outcome.SHUT_DOWN);
+        return state.with(Fact.ATTEMPT, state.count(Fact.ATTEMPT) - 1)
+                .with(Fact.OUTCOME, Outcome.SHUT_DOWN)
+                .with(Fact.GAVE_UP, false);
     }
 }

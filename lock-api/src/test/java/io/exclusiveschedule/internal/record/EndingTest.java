@@ -79,6 +79,18 @@ class EndingTest {
     }
 
     @Test
+    void aGiveBackThatComesAfterTheGrantWasTakenForTheLastCrashRevivesTheTick() {
+        Ledger third = with(started(RETRIED, ran(RETRIED, FAILED), 0, 6), Fact.CRASHES, 2);
+        assertThat(Attempts.spent(RETRIED, third.state(), Outcome.LOST)).isNotNull();
+        Ledger givenUp = with(third, Fact.GAVE_UP, true);
+
+        Ledger givenBack = ended(RETRIED, givenUp, NOT_STARTED, 50);
+
+        assertThat(Due.ofLatest(RETRIED, givenBack, null, at(51), at(51)).map(Due::tick))
+                .contains(at(0));
+    }
+
+    @Test
     void theLastFailureIsReportedAsSpentAndAStopAsStopped() {
         Ledger first = started(RETRIED, BLANK, 0, 0);
         Ledger second = started(RETRIED, ran(RETRIED, FAILED), 0, 6);
