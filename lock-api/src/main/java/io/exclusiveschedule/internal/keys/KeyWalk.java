@@ -71,7 +71,7 @@ final class KeyWalk {
 
         boolean isOver();
 
-        /** Has the walk advanced soon. Any thread may call this. */
+        /** Asks for another call of {@link KeyWalk#advance}. Any thread may call this. */
         void wake();
     }
 

@@ -43,7 +43,6 @@ final class Round implements KeyWalk.Guide {
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
     private static final long SHORTEST_REST = Duration.ofMillis(10).toNanos();
     private static final long LONGEST_REST = Duration.ofSeconds(1).toNanos();
-
     private static final int MOST_NAMED_KEYS = 10;
 
     private final KeyedJob job;
