@@ -20,16 +20,17 @@ final class FenceTable extends JdbcGuard {
     private static final String STANDING = "token, tick, window_end";
     private static final int PAGE_SIZE = 1_000;
     private static final Update<Map.Entry<String, Long>> RAISE = new Update<>(
+            "name",
             List.of("token = {token}"),
             "token < {token}",
             List.of(Parameter.exactText("name", Map.Entry::getKey), Parameter.number("token", Map.Entry::getValue)));
 
-    private final Supplier<Update.Statement<Map.Entry<String, Long>>> raiseOfOne = SingletonSupplier.of(() ->
-            new Template<>(database.home().vendor(), RAISE.on(database.home().table()), RAISE.parameters()));
+    private final Supplier<Update.Statement<Map.Entry<String, Long>>> raiseOfOne = SingletonSupplier.of(
+            () -> database.home().vendor().update(database.home().table(), RAISE));
     private final Supplier<Optional<Update.Statement<Map.Entry<String, Long>>>> raiseOfMany =
             SingletonSupplier.of(() -> {
                 Home home = database.home();
-                return home.vendor().updateUnlockedRows(home.table(), "name", RAISE, STANDING + ", name");
+                return home.vendor().updateUnlockedRows(home.table(), RAISE, STANDING + ", name");
             });
 
     FenceTable(List<FencedManager> managers, Settings settings) {

@@ -160,8 +160,7 @@ final class Postgres extends Vendor {
     @Override
     <T> Update.Statement<T> update(String table, Update<T> update) {
         return Update.oneOrMany(
-                super.update(table, update),
-                new PostgresBatch<>(this, table, Rows.IDENTITY, update, LOCK, UnaryOperator.identity()));
+                super.update(table, update), new PostgresBatch<>(this, table, update, LOCK, UnaryOperator.identity()));
     }
 
     /**
@@ -175,20 +174,13 @@ final class Postgres extends Vendor {
                         + table + " WHERE " + isAsked;
         return Optional.of(Update.oneOrMany(
                 new Template<>(this, answering.apply(update.on(table), "name = {name}"), update.parameters()),
-                new PostgresBatch<>(
-                        this,
-                        table,
-                        Rows.IDENTITY,
-                        update,
-                        LOCK,
-                        sql -> answering.apply(sql, PostgresBatch.IS_ASKED))));
+                new PostgresBatch<>(this, table, update, LOCK, sql -> answering.apply(sql, PostgresBatch.IS_ASKED))));
     }
 
     @Override
-    <T> Optional<Update.Statement<T>> updateUnlockedRows(
-            String table, String identity, Update<T> update, String columns) {
+    <T> Optional<Update.Statement<T>> updateUnlockedRows(String table, Update<T> update, String columns) {
         return Optional.of(
-                new PostgresBatch<>(this, table, identity, update, skipLocked(), sql -> sql + " RETURNING " + columns));
+                new PostgresBatch<>(this, table, update, skipLocked(), sql -> sql + " RETURNING " + columns));
     }
 
     @Override

@@ -18,17 +18,10 @@ final class PostgresBatch<T> implements Update.Statement<T> {
     /**
      * Makes the statement.
      *
-     * @param identity the columns that an insert must fill
      * @param locking the ending of the {@code SELECT} that locks a row
      * @param around makes the whole statement of the update
      */
-    PostgresBatch(
-            Vendor vendor,
-            String table,
-            String identity,
-            Update<T> update,
-            String locking,
-            UnaryOperator<String> around) {
+    PostgresBatch(Vendor vendor, String table, Update<T> update, String locking, UnaryOperator<String> around) {
         List<Parameter<T>> parameters = update.usedParameters();
         UnaryOperator<String> byRow = sql -> new Template<>(vendor, sql, parameters).with(PostgresBatch::column);
         String asked = parameters.stream()
@@ -39,6 +32,7 @@ final class PostgresBatch<T> implements Update.Statement<T> {
                 + byRow.apply("name = {name} AND " + update.condition()) + " " + locking + ") locked";
         // An UPDATE would join the batch to the table, and the planner makes that join quadratic whenever it
         // expects few rows. So the locked rows are inserted onto themselves, which always goes by the key.
+        String identity = update.identity();
         String write = "INSERT INTO " + table + " (" + identity + ", " + String.join(", ", update.columns())
                 + ") SELECT " + identity + ", " + byRow.apply(String.join(", ", update.values())) + " FROM " + found
                 + vendor.onDuplicate(List.of("name"), update.columns());

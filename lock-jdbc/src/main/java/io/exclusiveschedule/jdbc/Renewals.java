@@ -46,7 +46,7 @@ final class Renewals {
                 "owner IN ({owner...}) AND " + Rows.isHeld(home.vendor()),
                 PARAMETERS);
         extension = home.vendor().update(home.table(), update);
-        inOneStatement = home.vendor().updateUnlockedRows(home.table(), Rows.IDENTITY, update, ANSWER);
+        inOneStatement = home.vendor().updateUnlockedRows(home.table(), update, ANSWER);
     }
 
     /**

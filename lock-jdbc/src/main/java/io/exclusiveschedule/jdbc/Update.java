@@ -7,11 +7,17 @@ import java.util.List;
  * A conditional change to the row of each item in a batch. It is written once, and each {@link Vendor} makes its
  * statements of it. {@link Template} says how the parameters are written.
  *
+ * @param identity the table's columns that have no default
  * @param assignments each as {@code column = value}. MySQL lets one see those before it, so none may read a column that
  *     an earlier one wrote
  * @param parameters the first is {@code name}, which picks the row
  */
-record Update<T>(List<String> assignments, String condition, List<Parameter<T>> parameters) {
+record Update<T>(String identity, List<String> assignments, String condition, List<Parameter<T>> parameters) {
+
+    /** For the lock table. */
+    Update(List<String> assignments, String condition, List<Parameter<T>> parameters) {
+        this(Rows.IDENTITY, assignments, condition, parameters);
+    }
 
     /** Makes the statement for a batch. */
     interface Statement<T> {

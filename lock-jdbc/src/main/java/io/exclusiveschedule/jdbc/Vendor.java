@@ -223,13 +223,8 @@ class Vendor {
         return Optional.empty();
     }
 
-    /**
-     * The update as a query that passes over locked rows and selects those that it changed, if there is such a thing.
-     *
-     * @param identity the table's columns that have no default
-     */
-    <T> Optional<Update.Statement<T>> updateUnlockedRows(
-            String table, String identity, Update<T> update, String columns) {
+    /** The update as a query that passes over locked rows and selects those that it changed, if there is such a thing. */
+    <T> Optional<Update.Statement<T>> updateUnlockedRows(String table, Update<T> update, String columns) {
         return Optional.empty();
     }
 
