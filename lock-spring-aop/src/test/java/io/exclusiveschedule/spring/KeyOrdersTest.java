@@ -205,6 +205,22 @@ class KeyOrdersTest extends ScriptedTest {
     }
 
     @Test
+    void aStopThatTheStoreHasLostInterruptsNoLaterKey() {
+        start(Rerunning.class);
+        List<Long> keys = haveKeys(4);
+        tenants.work = bill -> stopFromWithin();
+        runUntil(ofMinutes(1));
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.STOPPED);
+        tenants.work = bill -> {};
+
+        cluster.store.delete("billing");
+        cluster.runUntil(THREE_AM.plusSeconds(60));
+
+        assertThat(tenants.billed(THREE_AM)).isEqualTo(keys);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
+    }
+
+    @Test
     void aKeysRetryInAStoppedRoundRunsThatKeyAndNoOther() {
         SimulatedEndpoint endpoint = start(Rerunning.class);
         haveKeys(12);

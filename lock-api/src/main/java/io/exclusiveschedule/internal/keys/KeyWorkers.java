@@ -27,7 +27,6 @@ final class KeyWorkers {
     private final @Nullable ClusterSlots clusterSlots;
     private final Set<KeyRun> running = ConcurrentHashMap.newKeySet();
     private final Runnable onFree;
-    private volatile Instant latestStop = Instant.EPOCH;
 
     /** The listener hears whenever a key's work has ended. */
     KeyWorkers(KeyedJob job, Leases leases, Runnable onFree) {
@@ -62,11 +61,16 @@ final class KeyWorkers {
         return free.availablePermits() == job.parallelism();
     }
 
-    /** Interrupts the keys that began before this order to stop, whichever round they belong to. */
-    synchronized void stopAllBefore(Instant order) {
-        if (order.isAfter(latestStop)) {
-            latestStop = order;
-            List.copyOf(running).forEach(KeyRun::stopIfOrdered);
+    /**
+     * Interrupts the keys that were claimed before this order to stop, whichever round they belong to. Each reading of the
+     * round brings the order anew. Kept here, it would outlive a record that the store loses, and stop every later key.
+     */
+    void stopAllBefore(Instant order) {
+        for (KeyRun key : running) {
+            if (order.isAfter(key.knownStop)) {
+                key.ordered = true;
+                key.stopIfOrdered();
+            }
         }
     }
 
@@ -79,6 +83,7 @@ final class KeyWorkers {
 
         private final ClusterSlots.@Nullable Slot slot;
         private volatile Instant knownStop = Instant.MAX;
+        private volatile boolean ordered;
         private volatile @Nullable ActiveRun run;
 
         private KeyRun(ClusterSlots.@Nullable Slot slot) {
@@ -97,6 +102,7 @@ final class KeyWorkers {
                 Instant stop,
                 Consumer<RunObserver.@Nullable RunEnd> released) {
             knownStop = stop;
+            running.add(this);
             threads.execute(() -> {
                 ActiveRun begun = null;
                 try {
@@ -137,7 +143,6 @@ final class KeyWorkers {
                     },
                     released);
             run = begun;
-            running.add(this);
             stopIfOrdered();
             if (slot != null) {
                 slot.hold(begun);
@@ -160,8 +165,9 @@ final class KeyWorkers {
         }
 
         private void stopIfOrdered() {
-            if (latestStop.isAfter(knownStop)) {
-                requireNonNull(run).stop();
+            ActiveRun begun = run;
+            if (ordered && begun != null) {
+                begun.stop();
             }
         }
     }
