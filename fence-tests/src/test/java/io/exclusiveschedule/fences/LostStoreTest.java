@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.jdbc.JdbcLockAutoConfiguration;
+import io.exclusiveschedule.mongo.MongoFenceAutoConfiguration;
 import io.exclusiveschedule.redis.RedisLockAutoConfiguration;
 import io.exclusiveschedule.spring.ExclusiveSchedule;
 import io.exclusiveschedule.spring.ExclusiveScheduleAutoConfiguration;
@@ -23,8 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Import;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -72,6 +75,10 @@ class LostStoreTest {
         }
     }
 
+    @Import(MongoApplication.class)
+    @ImportAutoConfiguration(MongoFenceAutoConfiguration.class)
+    static class FencedMongo {}
+
     private final Script script = new Script();
     private final ApplicationContextRunner application = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(ExclusiveScheduleAutoConfiguration.class))
@@ -83,7 +90,7 @@ class LostStoreTest {
                     "exclusive-schedule.jdbc.initialize-schema=always");
 
     @ParameterizedTest
-    @ValueSource(classes = {SqlApplication.class, MongoApplication.class})
+    @ValueSource(classes = {SqlApplication.class, FencedMongo.class})
     void promise8_aRedisThatComesBackEmptyCostsNoTickAndRepeatsNone(Class<?> database) {
         RedisServer redis = RedisServer.shared();
         application

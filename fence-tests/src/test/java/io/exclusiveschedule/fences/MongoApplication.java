@@ -2,13 +2,11 @@ package io.exclusiveschedule.fences;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import io.exclusiveschedule.mongo.MongoFenceAutoConfiguration;
 import io.exclusiveschedule.test.server.MongoServer;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.bson.Document;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.mongodb.MongoDatabaseFactory;
@@ -17,9 +15,8 @@ import org.springframework.data.mongodb.core.MongoTemplate;
 import org.springframework.data.mongodb.core.SimpleMongoClientDatabaseFactory;
 import org.springframework.data.mongodb.core.query.Query;
 
-/** A replica set of one member. */
+/** A replica set of one member. As in a test slice, {@code @AutoConfigureTestSchedule} has to bring the fence. */
 @Configuration(proxyBeanMethods = false)
-@ImportAutoConfiguration(MongoFenceAutoConfiguration.class)
 class MongoApplication {
 
     @Bean

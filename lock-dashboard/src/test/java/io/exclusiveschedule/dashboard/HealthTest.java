@@ -4,16 +4,20 @@ import static io.exclusiveschedule.dashboard.Shop.HOSTILE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.spring.JobHandle;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.scheduling.support.CronTrigger;
 
 /** The page says of a job, a key and a name what the endpoint does, and misses none. */
 class HealthTest extends BrowserTest {
@@ -91,6 +95,22 @@ class HealthTest extends BrowserTest {
         } finally {
             mayFail.release();
         }
+    }
+
+    @Test
+    void aRunThatPassesItsTimeLimitSaysSo() {
+        LockSpec spec = LockSpec.named("dawdler").withMaxRunTime(Duration.ofMillis(50));
+        Runnable untilInterrupted = () -> {
+            while (!Lease.current().shouldStop()) {
+                LockSupport.park();
+            }
+        };
+        desk.keep(desk.scheduler().schedule(spec, new CronTrigger(Jobs.LEAP_DAY), untilInterrupted))
+                .runNow();
+
+        desk.openJob("dawdler");
+        browser.sees(".callout", "passed its time limit");
+        browser.sees(".runs tbody", "Timed out", "It passed its time limit.");
     }
 
     @Test
