@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Four nodes, so that two can carry on while replacements start. Each has a link of its own to the store. In a mixed
@@ -23,8 +22,6 @@ import java.util.stream.Stream;
 final class Cluster implements AutoCloseable {
 
     static final int SIZE = 4;
-
-    private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     /** Where {@code scripts/drill} builds the release, whose own drill has the application for those nodes. */
     private static final Path RELEASED_DRILL = Path.of("drills/target/f306366/drills/target");
@@ -51,15 +48,12 @@ final class Cluster implements AutoCloseable {
 
     /** Lets one node run, and archive its classes for others, which then start much faster. */
     void archiveClasses() throws IOException, InterruptedException {
-        // The JVM archives only from jars, and Maven gives tests folders.
-        if (Stream.of(CLASS_PATH.split(File.pathSeparator)).allMatch(entry -> entry.endsWith(".jar"))) {
-            Node pioneer = launch("archive", false, "-XX:ArchiveClassesAtExit=" + classArchive);
-            nodes.add(pioneer);
-            Pace.await(
-                    "the first node to run",
-                    () -> pioneer.isUp() && journal.hasSince(0, event -> event.kind() == Kind.COMMITTED));
-            pioneer.terminate();
-        }
+        Node pioneer = launch("archive", false, "-XX:ArchiveClassesAtExit=" + classArchive);
+        nodes.add(pioneer);
+        Pace.await(
+                "the first node to run",
+                () -> pioneer.isUp() && journal.hasSince(0, event -> event.kind() == Kind.COMMITTED));
+        pioneer.terminate();
     }
 
     void start() throws IOException, InterruptedException {
@@ -138,7 +132,7 @@ final class Cluster implements AutoCloseable {
                                 .map(Sabotage::name)
                                 .collect(Collectors.joining(","))));
         store.propertiesFor(link).forEach(property -> command.add("-D" + property));
-        command.addAll(List.of("-cp", released ? releasedClassPath() : CLASS_PATH, DrillNode.class.getName()));
+        command.addAll(List.of("-cp", released ? releasedClassPath() : NodeClassPath.JARS, DrillNode.class.getName()));
         return new Node(name, released, link, command, journal, folder.resolve(name + ".log"));
     }
 

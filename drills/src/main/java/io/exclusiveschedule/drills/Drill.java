@@ -35,13 +35,20 @@ import org.springframework.util.FileSystemUtils;
  * @param variants what is drilled beyond the usual
  * @param sabotage what is broken on purpose; normally nothing
  * @param folder emptied, then given the history, the findings, the timeline and each node's log
+ * @param classArchive from which nodes start, if {@link #archiveClasses} of this or another drill has made it
  */
-record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<Sabotage> sabotage, Path folder) {
+record Drill(
+        Backend backend,
+        long seed,
+        int faults,
+        Set<Variant> variants,
+        Set<Sabotage> sabotage,
+        Path folder,
+        Path classArchive) {
 
     /** Longer than the checker's patience with any job. */
     private static final Duration SETTLING = Duration.ofSeconds(60);
 
-    private static final int FAULTS_WORTH_AN_ARCHIVE = 20;
     private static final int FAULTS_BETWEEN_SAVES = 100;
 
     Report run(IntConsumer progress) throws IOException, InterruptedException, SQLException {
@@ -95,24 +102,18 @@ record Drill(Backend backend, long seed, int faults, Set<Variant> variants, Set<
         }
     }
 
-    /** Prepares the archive from which the nodes of this backend's drills start. It pays from about 20 faults on. */
+    /** Makes the archive. That takes about as long as the starts of a dozen nodes gain by it. */
     void archiveClasses() throws IOException, InterruptedException, SQLException {
         Files.createDirectories(folder);
-        Files.deleteIfExists(classArchive());
-        if (faults >= FAULTS_WORTH_AN_ARCHIVE) {
-            try (Store store = new Store(backend, variants);
-                    Cluster cluster = cluster(store, new Journal())) {
-                cluster.archiveClasses();
-            }
+        Files.deleteIfExists(classArchive);
+        try (Store store = new Store(backend, variants);
+                Cluster cluster = cluster(store, new Journal())) {
+            cluster.archiveClasses();
         }
     }
 
-    private Path classArchive() {
-        return folder.resolveSibling(Options.spelling(backend) + ".jsa");
-    }
-
     private Cluster cluster(Store store, Journal journal) {
-        return new Cluster(store, journal, variants.contains(Variant.MIXED), sabotage, folder, classArchive());
+        return new Cluster(store, journal, variants.contains(Variant.MIXED), sabotage, folder, classArchive);
     }
 
     private static boolean isBilledAfter(long time, Journal journal) {

@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 /** {@code scripts/drill}: drills the chosen backends side by side. */
 public final class DrillCommand {
 
+    private static final int FAULTS_WORTH_AN_ARCHIVE = 20;
+
     private DrillCommand() {}
 
     /** Exits with 0 if no promise was broken, 1 if one was or a drill failed, and 2 for a bad command line. */
@@ -48,10 +50,13 @@ public final class DrillCommand {
                             options.faults(),
                             options.variants(),
                             options.sabotage(),
-                            runs.resolve(Options.spelling(backend) + "-" + (i + 1))))
+                            runs.resolve(Options.spelling(backend) + "-" + (i + 1)),
+                            runs.resolve(Options.spelling(backend) + ".jsa")))
                     .toList();
             Future<?> archive = threads.submit(() -> {
-                drills.get(0).archiveClasses();
+                if (options.faults() >= FAULTS_WORTH_AN_ARCHIVE) {
+                    drills.get(0).archiveClasses();
+                }
                 return null;
             });
             drills.forEach(drill -> results.add(threads.submit(() -> {

@@ -10,6 +10,7 @@ import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.node.Sabotage;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -24,13 +25,19 @@ class ShortDrillTest {
     private static final long SEED = 1;
     private static final int ROUND = 12;
 
+    // Most of a node's classes are the same on every backend, so all share one archive.
+    @BeforeAll
+    static void archiveClasses() throws Exception {
+        drill("archive", Backend.REDIS, 0, Set.of()).archiveClasses();
+    }
+
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
             names = {"MONGO_SET", "REDIS_CLUSTER"})
     void everyPromiseHoldsUnderOneRoundOfFaults(Backend backend) throws Exception {
         Report report =
-                new Drill(backend, SEED, ROUND, Set.of(), Set.of(), folder(Options.spelling(backend))).run(done -> {});
+                drill(Options.spelling(backend), backend, ROUND, Set.of()).run(done -> {});
 
         assertThat(report.violations()).as("%s", report).isEmpty();
         assertThat(report.history.outages()).hasSize(ROUND);
@@ -46,14 +53,15 @@ class ShortDrillTest {
     void aProviderAndAFenceBrokenOnPurposeAreCaught() throws Exception {
         Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE, Sabotage.RECEIPTS);
 
-        Report report = new Drill(Backend.POSTGRESQL, SEED, 5, Set.of(), broken, folder("broken")).run(done -> {});
+        Report report = drill("broken", Backend.POSTGRESQL, 5, broken).run(done -> {});
 
         assertThat(report.violations())
                 .map(Finding::verdict)
                 .contains(Verdict.OVERLAP, Verdict.TICK_TWICE, Verdict.STALE_COMMIT, Verdict.BILLED_TWICE);
     }
 
-    private static Path folder(String name) {
-        return Path.of("target", "short-runs", name);
+    private static Drill drill(String name, Backend backend, int faults, Set<Sabotage> sabotage) {
+        Path runs = Path.of("target", "short-runs");
+        return new Drill(backend, SEED, faults, Set.of(), sabotage, runs.resolve(name), runs.resolve("classes.jsa"));
     }
 }
