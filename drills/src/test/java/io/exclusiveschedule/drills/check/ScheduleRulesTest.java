@@ -216,6 +216,16 @@ class ScheduleRulesTest {
         }
 
         @Test
+        void aKeyThatIsGivenBackMustRunUnlessItsLeaseHadLapsed() {
+            String key = allButOneKeyRun(TALLY).toString();
+            story.add(new Event(4_100, "a", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 1));
+            story.add(new Event(6_000, "a", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 0));
+            assertVerdicts(Verdict.LOST_TICK);
+            story.add(new Event(5_500, "b", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 1));
+            assertVerdicts(Verdict.NOT_RERUN);
+        }
+
+        @Test
         void oneKeyNeverRunsOnTwoNodesAtOnce() {
             Lock key = allButOneKeyRun(BILL);
             story.start(8_000, "a", key, 1, 8_000, 1).then(10_001, Kind.INTERRUPTED);
