@@ -102,7 +102,7 @@ record Drill(
         }
     }
 
-    /** Makes the archive. That takes about as long as the starts of a dozen nodes gain by it. */
+    /** Makes the archive, which pays only if many nodes start from it. */
     void archiveClasses() throws IOException, InterruptedException, SQLException {
         Files.createDirectories(folder);
         Files.deleteIfExists(classArchive);

@@ -30,9 +30,9 @@ final class PostgresBatch<T> implements Update.Statement<T> {
                 + parameters.stream().map(PostgresBatch::column).collect(Collectors.joining(", ", "(", ")"));
         String found = asked + ", LATERAL (SELECT * FROM " + table + " WHERE "
                 + byRow.apply("name = {name} AND " + update.condition()) + " " + locking + ") locked";
+        String identity = update.identity();
         // An UPDATE would join the batch to the table, and the planner makes that join quadratic whenever it
         // expects few rows. So the locked rows are inserted onto themselves, which always goes by the key.
-        String identity = update.identity();
         String write = "INSERT INTO " + table + " (" + identity + ", " + String.join(", ", update.columns())
                 + ") SELECT " + identity + ", " + byRow.apply(String.join(", ", update.values())) + " FROM " + found
                 + vendor.onDuplicate(List.of("name"), update.columns());
