@@ -283,12 +283,7 @@ final class Liveness {
             return retry != null ? retry : everyTick(key, round.tick, last == null || last.at.isBefore(opened));
         }
         if (last == null || last.tick.isBefore(round.tick)) {
-            // A grant that was given back only after its lease had lapsed counts as a crash.
-            boolean lost = !mayRerun(key, List.of(), story.now())
-                    && givenBack(key.name())
-                            .anyMatch(grant ->
-                                    grant.tick.equals(round.tick) && !grant.releasedAt.isBefore(grant.lockedUntil));
-            return lost ? null : "every key runs: " + key.name() + " " + round;
+            return "every key runs: " + key.name() + " " + round;
         }
         return outlasted(key, round) ? null : again(key, attempts, false);
     }

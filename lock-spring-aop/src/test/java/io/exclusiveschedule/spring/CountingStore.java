@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One node's way to a store, which counts its calls and lets a test act before each. */
+/** One node's way to a store, which counts its calls and lets a test act around them. */
 final class CountingStore implements LockProvider {
 
     final AtomicInteger calls = new AtomicInteger();
@@ -25,6 +25,7 @@ final class CountingStore implements LockProvider {
     volatile Consumer<String> before = operation -> {};
     volatile Consumer<String> beforeWrite = name -> {};
     volatile Consumer<LockRequest> beforeClaim = request -> {};
+    volatile Consumer<LockRequest> afterClaim = request -> {};
 
     private final InMemoryLockProvider store;
 
@@ -60,7 +61,9 @@ final class CountingStore implements LockProvider {
     public List<Acquisition> claim(List<Claim> claims) {
         claims.forEach(claim -> beforeWrite.accept(claim.request().name()));
         claims.forEach(claim -> beforeClaim.accept(claim.request()));
-        return call("claim", () -> store.claim(claims));
+        List<Acquisition> answers = call("claim", () -> store.claim(claims));
+        claims.forEach(claim -> afterClaim.accept(claim.request()));
+        return answers;
     }
 
     @Override

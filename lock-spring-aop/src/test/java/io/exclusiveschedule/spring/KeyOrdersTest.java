@@ -9,12 +9,14 @@ import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -280,6 +282,63 @@ class KeyOrdersTest extends ScriptedTest {
 
         assertThat(cluster.isHeld("billing")).isTrue();
         assertThat(link.recordsRead).hasValueBetween(1, 60 * 5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void promise2_aKeyThatIsGivenBackAfterItsRoundHasEndedStillRuns(boolean roundCannotBeWrittenAtFirst) {
+        CountingStore link = loseTheGrantOfKeyTwo();
+        runUntil(ofMinutes(2));
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.FAILED);
+        haveKeys(4);
+
+        refuseWrites(link, roundCannotBeWrittenAtFirst ? "billing" : "");
+        runUntil(ofMinutes(3));
+        refuseWrites(link, "");
+        runUntil(ofMinutes(4));
+
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 2L, 3L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
+    }
+
+    @Test
+    void promise6_aStopHoldsForAKeyThatIsGivenBackAfterwards() {
+        CountingStore link = loseTheGrantOfKeyTwo();
+        runUntil(ofSeconds(5));
+        cluster.bare.stop("billing");
+        runUntil(ofMinutes(2));
+
+        refuseWrites(link, "");
+        runUntil(ofMinutes(4));
+
+        assertThat(cluster.outcome(RecordNames.ofKey("billing", "2"))).isEqualTo(Outcome.NOT_STARTED);
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 3L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.STOPPED);
+    }
+
+    /** The store grants it, the reply is lost, and the give-back does not get through. */
+    private CountingStore loseTheGrantOfKeyTwo() {
+        CountingStore link = new CountingStore(cluster.store);
+        link.afterClaim = request -> {
+            if (request.spec().key().equals(Optional.of("2"))) {
+                link.afterClaim = later -> {};
+                refuseWrites(link, request.name());
+                throw new LockStoreException("Connection reset");
+            }
+        };
+        TestCluster.Node node = prepare(Billing.class).withProvider(link);
+        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
+        node.start();
+        haveKeys(3);
+        return link;
+    }
+
+    private static void refuseWrites(CountingStore link, String record) {
+        link.beforeWrite = name -> {
+            if (name.equals(record)) {
+                throw new LockStoreException("Connection refused");
+            }
+        };
     }
 
     @Test

@@ -87,7 +87,7 @@ final class LostTickRule {
             return Optional.empty();
         }
         boolean abandoned = used > 0 && !attempts.ended().contains(used);
-        if (!job.isRerun() && (abandoned || (used == 0 && lock.isKey() && grantOutlastedItsLease(tick)))) {
+        if (!job.isRerun() && abandoned) {
             return Optional.of(Verdict.NOT_RERUN);
         }
         long handOvers = attempts.sightings().stream()
@@ -121,16 +121,6 @@ final class LostTickRule {
         return job.leader().isPresent()
                 || pauses.stream().anyMatch(pause -> pause.contains(tick))
                 || nodesThatOwe(tick, false).isEmpty();
-    }
-
-    /**
-     * A round counts such a key as failed and may end, after which a give-back starts nothing. A token is the store's time
-     * of the grant, in microseconds.
-     */
-    private boolean grantOutlastedItsLease(long tick) {
-        return history.events(Kind.RECORD_OPEN)
-                .filter(seen -> seen.tick() == tick && seen.subject().equals(lock.toString()))
-                .anyMatch(seen -> seen.value() > 0 && seen.time() - seen.token() / 1_000 >= Job.LEASE);
     }
 
     private boolean mayBeStopped(Attempts attempts) {

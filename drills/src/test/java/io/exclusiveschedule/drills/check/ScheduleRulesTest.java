@@ -216,13 +216,12 @@ class ScheduleRulesTest {
         }
 
         @Test
-        void aKeyThatIsGivenBackMustRunUnlessItsLeaseHadLapsed() {
+        void aKeyThatIsGivenBackMustRunEvenIfItsLeaseHadLapsed() {
             String key = allButOneKeyRun(TALLY).toString();
             story.add(new Event(4_100, "a", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 1));
+            story.add(new Event(5_500, "b", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 1));
             story.add(new Event(6_000, "a", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 0));
             assertVerdicts(Verdict.LOST_TICK);
-            story.add(new Event(5_500, "b", Kind.RECORD_OPEN, key, 4_000_000, 4_000, 1));
-            assertVerdicts(Verdict.NOT_RERUN);
         }
 
         @Test

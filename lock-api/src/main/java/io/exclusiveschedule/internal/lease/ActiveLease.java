@@ -280,7 +280,12 @@ public final class ActiveLease implements Lease {
     }
 
     private long validityFrom(long sentAt) {
-        return sentAt + length - length / 10;
+        return sentAt + validityOf(length);
+    }
+
+    /** A node gives a lease up a tenth early, in case its clock runs slower than the store's. */
+    static long validityOf(long leaseNanos) {
+        return leaseNanos - leaseNanos / 10;
     }
 
     /** Returns false if the lease was already lost or its work has ended. */

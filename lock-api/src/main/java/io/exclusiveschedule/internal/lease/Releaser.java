@@ -11,6 +11,7 @@ import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.UnreadableStateException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -145,7 +146,7 @@ final class Releaser {
         List<Retry> all = new ArrayList<>();
         retries.drainTo(all);
         // Taking along those that are nearly due is what gathers releases of different ages into batches.
-        List<Retry> due = new ArrayList<>();
+        Queue<Retry> due = new ArrayDeque<>();
         for (Retry retry : all) {
             if (retry.dueAt - now <= retry.pause / 4) {
                 due.add(retry);
@@ -153,27 +154,30 @@ final class Releaser {
                 requeue(retry);
             }
         }
-        int from = 0;
         try {
-            for (; from < due.size(); from += LeaseKeeper.BATCH_SIZE) {
-                sendAgain(due.subList(from, Math.min(from + LeaseKeeper.BATCH_SIZE, due.size())));
+            while (!due.isEmpty()) {
+                List<Handover> batch = due.stream()
+                        .limit(LeaseKeeper.BATCH_SIZE)
+                        .map(Retry::handover)
+                        .toList();
+                for (Result result : send(batch)) {
+                    sentAgain(due.element(), result);
+                    due.remove();
+                }
             }
         } catch (RuntimeException alreadyReported) {
-            due.subList(from, due.size()).forEach(retry -> postpone(retry, LONGEST_TRYING));
+            due.forEach(retry -> postpone(retry, LONGEST_TRYING));
         }
     }
 
-    private void sendAgain(List<Retry> batch) {
-        List<Result> results = send(batch.stream().map(Retry::handover).toList());
-        for (int i = 0; i < batch.size(); i++) {
-            Handover handover = batch.get(i).handover;
-            if (results.get(i) != Result.NOT_OURS) {
-                handover.whenLate.run();
-                gotThroughLate.accept(handover.release.request().spec());
-            } else if (handover.release.outcome() == Outcome.NOT_STARTED) {
-                // With nothing to undo yet, the claim may still be on its way to the store.
-                postpone(batch.get(i), handover.leaseNanos());
-            }
+    private void sentAgain(Retry retry, Result result) {
+        Handover handover = retry.handover;
+        if (result.gotThrough()) {
+            handover.whenLate.run();
+            gotThroughLate.accept(handover.release.request().spec());
+        } else if (handover.release.outcome() == Outcome.NOT_STARTED) {
+            // With nothing to undo yet, the claim may still be on its way to the store.
+            postpone(retry, handover.leaseNanos());
         }
     }
 
@@ -243,13 +247,17 @@ final class Releaser {
         /** The store says that the lease was no longer this owner's. */
         NOT_OURS,
         /** The store failed, and the release will be sent again. */
-        UNKNOWN
+        UNKNOWN;
+
+        boolean gotThrough() {
+            return this == RELEASED || this == RELEASED_AFTER_CHANGE;
+        }
     }
 
     /**
      * A release, with the way to work its state out again.
      *
-     * @param whenLate is run if it gets through only in the background
+     * @param whenLate is run if it gets through in the background, where it is sent again if this throws
      */
     record Handover(Release release, UnaryOperator<State> facts, Runnable whenLate) {
 

@@ -76,7 +76,7 @@ final class RunEnds {
                 listeners.publish(
                         new RunEvent.LeaseLost(lease.job(), lease, "it was found to be gone when the job ended"));
             }
-            if (ours && result != Releaser.Result.UNKNOWN) {
+            if (result.gotThrough()) {
                 handover.whenLate().run();
             }
             Ledger ledger = result == Releaser.Result.RELEASED ? ledgerAfter(lease, handover, ending) : null;

@@ -18,6 +18,8 @@ import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.Ending;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Orders;
+import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Timetable;
@@ -62,8 +64,8 @@ public final class RunStarts {
     List<Answer> claim(List<Wish> wishes) {
         // Counted even if shutdown has just begun, so that it waits for what these claims are granted.
         ends.admission.enterAnyway();
+        long sentAt = workers.nanoTime();
         try {
-            long sentAt = workers.nanoTime();
             List<Claim> claims = wishes.stream().map(Wish::claim).toList();
             List<Acquisition> answers = JobThread.uninterrupted(() -> provider.claim(claims));
             Supplier<Map<String, Receipt>> raised = raiseTogether(claims, answers);
@@ -71,7 +73,7 @@ public final class RunStarts {
                     .mapToObj(i -> new Answer(wishes.get(i), answers.get(i), sentAt, raised))
                     .toList();
         } catch (RuntimeException | Error failure) {
-            wishes.forEach(wish -> ends.releaser.eventually(undo(wish.claim)));
+            wishes.forEach(wish -> ends.releaser.eventually(undo(wish.claim, sentAt)));
             throw failure;
         } finally {
             ends.admission.leave();
@@ -99,7 +101,7 @@ public final class RunStarts {
         }
     }
 
-    private static Releaser.Handover undo(Claim claim) {
+    private Releaser.Handover undo(Claim claim, long sentAt) {
         Ending unused = new Ending(
                 claim.request().spec(),
                 !claim.isDirect(),
@@ -108,7 +110,21 @@ public final class RunStarts {
                 Instant.EPOCH,
                 Outcome.NOT_STARTED,
                 null);
-        return new Releaser.Handover(claim.undo(), unused::applyTo, () -> {});
+        return new Releaser.Handover(claim.undo(), unused::applyTo, () -> {
+            if (isKeyPastItsLease(claim, sentAt)) {
+                String job = claim.request().spec().job();
+                new Records(provider).apply(job, job, Orders::askUnfinishedRound);
+            }
+        });
+    }
+
+    /** Its round may have taken such a key for one whose holder died, and does not look at it again unless asked. */
+    private boolean isKeyPastItsLease(Claim claim, long sentAt) {
+        LockSpec spec = claim.request().spec();
+        return !claim.isDirect()
+                && spec.key().isPresent()
+                && workers.nanoTime() - sentAt
+                        >= ActiveLease.validityOf(spec.lockAtMostFor().toNanos());
     }
 
     /** The fence that the spec needs, if any. Throws if there is none, or if the caller has a transaction open. */
@@ -230,13 +246,13 @@ public final class RunStarts {
                     "The store has no record of a success of \"{}\", so its ticks are owed from its receipt for {}",
                     lease.name().strip(),
                     receipt);
-            Releaser.Handover unused = undo(wish.claim);
+            Releaser.Handover unused = undo(wish.claim, sentAt);
             UnaryOperator<State> facts =
                     state -> Ledger.resumed(unused.facts().apply(state), receipt, lease.storeTime());
             Release release = unused.release()
                     .withState(
                             wish.claim.state(), facts.apply(lease.terms.state()).text());
-            giveBack(new Releaser.Handover(release, facts, () -> {}));
+            giveBack(new Releaser.Handover(release, facts, unused.whenLate()));
             return Admitted.not(SkipReason.HELD);
         }
 
@@ -261,12 +277,15 @@ public final class RunStarts {
         }
 
         private void giveBack() {
-            giveBack(undo(wish.claim));
+            giveBack(undo(wish.claim, sentAt));
         }
 
         private void giveBack(Releaser.Handover unused) {
             try {
-                ends.releaser.now(unused);
+                if (ends.releaser.now(unused).gotThrough() && isKeyPastItsLease(wish.claim, sentAt)) {
+                    // A repeated release changes nothing. It has the round asked, again and again if the store fails.
+                    ends.releaser.eventually(unused);
+                }
             } finally {
                 ends.admission.leave();
             }
