@@ -73,9 +73,11 @@ public final class InMemoryLockProvider extends RecordLockProvider {
     @Override
     public RecordPage page(String job, String namePrefix, @Nullable String cursor, int limit) {
         return atomically(() -> {
+            // A stream of a sub-map's values would first count them all.
             List<LockRecord> found =
-                    records.tailMap(cursor == null ? namePrefix : cursor, cursor == null).values().stream()
-                            .takeWhile(record -> record.name().startsWith(namePrefix))
+                    records.tailMap(cursor == null ? namePrefix : cursor, cursor == null).keySet().stream()
+                            .takeWhile(name -> name.startsWith(namePrefix))
+                            .map(records::get)
                             .filter(record ->
                                     record.job().equals(job) && !record.name().equals(job))
                             .limit(limit)
