@@ -46,7 +46,7 @@
     <shedlock.version>7.10.1</shedlock.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
     <!-- Tests are short-lived and wait on servers: the optimising compiler would only take their processor. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=256m</argLine>
   </properties>
 
   <dependencyManagement>

@@ -115,10 +115,12 @@ class Shop {
         @Bean
         UserDetailsService users() {
             User.UserBuilder user = User.builder().password("{noop}" + PASSWORD);
-            return new InMemoryUserDetailsManager(
+            var users = new InMemoryUserDetailsManager(
                     user.username("viewer").roles("VIEWER").build(),
                     user.username("operator").roles("OPERATOR").build(),
                     user.username("customer").roles("CUSTOMER").build());
+            // The manager itself would have its passwords upgraded to bcrypt, which every request then pays for.
+            return name -> users.loadUserByUsername(name);
         }
 
         @Bean

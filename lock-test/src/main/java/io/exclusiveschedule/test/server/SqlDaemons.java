@@ -52,7 +52,8 @@ final class SqlDaemons {
                 "--pgdata=data",
                 "--username=" + Kind.POSTGRESQL.username,
                 "--pwfile=" + passwordFile,
-                "--auth=scram-sha-256",
+                // SCRAM would cost each of the tests' many connections 4,096 hashes in Java.
+                "--auth=password",
                 "--encoding=UTF8",
                 "--locale=C",
                 "--no-sync"));
