@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** When a key that is given back unused asks its round to look at it again. */
+/** When a key that is given back unused asks for a retry of its round. */
 class GiveBackTest extends RunnerFixture {
 
     private static final LockSpec KEY = JOB.withKey("a");
@@ -62,7 +62,7 @@ class GiveBackTest extends RunnerFixture {
                         .lease()
                         .outcome())
                 .isEqualTo(Outcome.NOT_STARTED);
-        return Ledger.in(records.read(List.of("job")), "job", "job").state().has(Fact.KEY_ASKED);
+        return Ledger.in(records.read(List.of("job")), "job", "job").state().has(Fact.RETRY_AT);
     }
 
     private static Step.Start firstAttempt(LockSpec lock, Instant tick) {

@@ -12,6 +12,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
+import io.exclusiveschedule.RunEvent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -287,10 +288,10 @@ class KeyOrdersTest extends ScriptedTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void promise2_aKeyThatIsGivenBackAfterItsRoundHasEndedStillRuns(boolean roundCannotBeWrittenAtFirst) {
-        CountingStore link = loseTheGrantOfKeyTwo();
+        CountingStore link = start(Billing.class).node().link;
+        loseTheGrantOfKeyTwo(link);
         runUntil(ofMinutes(2));
         assertThat(cluster.outcome("billing")).isEqualTo(Outcome.FAILED);
-        haveKeys(4);
 
         refuseWrites(link, roundCannotBeWrittenAtFirst ? "billing" : "");
         runUntil(ofMinutes(3));
@@ -303,7 +304,8 @@ class KeyOrdersTest extends ScriptedTest {
 
     @Test
     void promise6_aStopHoldsForAKeyThatIsGivenBackAfterwards() {
-        CountingStore link = loseTheGrantOfKeyTwo();
+        CountingStore link = start(Billing.class, "delays", "1m").node().link;
+        loseTheGrantOfKeyTwo(link);
         runUntil(ofSeconds(5));
         cluster.bare.stop("billing");
         runUntil(ofMinutes(2));
@@ -314,11 +316,65 @@ class KeyOrdersTest extends ScriptedTest {
         assertThat(cluster.outcome(RecordNames.ofKey("billing", "2"))).isEqualTo(Outcome.NOT_STARTED);
         assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 3L);
         assertThat(cluster.outcome("billing")).isEqualTo(Outcome.STOPPED);
+        assertThat(cluster.events(RunEvent.GaveUp.class)).hasSize(1);
+    }
+
+    @Test
+    void promise2_aKeyThatIsGivenBackWhileItsRoundWaitsForAnotherStillRuns() {
+        CountingStore link = start(Billing.class).node().link;
+        loseTheGrantOfKeyTwo(link);
+        cluster.bare.take(LockSpec.named("billing").withKey("1").withLockAtMostFor(ofMinutes(5)), Firing.direct());
+        runUntil(ofMinutes(2));
+
+        refuseWrites(link, "");
+        runUntil(ofMinutes(6));
+
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 2L, 3L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
+    }
+
+    @Test
+    void anOperatorsRepeatReachesAKeyThatIsGivenBackLate() {
+        SimulatedEndpoint endpoint = start(Billing.class);
+        haveKeys(3);
+        runUntil(ofMinutes(1));
+        loseTheGrantOfKeyTwo(endpoint.node().link);
+        endpoint.post("run", "billing");
+        runUntil(ofMinutes(3));
+
+        refuseWrites(endpoint.node().link, "");
+        runUntil(ofMinutes(4));
+
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 1L, 2L, 2L, 3L, 3L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "10m, 10m"})
+    void aKeysRetryDoesNotMakeASuccessOfARoundWhoseListThrew(String delays) {
+        SimulatedEndpoint endpoint = start(Billing.class, "delays", delays);
+        tenants.ids = () -> {
+            throw new Declined();
+        };
+        runUntil(ofMinutes(1));
+        haveKeys(3);
+
+        endpoint.post("retry", "billing", "key", "2");
+        runUntil(ofMinutes(2));
+
+        assertThat(tenants.billed(TWO_AM)).containsExactly(2L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.FAILED);
+
+        if (delays.isEmpty()) {
+            endpoint.post("retry", "billing");
+        }
+        runUntil(ofMinutes(15));
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 2L, 3L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
     }
 
     /** The store grants it, the reply is lost, and the give-back does not get through. */
-    private CountingStore loseTheGrantOfKeyTwo() {
-        CountingStore link = new CountingStore(cluster.store);
+    private void loseTheGrantOfKeyTwo(CountingStore link) {
+        haveKeys(3);
         link.afterClaim = request -> {
             if (request.spec().key().equals(Optional.of("2"))) {
                 link.afterClaim = later -> {};
@@ -326,11 +382,6 @@ class KeyOrdersTest extends ScriptedTest {
                 throw new LockStoreException("Connection reset");
             }
         };
-        TestCluster.Node node = prepare(Billing.class).withProvider(link);
-        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
-        node.start();
-        haveKeys(3);
-        return link;
     }
 
     private static void refuseWrites(CountingStore link, String record) {

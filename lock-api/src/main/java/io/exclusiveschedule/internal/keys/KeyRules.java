@@ -2,7 +2,6 @@ package io.exclusiveschedule.internal.keys;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Due;
@@ -82,8 +81,8 @@ public final class KeyRules {
                 : due(ledger, oldest, now);
         // Under everyTick a key that is due runs in any round, since nothing else would make up for it before the next
         // tick.
-        boolean notMeant = orders.has(Fact.ONLY_ASKED) && !spec.everyTick() && !wasGivenBack(ledger);
-        boolean excluded = (round.isStopped() || notMeant) && !isAsked(ledger);
+        boolean excluded =
+                (round.isStopped() || (orders.has(Fact.ONLY_ASKED) && !spec.everyTick())) && !isAsked(ledger);
         if (due == null || excluded || due.at().isAfter(now)) {
             Instant retryAt = due == null || round.isStopped() ? null : due.at();
             return new Standing(
@@ -144,12 +143,6 @@ public final class KeyRules {
     private boolean isAsked(Ledger ledger) {
         return tick.equals(ledger.state().get(Fact.ASKED_FOR))
                 && ledger.state().time(Fact.ASKED).isAfter(orders.time(Fact.STOP));
-    }
-
-    /** A key that is given back too late has its round opened again, as an operator's retry has. */
-    private static boolean wasGivenBack(Ledger ledger) {
-        LockRecord.LeasePart lease = ledger.leaseOfTick();
-        return lease != null && lease.outcome() == Outcome.NOT_STARTED;
     }
 
     private Instant orderFor(Ledger ledger) {

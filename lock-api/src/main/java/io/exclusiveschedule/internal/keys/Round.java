@@ -17,6 +17,7 @@ import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.KeyCounts;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.schedule.ClusterScheduler;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
 import java.time.Duration;
@@ -142,6 +143,11 @@ final class Round implements KeyWalk.Guide {
                 return;
             }
             Outcome outcome = isOver() ? null : outcome(walk);
+            if (outcome == Outcome.SUCCEEDED && hasKeysThatNoRoundCameTo(walk)) {
+                String message = "The other keys of \"" + name + "\" have yet to run for this tick: retry the job";
+                close(Outcome.FAILED, new KeysFailedException(message, List.of()), false);
+                return;
+            }
             if (outcome != null && (held == null || walk.noteListed())) {
                 close(outcome, null, true);
                 return;
@@ -171,6 +177,12 @@ final class Round implements KeyWalk.Guide {
             return null;
         }
         return stopped ? Outcome.STOPPED : Outcome.TIMED_OUT;
+    }
+
+    /** An operator may retry one key of a tick whose own round failed before it had a list. That failure still stands. */
+    private static boolean hasKeysThatNoRoundCameTo(KeyWalk walk) {
+        State round = walk.round().state();
+        return round.time(Fact.KEYS_TICK).isBefore(round.time(Fact.TICK)) && walk.keys.retryAt() != null;
     }
 
     /** A node that has done its part, or whose list threw, does not join the same round again. */
@@ -214,13 +226,16 @@ final class Round implements KeyWalk.Guide {
                 .map(entry -> entry.key.text())
                 .toList();
         Instant tick = requireNonNull(opened.tick());
-        Instant retryAt = walk.keys.retryAt();
+        Instant ofKeys = walk.keys.retryAt();
         Instant seenTo = walk.round().state().get(Fact.KEY_ASKED);
         Optional<Instant> oldestOwed = Stream.concat(
                         walk.keys.entries().flatMap(entry -> Stream.ofNullable(entry.oldestOwed)),
                         Stream.ofNullable(dispatcher.plan().timetable().firstAfter(tick)))
                 .min(Comparator.naturalOrder());
         return new RoundResult(outcome, failureOf(outcome, counts, undone, listed), counts, before -> {
+            // A key that was given back late has asked for a retry while the round was open.
+            Instant retryAt =
+                    ofKeys == null ? before.get(Fact.RETRY_AT) : Times.earlier(ofKeys, before.get(Fact.RETRY_AT));
             State state = counts.writeTo(before)
                     .with(
                             Fact.FAILED_KEYS,

@@ -173,11 +173,25 @@ final class Releaser {
     private void sentAgain(Retry retry, Result result) {
         Handover handover = retry.handover;
         if (result.gotThrough()) {
-            handover.whenLate.run();
+            if (!followUp(handover)) {
+                postpone(retry, LONGEST_TRYING);
+            }
             gotThroughLate.accept(handover.release.request().spec());
         } else if (handover.release.outcome() == Outcome.NOT_STARTED) {
             // With nothing to undo yet, the claim may still be on its way to the store.
             postpone(retry, handover.leaseNanos());
+        }
+    }
+
+    /** Does what follows a release that has got through. If that fails, send the release again: it changes nothing. */
+    boolean followUp(Handover handover) {
+        try {
+            handover.afterwards.run();
+            return true;
+        } catch (RuntimeException failure) {
+            String job = handover.release.request().spec().job();
+            events.accept(new RunEvent.StoreFailed(job, RunEvent.Step.RELEASE, failure));
+            return false;
         }
     }
 
@@ -257,9 +271,9 @@ final class Releaser {
     /**
      * A release, with the way to work its state out again.
      *
-     * @param whenLate is run if it gets through in the background, where it is sent again if this throws
+     * @param afterwards is to be run once it has got through
      */
-    record Handover(Release release, UnaryOperator<State> facts, Runnable whenLate) {
+    record Handover(Release release, UnaryOperator<State> facts, Runnable afterwards) {
 
         private Release on(LockRecord record) {
             Release plain = Release.of(release.request(), release.outcome());

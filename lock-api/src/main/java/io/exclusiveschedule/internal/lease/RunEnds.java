@@ -77,7 +77,7 @@ final class RunEnds {
                         new RunEvent.LeaseLost(lease.job(), lease, "it was found to be gone when the job ended"));
             }
             if (result.gotThrough()) {
-                handover.whenLate().run();
+                handover.afterwards().run();
             }
             Ledger ledger = result == Releaser.Result.RELEASED ? ledgerAfter(lease, handover, ending) : null;
             return announce(

@@ -16,9 +16,9 @@ import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
+import io.exclusiveschedule.internal.record.Attempts;
 import io.exclusiveschedule.internal.record.Ending;
 import io.exclusiveschedule.internal.record.Ledger;
-import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
@@ -112,13 +112,17 @@ public final class RunStarts {
                 null);
         return new Releaser.Handover(claim.undo(), unused::applyTo, () -> {
             if (isKeyPastItsLease(claim, sentAt)) {
-                String job = claim.request().spec().job();
-                new Records(provider).apply(job, job, Orders::askUnfinishedRound);
+                retryRoundOf(claim.request().spec());
             }
         });
     }
 
-    /** Its round may have taken such a key for one whose holder died, and does not look at it again unless asked. */
+    private void retryRoundOf(LockSpec key) {
+        JobThread.uninterrupted(() -> new Records(provider)
+                .apply(key.job(), key.job(), (round, now) -> Attempts.retryRoundNow(key, round, now)));
+    }
+
+    /** Its round may have taken such a key for one whose holder died, and then does not look at it again. */
     private boolean isKeyPastItsLease(Claim claim, long sentAt) {
         LockSpec spec = claim.request().spec();
         return !claim.isDirect()
@@ -252,7 +256,7 @@ public final class RunStarts {
             Release release = unused.release()
                     .withState(
                             wish.claim.state(), facts.apply(lease.terms.state()).text());
-            giveBack(new Releaser.Handover(release, facts, unused.whenLate()));
+            giveBack(new Releaser.Handover(release, facts, unused.afterwards()));
             return Admitted.not(SkipReason.HELD);
         }
 
@@ -282,8 +286,7 @@ public final class RunStarts {
 
         private void giveBack(Releaser.Handover unused) {
             try {
-                if (ends.releaser.now(unused).gotThrough() && isKeyPastItsLease(wish.claim, sentAt)) {
-                    // A repeated release changes nothing. It has the round asked, again and again if the store fails.
+                if (ends.releaser.now(unused).gotThrough() && !ends.releaser.followUp(unused)) {
                     ends.releaser.eventually(unused);
                 }
             } finally {

@@ -24,7 +24,7 @@ public record Due(Instant at, Instant tick, Cause cause) {
         RETRY,
         /** The latest attempt was abandoned. */
         RERUN,
-        /** Single keys of the latest round were asked for by an operator, or given back too late. */
+        /** An operator has asked for single keys of the latest round. */
         ASKED
     }
 

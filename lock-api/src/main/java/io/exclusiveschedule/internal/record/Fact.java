@@ -105,7 +105,7 @@ public final class Fact<T> {
     /** On a round: the latest order to run all keys again. */
     public static final Fact<Instant> REPEAT_ALL = time("repeat-all", Life.TICK);
 
-    /** On a round: an order for a single key, or its late give-back, that no round has seen to yet. */
+    /** On a round: an order for a single key that no round has seen to yet. */
     public static final Fact<Instant> KEY_ASKED = time("key-asked", Life.ATTEMPT);
 
     /** On a key: the latest order to run it. */

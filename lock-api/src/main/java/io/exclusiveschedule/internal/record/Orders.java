@@ -4,7 +4,6 @@ import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockRecord;
-import io.exclusiveschedule.Outcome;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -89,11 +88,6 @@ public final class Orders {
     /** The second half: whichever node is alive opens the round for it, or looks at its keys again. */
     public static Ledger askRound(Ledger round, Instant now) {
         return round.with(round.state().with(Fact.KEY_ASKED, nextOrder(round.state(), now)));
-    }
-
-    /** The same for a key that was given back too late. A round that has succeeded has nothing to make up for. */
-    public static Ledger askUnfinishedRound(Ledger round, Instant now) {
-        return round.isRound() && round.outcome(now) != Outcome.SUCCEEDED ? askRound(round, now) : round;
     }
 
     /** Gives up the ticks up to this one, with their windows. A round is opened again for the ticks that they held up. */
