@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** When a key that is given back unused asks for a retry of its round. */
 class GiveBackTest extends RunnerFixture {
 
-    private static final LockSpec KEY = JOB.withKey("a");
+    private LockSpec key = JOB.withKey("a");
 
     @Test
     void aNodeThatFrozeForLongerThanTheLeaseAsks() {
@@ -34,6 +34,18 @@ class GiveBackTest extends RunnerFixture {
         assertThat(asksRound(Outcome.FAILED, FaultyStore.failing(1))).isFalse();
     }
 
+    @Test
+    void aRoundThatHasLapsedIsAskedSinceItsReleaseMayYetArrive() {
+        assertThat(asksRound(null, this::freeze)).isTrue();
+    }
+
+    @Test
+    void aRoundThatFailedOnItsListKeepsItsDelay() {
+        key = key.withRetryAfter(Duration.ofMinutes(10));
+
+        assertThat(asksRound(Outcome.FAILED, this::freeze)).isFalse();
+    }
+
     private void freeze() {
         workers.freeze(Duration.ofSeconds(31));
     }
@@ -42,11 +54,13 @@ class GiveBackTest extends RunnerFixture {
         Instant now = workers.instant();
         Step.Start round = firstAttempt(JOB, now).with(state -> state.with(Fact.ROUND, true));
         var run = runner.claim(Map.of(JOB, round)).get(0).begin().run();
-        run.finishRound(new RoundResult(ofRound, null, KeyCounts.NONE, state -> state));
+        if (ofRound != null) {
+            run.finishRound(new RoundResult(ofRound, null, KeyCounts.NONE, state -> state));
+        }
         store.afterAcquire = afterGrant;
 
         try {
-            assertThat(runner.claim(Map.of(KEY, firstAttempt(KEY, now)))
+            assertThat(runner.claim(Map.of(key, firstAttempt(key, now)))
                             .get(0)
                             .begin()
                             .run())
@@ -56,9 +70,9 @@ class GiveBackTest extends RunnerFixture {
         }
         pass(60);
 
-        assertThat(records.read(List.of(KEY.name()))
+        assertThat(records.read(List.of(key.name()))
                         .records()
-                        .get(KEY.name())
+                        .get(key.name())
                         .lease()
                         .outcome())
                 .isEqualTo(Outcome.NOT_STARTED);

@@ -327,6 +327,8 @@ class KeyOrdersTest extends ScriptedTest {
         runUntil(ofMinutes(2));
 
         refuseWrites(link, "");
+        runUntil(ofMinutes(3));
+        assertThat(tenants.billed(TWO_AM)).containsExactly(2L, 3L);
         runUntil(ofMinutes(6));
 
         assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 2L, 3L);
@@ -348,9 +350,29 @@ class KeyOrdersTest extends ScriptedTest {
         assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 1L, 2L, 2L, 3L, 3L);
     }
 
+    @Test
+    void aKeyThatIsGivenBackAsAnotherIsRetriedStillRuns() {
+        SimulatedEndpoint endpoint = start(Billing.class);
+        CountingStore link = endpoint.node().link;
+        loseTheGrantOfKeyTwo(link);
+        tenants.work = bill -> Assert.state(bill.tenant() != 1 || bill.attempt() > 1, "Declined");
+        runUntil(ofMinutes(2));
+        tenants.ids = () -> {
+            refuseWrites(link, "");
+            cluster.runFor(ofSeconds(5));
+            return haveKeys(3);
+        };
+
+        endpoint.post("retry", "billing", "key", "1");
+        runUntil(ofMinutes(4));
+
+        assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 1L, 2L, 3L);
+        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"", "10m, 10m"})
-    void aKeysRetryDoesNotMakeASuccessOfARoundWhoseListThrew(String delays) {
+    @ValueSource(strings = {"", "10m"})
+    void aKeysRetryAfterTheListThrewLeavesNoKeyOut(String delays) {
         SimulatedEndpoint endpoint = start(Billing.class, "delays", delays);
         tenants.ids = () -> {
             throw new Declined();
@@ -359,15 +381,8 @@ class KeyOrdersTest extends ScriptedTest {
         haveKeys(3);
 
         endpoint.post("retry", "billing", "key", "2");
-        runUntil(ofMinutes(2));
-
-        assertThat(tenants.billed(TWO_AM)).containsExactly(2L);
-        assertThat(cluster.outcome("billing")).isEqualTo(Outcome.FAILED);
-
-        if (delays.isEmpty()) {
-            endpoint.post("retry", "billing");
-        }
         runUntil(ofMinutes(15));
+
         assertThat(tenants.billed(TWO_AM)).containsExactly(1L, 2L, 3L);
         assertThat(cluster.outcome("billing")).isEqualTo(Outcome.SUCCEEDED);
     }

@@ -85,8 +85,10 @@ public final class KeyRules {
                 (round.isStopped() || (orders.has(Fact.ONLY_ASKED) && !spec.everyTick())) && !isAsked(ledger);
         if (due == null || excluded || due.at().isAfter(now)) {
             Instant retryAt = due == null || round.isStopped() ? null : due.at();
+            // One that was granted and given back must keep a round that leaves it out from succeeding.
+            boolean failed = tried || (retryAt != null && wanted.equals(ledger.tick()));
             return new Standing(
-                    tried ? KeyState.FAILED : KeyState.WAITING, null, excluded ? null : retryAt, retryAt, oldest);
+                    failed ? KeyState.FAILED : KeyState.WAITING, null, excluded ? null : retryAt, retryAt, oldest);
         }
         Instant free = ledger.record().notBefore();
         if (free.isAfter(now)) {

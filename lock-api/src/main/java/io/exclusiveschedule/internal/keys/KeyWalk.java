@@ -43,7 +43,7 @@ final class KeyWalk {
      */
     private static final long LONGEST_GATHERING = Duration.ofMillis(50).toNanos();
 
-    private static final List<Fact<Instant>> ORDERS = List.of(Fact.STOP, Fact.KEY_ASKED);
+    private static final List<Fact<Instant>> ORDERS = List.of(Fact.STOP, Fact.KEY_ASKED, Fact.RETRY_AT);
 
     final OpenKeys keys;
 

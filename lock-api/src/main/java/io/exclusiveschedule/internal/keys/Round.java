@@ -143,11 +143,6 @@ final class Round implements KeyWalk.Guide {
                 return;
             }
             Outcome outcome = isOver() ? null : outcome(walk);
-            if (outcome == Outcome.SUCCEEDED && hasKeysThatNoRoundCameTo(walk)) {
-                String message = "The other keys of \"" + name + "\" have yet to run for this tick: retry the job";
-                close(Outcome.FAILED, new KeysFailedException(message, List.of()), false);
-                return;
-            }
             if (outcome != null && (held == null || walk.noteListed())) {
                 close(outcome, null, true);
                 return;
@@ -177,12 +172,6 @@ final class Round implements KeyWalk.Guide {
             return null;
         }
         return stopped ? Outcome.STOPPED : Outcome.TIMED_OUT;
-    }
-
-    /** An operator may retry one key of a tick whose own round failed before it had a list. That failure still stands. */
-    private static boolean hasKeysThatNoRoundCameTo(KeyWalk walk) {
-        State round = walk.round().state();
-        return round.time(Fact.KEYS_TICK).isBefore(round.time(Fact.TICK)) && walk.keys.retryAt() != null;
     }
 
     /** A node that has done its part, or whose list threw, does not join the same round again. */

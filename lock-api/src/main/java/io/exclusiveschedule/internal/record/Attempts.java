@@ -73,8 +73,9 @@ public final class Attempts {
     public static Ledger retryRoundNow(LockSpec spec, Ledger round, Instant now) {
         State state = round.state();
         Outcome outcome = round.outcome(now);
-        // A failure of the round itself keeps its delay, after which the key runs anyway.
+        // A lapsed round may yet be released. A failure of its list keeps its delay, after which the key runs anyway.
         boolean wanted = outcome == null
+                || outcome == Outcome.LOST
                 || (outcome == Outcome.FAILED && (state.has(Fact.WALKED) || !hasAnother(spec, state, outcome)));
         return wanted && round.isRound() && !round.isStopped()
                 ? round.with(

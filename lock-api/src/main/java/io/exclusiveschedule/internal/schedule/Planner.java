@@ -3,6 +3,7 @@ package io.exclusiveschedule.internal.schedule;
 import io.exclusiveschedule.Firing;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.record.Attempts;
@@ -180,8 +181,12 @@ public final class Planner {
 
     private static State asRound(State state, Situation situation, Due due) {
         State before = situation.state();
-        boolean onlyAsked =
-                due.cause() == Due.Cause.ASKED || (due.cause() == Due.Cause.RERUN && before.has(Fact.ONLY_ASKED));
+        // A round that failed on its list may have come to no key. The asked ones alone would make a success of that.
+        boolean allAreOwed = before.get(Fact.OUTCOME) == Outcome.FAILED
+                && !before.has(Fact.WALKED)
+                && !situation.ledger().isStopped();
+        boolean onlyAsked = (due.cause() == Due.Cause.ASKED && !allAreOwed)
+                || (due.cause() == Due.Cause.RERUN && before.has(Fact.ONLY_ASKED));
         State round = state.with(Fact.ROUND, true)
                 .with(Fact.ONLY_ASKED, onlyAsked)
                 .with(Fact.WAITING_AFTER, Times.earlier(due.tick(), situation.now()));
