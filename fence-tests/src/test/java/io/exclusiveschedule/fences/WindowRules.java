@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.Window;
 import java.time.Duration;
 import java.time.Instant;
@@ -114,6 +115,36 @@ abstract class WindowRules extends ReceiptRules {
                         tuple("b", night(3)),
                         tuple("b", night(4)),
                         tuple("c", night(4)));
+    }
+
+    @Test
+    void promise8_aKeyThatLosesItsRecordAloneIsNotTakenForANewOne() {
+        only("owing-keys");
+        script.setKeys("a");
+        passNights(1);
+        script.otherwise(FencedSchedule::fail);
+        passNights(2);
+        script.otherwise(() -> {});
+        store.delete(RecordNames.ofKey("owing-keys", "a"));
+        passNights(1);
+
+        assertThat(books.entries()).isEqualTo(nights(1, 2, 3, 4));
+        assertThat(windows()).endsWith(Window.of(night(3), night(4)));
+    }
+
+    @Test
+    void promise8_aKeyThatWasLeftOutSinceTheStoreWasLostOwesNothingForThat() {
+        only("owing-keys");
+        script.setKeys("a", "b");
+        passNights(1);
+        loseRecords("owing-keys");
+        script.setKeys("a");
+        passNights(2);
+        script.clear();
+        script.setKeys("a", "b");
+        passNights(1);
+
+        assertThat(script.calls).extracting(call -> call.tick().orElseThrow()).containsExactly(night(4), night(4));
     }
 
     @Test

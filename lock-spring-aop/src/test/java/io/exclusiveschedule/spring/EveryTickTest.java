@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.exclusiveschedule.ExclusiveRunner;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.Window;
+import io.exclusiveschedule.internal.record.Ledger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -191,6 +193,31 @@ class EveryTickTest extends ScriptedTest {
         cluster.runFor(ofMinutes(1));
 
         assertThat(windows).containsExactly(Window.of(night(1), night(2)));
+    }
+
+    @Test
+    void promise8_aRoundThatTheStoreHasLostSettlesNothingForItsKeys() {
+        TestCluster.Node node = prepare(Billing.class);
+        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
+        node.start();
+        tenants.ids = () -> List.of(1L);
+        tenants.work = bill -> Assert.state(false, "declined");
+        runPast(0);
+        tenants.work = bill -> {
+            node.link.before = operation -> {
+                if (operation.equals("read")) {
+                    cluster.store.clear();
+                    node.link.mend();
+                    tenants.work = again -> Assert.state(false, "declined");
+                }
+            };
+            Assert.state(false, "declined");
+        };
+        runPast(1);
+
+        String key = RecordNames.ofKey("billing", "1");
+        assertThat(Ledger.in(cluster.store.read(List.of(key)), key, "billing").settledThrough())
+                .isBefore(night(0));
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.Timetable;
+import io.exclusiveschedule.internal.schedule.RecordSweeper;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -101,16 +102,18 @@ public final class KeyRules {
                 .with(state -> state.with(Fact.WAITING_AFTER, null).withAtLeast(Fact.ANSWERED, order));
         return new Standing(
                 KeyState.WAITING,
-                spec.everyTick() ? start.with(state -> listed(ledger, state).with(Fact.TRIED_AT, tick)) : start,
+                spec.everyTick()
+                        ? start.with(state -> listed(ledger, state, now).with(Fact.TRIED_AT, tick))
+                        : start,
                 now,
                 null,
                 oldest);
     }
 
     /** Under {@code everyTick}, the note that this round has listed a key which it did not run; null if it has one. */
-    public Step.@Nullable Note listing(Ledger ledger) {
+    public Step.@Nullable Note listing(Ledger ledger, Instant now) {
         return spec.everyTick() && ledger.state().time(Fact.LISTED).isBefore(tick)
-                ? new Step.Note(ledger.with(listed(ledger, ledger.state())), null)
+                ? new Step.Note(ledger.with(listed(ledger, ledger.state(), now)), null)
                 : null;
     }
 
@@ -166,10 +169,13 @@ public final class KeyRules {
     }
 
     // The deployment stays out of a key's facts, because the key's receipt may yet show that it is an earlier one.
-    private State listed(Ledger ledger, State state) {
+    private State listed(Ledger ledger, State state, Instant now) {
         Instant settled = settledThrough(ledger);
+        boolean isNew = orders.has(Fact.LAST_LIST) && !ledger.state().has(Fact.LISTED);
+        Instant keptSince = Times.later(deployed(), now.minus(RecordSweeper.idleTimeOf(spec)));
         return state.withAtLeast(Fact.SETTLED, settled.equals(deployed()) ? null : settled)
                 .withAtLeast(Fact.PASSED_OVER, settled.equals(orders.get(Fact.PASSED_OVER)) ? settled : null)
+                .withAtLeast(Fact.NEW_SINCE, isNew ? keptSince : null)
                 .withAtLeast(Fact.LISTED, tick);
     }
 

@@ -155,10 +155,15 @@ final class KeyWalk {
         boolean all = true;
         for (int from = 0; from < left.size(); from += OpenKeys.LARGEST_BLOCK) {
             List<OpenKeys.Entry> block = left.subList(from, Math.min(left.size(), from + OpenKeys.LARGEST_BLOCK));
-            StoreSnapshot snapshot =
-                    leases.records().read(block.stream().map(this::nameOf).toList());
+            StoreSnapshot snapshot = readWithRound(block.stream().map(this::nameOf));
+            guide.seen(Ledger.in(snapshot, spec.job(), spec.job()), snapshot.time());
+            if (guide.isOver()) {
+                return false;
+            }
             for (OpenKeys.Entry entry : block) {
-                Step.Note note = ledgerOf(entry, snapshot).map(rules::listing).orElse(null);
+                Step.Note note = ledgerOf(entry, snapshot)
+                        .map(ledger -> rules.listing(ledger, snapshot.time()))
+                        .orElse(null);
                 all &= note == null || leases.records().write(note.ledger()).isPresent();
             }
         }
@@ -169,10 +174,7 @@ final class KeyWalk {
         String leader = job.keyedLeader().orElse(null);
         Stream<String> namesakes = block.stream()
                 .flatMap(entry -> Stream.ofNullable(leader).map(name -> RecordNames.ofKey(name, entry.key.text())));
-        StoreSnapshot snapshot = leases.records()
-                .read(Stream.of(Stream.of(spec.job()), block.stream().map(this::nameOf), namesakes)
-                        .flatMap(names -> names)
-                        .toList());
+        StoreSnapshot snapshot = readWithRound(Stream.concat(block.stream().map(this::nameOf), namesakes));
         readAt = snapshot.time();
         readAtNanos = leases.workers().nanoTime();
         seen(Ledger.in(snapshot, spec.job(), spec.job()));
@@ -186,6 +188,11 @@ final class KeyWalk {
                 ledgerOf(entry, snapshot).ifPresent(ledger -> judge(entry, ledger, namesake));
             }
         }
+    }
+
+    /** Without its round's record, a key that the store has just lost would pass for a new one. */
+    private StoreSnapshot readWithRound(Stream<String> names) {
+        return leases.records().read(Stream.concat(Stream.of(spec.job()), names).toList());
     }
 
     private void seen(Ledger latest) {

@@ -149,6 +149,9 @@ public final class Fact<T> {
     /** On a key, that mark: the tick of the latest round that listed it. */
     public static final Fact<Instant> LISTED = time("listed", Life.RECORD);
 
+    /** On a key that a round took for a new one: a run since this time would have left a record. */
+    public static final Fact<Instant> NEW_SINCE = time("new-since", Life.RECORD);
+
     // Leaders and followers.
 
     /** The tick of the latest round that ended with keys which had newly succeeded. */

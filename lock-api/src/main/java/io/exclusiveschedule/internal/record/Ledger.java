@@ -96,7 +96,10 @@ public final class Ledger {
 
     /** The facts of a record that the store had lost, once the fence has told of its last success. */
     public static State resumed(State state, Instant succeeded, Instant now) {
-        return state.withAtLeast(Fact.SUCCEEDED, succeeded)
+        // A key that only looked new was never left out, so nothing is settled but what was given up.
+        boolean lookedNew = state.has(Fact.NEW_SINCE) && succeeded.isAfter(state.time(Fact.NEW_SINCE));
+        return state.with(Fact.SETTLED, state.get(lookedNew ? Fact.PASSED_OVER : Fact.SETTLED))
+                .withAtLeast(Fact.SUCCEEDED, succeeded)
                 .with(Fact.RESUMED_AT, Times.later(now, state.get(Fact.EVERY_TICK_SINCE)));
     }
 

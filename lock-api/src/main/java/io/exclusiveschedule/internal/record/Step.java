@@ -105,7 +105,7 @@ public sealed interface Step {
                 return stored;
             }
             State left = State.parse(ledger.record().name(), stored);
-            for (Fact<Instant> fact : List.of(Fact.LISTED, Fact.SETTLED, Fact.PASSED_OVER)) {
+            for (Fact<Instant> fact : List.of(Fact.LISTED, Fact.NEW_SINCE, Fact.SETTLED, Fact.PASSED_OVER)) {
                 left = left.withAtLeast(fact, ledger.state().get(fact));
             }
             return left.text();

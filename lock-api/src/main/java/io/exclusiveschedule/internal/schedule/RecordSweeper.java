@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class RecordSweeper {
 
     /** How long a record must have been unused. */
-    public static final Duration IDLE_TIME = Duration.ofDays(7);
+    private static final Duration IDLE_TIME = Duration.ofDays(7);
 
     private static final Logger log = LoggerFactory.getLogger(ExclusiveRunner.class);
     private static final long SWEEP_INTERVAL = Duration.ofHours(6).toNanos();
@@ -104,6 +104,12 @@ public final class RecordSweeper {
                                 (ledger, now) -> isStillGone.getAsBoolean() ? ledger.unscheduled() : ledger)));
     }
 
+    /** How long the record of a key or entry stays. One that left while it was behind may come back for what it is owed. */
+    public static Duration idleTimeOf(LockSpec job) {
+        Duration owedFor = job.catchUpWithin().filter(window -> job.everyTick()).orElse(IDLE_TIME);
+        return Collections.max(List.of(IDLE_TIME, owedFor));
+    }
+
     private void sweepUnlisted(LockSpec job, String prefix, Instant tick, Supplier<Set<String>> listedNames) {
         long now = workers.nanoTime();
         Long last = listsSweptAt.get(job.job());
@@ -111,11 +117,9 @@ public final class RecordSweeper {
             return;
         }
         listsSweptAt.put(job.job(), now);
-        // A key that left while it was behind may come back for what it is owed.
-        Duration owedFor = job.catchUpWithin().filter(window -> job.everyTick()).orElse(IDLE_TIME);
         thread.execute(() -> {
             Set<String> listed = listedNames.get();
-            Duration idleTime = Collections.max(List.of(IDLE_TIME, owedFor));
+            Duration idleTime = idleTimeOf(job);
             sweep(job.job(), prefix, idleTime, record -> {
                 LockRecord.SchedulePart served = record.schedule();
                 return !listed.contains(record.name())

@@ -42,6 +42,28 @@ class KeyRulesTest {
         assertThat(rules.oldestOwed(givenBackInRound(10, NOTHING))).isEqualTo(tick(10));
     }
 
+    @Test
+    void aKeyWithNoRecordOwesFromItsReceiptUnlessThatIsOldEnoughToHaveBeenSwept() {
+        long round = Duration.ofDays(8).toSeconds();
+        long week = Duration.ofDays(7).toSeconds();
+        State claimed = givenBackInRound(round, NOTHING).state();
+        KeyRules later = rulesOfRound(round);
+
+        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week + 1), tick(round)))))
+                .isEqualTo(tick(round - week + 2));
+        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week), tick(round)))))
+                .isEqualTo(tick(round));
+    }
+
+    @Test
+    void ticksThatWereGivenUpStaySoWhenAKeyResumesFromItsReceipt() {
+        long round = Duration.ofDays(8).toSeconds();
+        State skipped = givenBackInRound(round, NOTHING).state().with(Fact.PASSED_OVER, tick(round - 5));
+
+        assertThat(rulesOfRound(round).oldestOwed(ledger(Ledger.resumed(skipped, tick(round - 8), tick(round)))))
+                .isEqualTo(tick(round - 4));
+    }
+
     private static Ledger givenBackInRound(long round, State key) {
         Step step = rulesOfRound(round)
                 .standing("a", ledger(key), null, tick(round))
