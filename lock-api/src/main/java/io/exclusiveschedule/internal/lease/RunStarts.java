@@ -16,9 +16,9 @@ import io.exclusiveschedule.Release;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
-import io.exclusiveschedule.internal.record.Attempts;
 import io.exclusiveschedule.internal.record.Ending;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
@@ -119,7 +119,7 @@ public final class RunStarts {
 
     private void retryRoundOf(LockSpec key) {
         JobThread.uninterrupted(() -> new Records(provider)
-                .apply(key.job(), key.job(), (round, now) -> Attempts.retryRoundNow(key, round, now)));
+                .apply(key.job(), key.job(), (round, now) -> Orders.retryRoundNow(key, round, now)));
     }
 
     /** Its round may have taken such a key for one whose holder died, and then does not look at it again. */

@@ -69,20 +69,6 @@ public final class Attempts {
         return finishedAt.plus(spec.retryAfter().get(state.count(Fact.FAILURES)));
     }
 
-    /** Makes a round's retry due at once, for a key that it took for failed and that has been given back since. */
-    public static Ledger retryRoundNow(LockSpec spec, Ledger round, Instant now) {
-        State state = round.state();
-        Outcome outcome = round.outcome(now);
-        // A lapsed round may yet be released. A failure of its list keeps its delay, after which the key runs anyway.
-        boolean wanted = outcome == null
-                || outcome == Outcome.LOST
-                || (outcome == Outcome.FAILED && (state.has(Fact.WALKED) || !hasAnother(spec, state, outcome)));
-        return wanted && round.isRound() && !round.isStopped()
-                ? round.with(
-                        state.with(Fact.WALKED, true).with(Fact.RETRY_AT, now).with(Fact.GAVE_UP, false))
-                : round;
-    }
-
     /** The news that the tick's reruns or retries have ended without success, unless they have not or that is known. */
     public static RunEvent.@Nullable GaveUp spent(LockSpec spec, State state, @Nullable Outcome outcome) {
         boolean stopped = isStopped(state) || outcome == Outcome.STOPPED;

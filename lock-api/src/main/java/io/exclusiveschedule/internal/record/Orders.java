@@ -4,12 +4,14 @@ import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockRecord;
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator's orders make of a record. Each is a {@link Records.Rule}, given its further arguments. */
+/** What orders make of a record, an operator's or a node's. Each is a {@link Records.Rule}, given its further arguments. */
 public final class Orders {
 
     private static final List<Fact<Instant>> TIMES_OF_RUNS = List.of(
@@ -88,6 +90,21 @@ public final class Orders {
     /** The second half: whichever node is alive opens the round for it, or looks at its keys again. */
     public static Ledger askRound(Ledger round, Instant now) {
         return round.with(round.state().with(Fact.KEY_ASKED, nextOrder(round.state(), now)));
+    }
+
+    /** Makes a round's retry due at once, for a key that it took for failed and that has been given back since. */
+    public static Ledger retryRoundNow(LockSpec spec, Ledger round, Instant now) {
+        State state = round.state();
+        Outcome outcome = round.outcome(now);
+        // A lapsed round may yet be released. A failure of its list keeps its delay, after which the key runs anyway.
+        boolean wanted = outcome == null
+                || outcome == Outcome.LOST
+                || (outcome == Outcome.FAILED
+                        && (state.has(Fact.WALKED) || !Attempts.hasAnother(spec, state, outcome)));
+        return wanted && round.isRound() && !round.isStopped()
+                ? round.with(
+                        state.with(Fact.WALKED, true).with(Fact.RETRY_AT, now).with(Fact.GAVE_UP, false))
+                : round;
     }
 
     /** Gives up the ticks up to this one, with their windows. A round is opened again for the ticks that they held up. */
