@@ -133,6 +133,36 @@ abstract class WindowRules extends ReceiptRules {
     }
 
     @Test
+    void promise8_keysStayBehindWhenOnlyTheirJobLosesItsRecord() {
+        only("owing-keys");
+        passNights(1);
+        script.otherwise(FencedSchedule::fail);
+        passNights(2);
+        script.otherwise(() -> {});
+        store.delete("owing-keys");
+        passNights(1);
+
+        assertThat(books.entries()).isEqualTo(nights(1, 2, 3, 4));
+    }
+
+    @Test
+    void promise8_aNewKeysOwnReceiptDoesNotUndoItsAbsence() {
+        only("owing-keys");
+        script.setKeys();
+        passNights(1);
+        script.setKeys("a");
+        script.next(FencedSchedule::failAfterCommit);
+        passNights(1);
+        scheduler.job("owing-keys").skip(night(2), "a");
+        script.setKeys();
+        passNights(2);
+        script.setKeys("a");
+        passNights(1);
+
+        assertThat(books.entries()).isEqualTo(nights(2, 5));
+    }
+
+    @Test
     void promise8_aKeyThatWasLeftOutSinceTheStoreWasLostOwesNothingForThat() {
         only("owing-keys");
         script.setKeys("a", "b");

@@ -157,8 +157,10 @@ public final class KeyRules {
 
     /** A key that was up to date when a round left it out owes nothing from before that round. */
     private Instant settledThrough(Ledger ledger) {
-        Instant settled = Stream.of(orders.time(Fact.SETTLED), ledger.unlessResumed(deployed()))
-                .reduce(ledger.settledThrough(), Times::later);
+        // A success from before the job's record was written anew shows that this was no deploy.
+        boolean survived = ledger.state().has(Fact.SUCCEEDED) && deployed().equals(orders.get(Fact.WRITTEN_ANEW));
+        Instant deployed = survived ? Instant.EPOCH : ledger.unlessResumed(deployed());
+        Instant settled = Stream.of(orders.time(Fact.SETTLED), deployed).reduce(ledger.settledThrough(), Times::later);
         Instant listed = ledger.state().time(Fact.LISTED);
         boolean leftOut = listed.isBefore(orders.time(Fact.LAST_LIST)) && !listed.isAfter(settled);
         return leftOut ? Times.later(settled, orders.get(Fact.LAST_LIST)) : settled;
@@ -171,12 +173,20 @@ public final class KeyRules {
     // The deployment stays out of a key's facts, because the key's receipt may yet show that it is an earlier one.
     private State listed(Ledger ledger, State state, Instant now) {
         Instant settled = settledThrough(ledger);
-        boolean isNew = orders.has(Fact.LAST_LIST) && !ledger.state().has(Fact.LISTED);
-        Instant keptSince = Times.later(deployed(), now.minus(RecordSweeper.idleTimeOf(spec)));
         return state.withAtLeast(Fact.SETTLED, settled.equals(deployed()) ? null : settled)
                 .withAtLeast(Fact.PASSED_OVER, settled.equals(orders.get(Fact.PASSED_OVER)) ? settled : null)
-                .withAtLeast(Fact.NEW_SINCE, isNew ? keptSince : null)
+                .withAtLeast(Fact.NEW_SINCE, newSince(ledger, settled, now))
                 .withAtLeast(Fact.LISTED, tick);
+    }
+
+    /** A receipt can disprove only the absence of a key that had no record, and none that its record has seen since. */
+    private @Nullable Instant newSince(Ledger ledger, Instant settled, Instant now) {
+        if (!settled.equals(orders.get(Fact.LAST_LIST)) || !settled.isAfter(ledger.settledThrough())) {
+            return null;
+        }
+        return ledger.state().has(Fact.LISTED)
+                ? now
+                : Times.later(deployed(), now.minus(RecordSweeper.idleTimeOf(spec)));
     }
 
     /**

@@ -83,6 +83,9 @@ public final class Fact<T> {
     /** Absent unless {@code everyTick} is deployed. */
     public static final Fact<Instant> EVERY_TICK_SINCE = time("every-tick-since", Life.RECORD);
 
+    /** When {@code everyTick} was put on a record that had no past. Its keys may have one, if the store had lost it. */
+    public static final Fact<Instant> WRITTEN_ANEW = time("written-anew", Life.RECORD);
+
     /** When a record that the store had lost was given its receipt's tick, from which {@code everyTick} owes again. */
     static final Fact<Instant> RESUMED_AT = time("resumed-at", Life.RECORD);
 
@@ -149,7 +152,7 @@ public final class Fact<T> {
     /** On a key, that mark: the tick of the latest round that listed it. */
     public static final Fact<Instant> LISTED = time("listed", Life.RECORD);
 
-    /** On a key that a round took for a new one: a run since this time would have left a record. */
+    /** On a key that a round took for new or returning: a receipt after this time shows that its record was lost. */
     public static final Fact<Instant> NEW_SINCE = time("new-since", Life.RECORD);
 
     // Leaders and followers.

@@ -38,7 +38,9 @@ final class Deployment {
         }
         boolean everyTick = plan.spec().everyTick();
         if (everyTick && (changed || !before.has(Fact.EVERY_TICK_SINCE))) {
+            boolean anew = !before.has(Fact.SCHEDULE) && !(firstTime && before.has(Fact.TICK));
             state = state.with(Fact.EVERY_TICK_SINCE, since)
+                    .with(Fact.WRITTEN_ANEW, anew ? since : null)
                     .with(Fact.OLDEST_OWED, plan.timetable().firstAfter(since));
         } else if (!everyTick && firstTime) {
             state = state.with(Fact.EVERY_TICK_SINCE, null).with(Fact.OLDEST_OWED, null);

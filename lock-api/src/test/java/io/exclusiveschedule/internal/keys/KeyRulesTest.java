@@ -64,6 +64,18 @@ class KeyRulesTest {
                 .isEqualTo(tick(round - 4));
     }
 
+    @Test
+    void aRecordWrittenAnewCutsNoBacklogButALaterDeployDoes() {
+        State anew = NOTHING.with(Fact.TICK, tick(11))
+                .with(Fact.WRITTEN_ANEW, tick(8))
+                .with(Fact.EVERY_TICK_SINCE, tick(8));
+
+        assertThat(rulesOf(anew).oldestOwed(ledger(DONE_THROUGH_3))).isEqualTo(tick(4));
+        assertThat(rulesOf(anew).oldestOwed(ledger(NOTHING))).isEqualTo(tick(9));
+        assertThat(rulesOf(anew.with(Fact.EVERY_TICK_SINCE, tick(9))).oldestOwed(ledger(DONE_THROUGH_3)))
+                .isEqualTo(tick(10));
+    }
+
     private static Ledger givenBackInRound(long round, State key) {
         Step step = rulesOfRound(round)
                 .standing("a", ledger(key), null, tick(round))
@@ -72,10 +84,14 @@ class KeyRulesTest {
     }
 
     private static KeyRules rulesOfRound(long round) {
+        return rulesOf(NOTHING.with(Fact.TICK, tick(round)).with(Fact.LAST_LIST, tick(round - 1)));
+    }
+
+    private static KeyRules rulesOf(State round) {
         return new KeyRules(
                 LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
                 Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
-                ledger(NOTHING.with(Fact.TICK, tick(round)).with(Fact.LAST_LIST, tick(round - 1))));
+                ledger(round));
     }
 
     private static Instant tick(long number) {

@@ -65,6 +65,17 @@ class DeploymentTest {
     }
 
     @Test
+    void onlyARecordThatMayHaveBeenLostIsMarkedAsWrittenAnew() {
+        Ledger ofFormatOne = with(BLANK, Fact.TICK, at(0));
+
+        assertThat(facts(EVERY_TICK, BLANK, true).get(Fact.WRITTEN_ANEW)).isEqualTo(at(200));
+        assertThat(facts(EVERY_TICK, ofFormatOne, false).get(Fact.WRITTEN_ANEW)).isEqualTo(at(300));
+        assertThat(facts(EVERY_TICK, ofFormatOne, true).get(Fact.WRITTEN_ANEW)).isNull();
+        assertThat(facts(EVERY_TICK, OTHER_SCHEDULE, true).get(Fact.WRITTEN_ANEW))
+                .isNull();
+    }
+
+    @Test
     void onlyADeployTakesEveryTickAway() {
         Ledger everyTick = note(EVERY_TICK, BLANK, true).ledger();
 
