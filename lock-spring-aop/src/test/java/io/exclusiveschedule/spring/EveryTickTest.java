@@ -177,11 +177,16 @@ class EveryTickTest extends ScriptedTest {
         }
     }
 
-    @Test
-    void promise8_aKeysWindowPassesOverTheNightsThatWereSkippedForItsJob() {
+    private TestCluster.Node startBilling() {
         TestCluster.Node node = prepare(Billing.class);
         node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
         node.start();
+        return node;
+    }
+
+    @Test
+    void promise8_aKeysWindowPassesOverTheNightsThatWereSkippedForItsJob() {
+        TestCluster.Node node = startBilling();
         tenants.ids = () -> List.of(1L);
         runPast(0);
         tenants.work = bill -> Assert.state(false, "declined");
@@ -197,9 +202,7 @@ class EveryTickTest extends ScriptedTest {
 
     @Test
     void promise8_aRoundThatTheStoreHasLostSettlesNothingForItsKeys() {
-        TestCluster.Node node = prepare(Billing.class);
-        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
-        node.start();
+        TestCluster.Node node = startBilling();
         tenants.ids = () -> List.of(1L);
         tenants.work = bill -> Assert.state(false, "declined");
         runPast(0);
@@ -222,9 +225,7 @@ class EveryTickTest extends ScriptedTest {
 
     @Test
     void promise8_aKeyOwesNoNightThatLeftItOutUnlessItWasBehind() {
-        TestCluster.Node node = prepare(Billing.class);
-        node.context.registerBean("tenants", KeysTest.Tenants.class, () -> tenants);
-        node.start();
+        startBilling();
         long stays = 1;
         long leavesUpToDate = 2;
         long leavesBehind = 3;
