@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
  *
  * @param keys how many there may be; 0 for a job without
  * @param followerKeys whether the follower, if there is one, has the same keys
+ * @param billing whether the job writes receipts, and its store loses records
  */
 record Options(
         LockSpec spec,
@@ -23,7 +24,8 @@ record Options(
         int parallelism,
         int clusterParallelism,
         boolean follower,
-        boolean followerKeys) {
+        boolean followerKeys,
+        boolean billing) {
 
     static final String JOB = "job";
     static final String FOLLOWER = "follower";
@@ -57,7 +59,29 @@ record Options(
                 1 + random.nextInt(3),
                 random.nextInt(3) == 0 ? 1 + random.nextInt(2) : 0,
                 random.nextInt(4) == 0,
-                keys > 0 && random.nextBoolean());
+                keys > 0 && random.nextBoolean(),
+                false);
+    }
+
+    /** Its ticks are close together, so that keys fall behind. */
+    static Options billing(Random random) {
+        LockSpec spec = LockSpec.named(JOB)
+                .withFenced(true)
+                .withLockAtMostFor(LEASE)
+                .withCatchUpWithin(Duration.ofHours(1))
+                .withRerunAbandoned(true)
+                .withEveryTick(random.nextInt(8) > 0);
+        int keys = random.nextInt(4) > 0 ? 2 + random.nextInt(3) : 0;
+        return new Options(
+                random.nextBoolean() ? spec.withRetryAfter(Duration.ofSeconds(3), Duration.ofSeconds(7)) : spec,
+                Firing.Kind.CRON,
+                Duration.ofSeconds(20),
+                keys,
+                1 + random.nextInt(3),
+                random.nextInt(4) == 0 ? 1 + random.nextInt(2) : 0,
+                random.nextInt(4) == 0,
+                keys > 0 && random.nextBoolean(),
+                true);
     }
 
     boolean isCron() {
@@ -90,9 +114,11 @@ record Options(
     /** The last key comes and goes. All nodes see the same list in one round. */
     List<String> keysAt(Instant tick) {
         boolean hasLast = new Random(tick.toEpochMilli() * 0x9E3779B97F4A7C15L).nextInt(3) > 0;
-        return IntStream.range(0, hasLast ? keys : keys - 1)
-                .mapToObj(i -> "k" + i)
-                .toList();
+        return allKeys().subList(0, hasLast ? keys : keys - 1);
+    }
+
+    List<String> allKeys() {
+        return IntStream.range(0, keys).mapToObj(i -> "k" + i).toList();
     }
 
     @Override

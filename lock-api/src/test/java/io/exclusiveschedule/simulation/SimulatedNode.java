@@ -1,12 +1,14 @@
 package io.exclusiveschedule.simulation;
 
 import io.exclusiveschedule.Lease;
+import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Run;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.keys.KeyedJob;
 import io.exclusiveschedule.internal.keys.Rounds;
+import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.LeasesBuilder;
 import io.exclusiveschedule.internal.lease.ManualWorkers;
@@ -67,7 +69,7 @@ final class SimulatedNode {
         };
         this.leases = new LeasesBuilder()
                 .provider(store)
-                .fence(new SimulatedFence(story, store))
+                .fence(store.fence)
                 .shutdownTimeout(Duration.ofSeconds(2))
                 .listener(this::heard)
                 .build(workers);
@@ -107,7 +109,13 @@ final class SimulatedNode {
                 .orElseThrow();
         grant.backfill = backfill;
         grant.window = lease.window();
-        Safety.check(story, grant, lease);
+        if (!story.options.billing()) {
+            Safety.check(story, grant, lease);
+        }
+        if (((ActiveRun) run).lease().isDoneAlready()) {
+            run.finish(null);
+            return;
+        }
         grant.workBegan = story.now();
         atWork.add(grant);
         boolean troubled = !calm.getAsBoolean();
@@ -116,11 +124,26 @@ final class SimulatedNode {
         Runnable end = () -> {
             if (atWork.remove(grant)) {
                 grant.workEnded = story.now();
-                run.finish(failure);
+                if (story.options.billing() && failure == null) {
+                    commit((ActiveRun) run, grant);
+                } else {
+                    run.finish(failure);
+                }
             }
         };
         after(random.nextInt(longest), end);
         run.onInterrupt(end);
+    }
+
+    /** The node may die between the commit and the release. */
+    private void commit(ActiveRun run, Story.Grant grant) {
+        if (store.fence.commit(run)) {
+            grant.committedAt = story.now();
+            story.note("committed", grant);
+            after(random.nextInt(4) == 0 ? random.nextInt(1_000) : 0, () -> run.finish(null));
+        } else {
+            run.finish(new JobFailure());
+        }
     }
 
     private void heard(RunEvent event) {
@@ -245,8 +268,9 @@ final class SimulatedNode {
 
         @Override
         public Optional<KeyList> keys(Run round) {
+            LockRecord.SchedulePart latest = store.record(spec.job()).schedule();
             List<String> keys =
-                    story.options.keysAt(store.record(spec.job()).schedule().tick());
+                    story.options.keysAt(latest == null ? story.options.tickAt(story.now()) : latest.tick());
             return Optional.of(KeyList.of(spec, keys.spliterator(), key -> new KeyList.Key((String) key, key)))
                     .filter(list -> conditionHolds());
         }

@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 final class SimulatedStore extends RecordsOf {
 
     final InMemoryLockProvider records;
+    final SimulatedFence fence;
     boolean down;
     boolean fenceDown;
 
@@ -38,12 +39,19 @@ final class SimulatedStore extends RecordsOf {
     SimulatedStore(InMemoryLockProvider records, Story story, Random random) {
         super(records);
         this.records = records;
+        this.fence = new SimulatedFence(story, this);
         this.story = story;
         this.random = random;
     }
 
     LockRecord record(String name) {
         return records.read(List.of(name)).records().getOrDefault(name, LockRecord.blank(name, name));
+    }
+
+    void lose(String name) {
+        records.delete(name);
+        story.losses.add(new Story.Loss(name, story.now()));
+        story.note("lost", name);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.exclusiveschedule.simulation;
 
 import io.exclusiveschedule.InMemoryLockProvider;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.lease.ManualWorkers;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Plays one seeded history: a few ticks under faults and operators' orders on up to three nodes, then calm ones. */
 final class Simulation {
@@ -21,26 +24,25 @@ final class Simulation {
     private final SimulatedStore store;
     private final List<SimulatedNode> nodes = new ArrayList<>();
 
-    private Simulation(long seed) {
+    private Simulation(long seed, Function<Random, Options> options) {
         this.random = new Random(seed * 0x9E3779B97F4A7C15L);
-        this.story = new Story(Options.random(random), new ManualWorkers(Story.START, seed));
+        this.story = new Story(options.apply(random), new ManualWorkers(Story.START, seed));
         this.store = new SimulatedStore(new InMemoryLockProvider(story::now), story, random);
     }
 
-    static Story play(long seed) {
-        return new Simulation(seed).play();
+    static Story play(long seed, Function<Random, Options> options) {
+        return new Simulation(seed, options).play();
     }
 
     private Story play() {
         IntStream.rangeClosed(0, random.nextInt(3)).forEach(i -> startNode());
-        for (int i = random.nextInt(12); i > 0; i--) {
-            // Half of them strike near a cron tick, when most is going on.
-            Instant at = Story.START.plusSeconds(3).plusMillis(random.nextLong(TROUBLE.toMillis()));
-            Instant near = story.options.tickAt(at).plusMillis(random.nextInt(-1_000, 4_000));
-            after(
-                    Duration.between(
-                            Story.START, random.nextBoolean() || near.isBefore(Story.START.plusSeconds(3)) ? at : near),
-                    this::strike);
+        inTrouble(random.nextInt(12), this::strike);
+        if (story.options.billing()) {
+            inTrouble(random.nextInt(4), this::loseRecords);
+            // The longest fault has to end, and then the longest rest.
+            story.time.advance(TROUBLE.plus(CALM.multipliedBy(2)));
+            Audit.check(story, story.options.tickAt(story.now().minusSeconds(15)));
+            return story;
         }
         Liveness liveness = new Liveness(story, store);
         for (long second = 0; second < TROUBLE.plus(CALM).toSeconds() && story.broken.isEmpty(); second += 4) {
@@ -48,6 +50,28 @@ final class Simulation {
             liveness.look(nodes);
         }
         return story;
+    }
+
+    private void inTrouble(int times, Runnable fault) {
+        for (int i = 0; i < times; i++) {
+            // Half of them strike near a cron tick, when most is going on.
+            Instant at = Story.START.plusSeconds(3).plusMillis(random.nextLong(TROUBLE.toMillis()));
+            Instant near = story.options.tickAt(at).plusMillis(random.nextInt(-1_000, 4_000));
+            after(
+                    Duration.between(
+                            Story.START, random.nextBoolean() || near.isBefore(Story.START.plusSeconds(3)) ? at : near),
+                    fault);
+        }
+    }
+
+    /** All of them, as a Redis that comes back empty, or some, as a shard or an eviction would. */
+    private void loseRecords() {
+        boolean all = random.nextBoolean();
+        for (String job : List.of(Options.JOB, Options.FOLLOWER)) {
+            Stream.concat(Stream.of(job), story.options.allKeys().stream().map(key -> RecordNames.ofKey(job, key)))
+                    .filter(name -> all || random.nextInt(3) == 0)
+                    .forEach(store::lose);
+        }
     }
 
     private void startNode() {

@@ -10,6 +10,8 @@ import ch.qos.logback.core.AppenderBase;
 import io.exclusiveschedule.ExclusiveRunner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,10 +50,19 @@ class SimulationTest {
 
     @Test
     void noHistoryBreaksAPromise() {
+        play(Options::random);
+    }
+
+    @Test
+    void receiptsKeepEveryTickExactlyOnceThoughTheStoreLosesRecords() {
+        play(Options::billing);
+    }
+
+    private void play(Function<Random, Options> options) {
         long first = Long.getLong("firstSeed", 0);
         long runs = 0;
         for (long seed = first; seed < first + Long.getLong("histories", 500); seed++) {
-            Story story = Simulation.play(seed);
+            Story story = Simulation.play(seed, options);
             unexpected.forEach(line -> story.require(
                     false, "nothing throws in the background", ThrowableProxyUtil.asString(line.getThrowableProxy())));
             unexpected.clear();

@@ -24,6 +24,7 @@ final class Story {
     final List<Grant> grants = new ArrayList<>();
     final List<Order> orders = new ArrayList<>();
     final List<RunEvent.GaveUp> givenUp = new ArrayList<>();
+    final List<Loss> losses = new ArrayList<>();
     final List<String> broken = new ArrayList<>();
     private final List<Supplier<String>> lines = new ArrayList<>();
 
@@ -102,6 +103,9 @@ final class Story {
         }
     }
 
+    /** The store has lost a record. */
+    record Loss(String lock, Instant at) {}
+
     /** A lease as the store granted and released it, and the work that was done under it. */
     static final class Grant {
 
@@ -118,6 +122,7 @@ final class Story {
         Instant releasedAt;
         Instant workBegan;
         Instant workEnded;
+        Instant committedAt;
         Window window;
         boolean backfill;
 

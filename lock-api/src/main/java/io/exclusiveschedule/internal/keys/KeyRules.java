@@ -157,9 +157,7 @@ public final class KeyRules {
 
     /** A key that was up to date when a round left it out owes nothing from before that round. */
     private Instant settledThrough(Ledger ledger) {
-        // A success from before the job's record was written anew shows that this was no deploy.
-        boolean survived = ledger.state().has(Fact.SUCCEEDED) && deployed().equals(orders.get(Fact.WRITTEN_ANEW));
-        Instant deployed = survived ? Instant.EPOCH : ledger.unlessResumed(deployed());
+        Instant deployed = ledger.owesAfter(deployed(), orders);
         Instant settled = Stream.of(orders.time(Fact.SETTLED), deployed).reduce(ledger.settledThrough(), Times::later);
         Instant listed = ledger.state().time(Fact.LISTED);
         boolean leftOut = listed.isBefore(orders.time(Fact.LAST_LIST)) && !listed.isAfter(settled);
@@ -184,9 +182,14 @@ public final class KeyRules {
         if (!settled.equals(orders.get(Fact.LAST_LIST)) || !settled.isAfter(ledger.settledThrough())) {
             return null;
         }
-        return ledger.state().has(Fact.LISTED)
-                ? now
-                : Times.later(deployed(), now.minus(RecordSweeper.idleTimeOf(spec)));
+        if (ledger.state().has(Fact.LISTED)) {
+            return now;
+        }
+        // A receipt from before the job's record counts if the last round ended with the tick after it still owed.
+        Instant swept = now.minus(RecordSweeper.idleTimeOf(spec));
+        Instant owed = requireNonNullElse(orders.get(Fact.OLDEST_OWED), tick);
+        Instant done = timetable.latestBetween(Times.later(swept, orders.get(Fact.SETTLED)), owed.minusMillis(1));
+        return done == null ? swept : Times.later(swept, Times.earlier(deployed(), done.minusMillis(1)));
     }
 
     /**

@@ -17,6 +17,7 @@ import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.record.Ending;
+import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
@@ -246,13 +247,17 @@ public final class RunStarts {
 
         /** The claim may have passed over ticks that are owed, so the next one is worked out from the receipt. */
         private Admitted resumeFrom(Instant receipt, ActiveLease lease) {
+            Instant settled = Ledger.resumed(lease.terms.state(), receipt).time(Fact.SETTLED);
             log.warn(
-                    "The store has no record of a success of \"{}\", so its ticks are owed from its receipt for {}",
+                    "The store has no record of a success of \"{}\", which has a receipt for {}. {}",
                     lease.name().strip(),
-                    receipt);
+                    receipt,
+                    settled.isAfter(receipt)
+                            ? "Its ticks up to " + settled
+                                    + " count as left out or given up: backfill any that were not"
+                            : "The ticks since then are owed");
             Releaser.Handover unused = undo(wish.claim, sentAt);
-            UnaryOperator<State> facts =
-                    state -> Ledger.resumed(unused.facts().apply(state), receipt, lease.storeTime());
+            UnaryOperator<State> facts = state -> Ledger.resumed(unused.facts().apply(state), receipt);
             Release release = unused.release()
                     .withState(
                             wish.claim.state(), facts.apply(lease.terms.state()).text());

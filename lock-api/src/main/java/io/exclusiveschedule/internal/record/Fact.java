@@ -83,11 +83,8 @@ public final class Fact<T> {
     /** Absent unless {@code everyTick} is deployed. */
     public static final Fact<Instant> EVERY_TICK_SINCE = time("every-tick-since", Life.RECORD);
 
-    /** When {@code everyTick} was put on a record that had no past. Its keys may have one, if the store had lost it. */
+    /** When {@code everyTick} was put on a record that had no past. It had one after all if an earlier success turns up. */
     public static final Fact<Instant> WRITTEN_ANEW = time("written-anew", Life.RECORD);
-
-    /** When a record that the store had lost was given its receipt's tick, from which {@code everyTick} owes again. */
-    static final Fact<Instant> RESUMED_AT = time("resumed-at", Life.RECORD);
 
     // What operators asked for. The time of an order is also its number, so each is later than the one before.
 

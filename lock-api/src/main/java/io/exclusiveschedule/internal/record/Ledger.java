@@ -95,17 +95,21 @@ public final class Ledger {
     }
 
     /** The facts of a record that the store had lost, once the fence has told of its last success. */
-    public static State resumed(State state, Instant succeeded, Instant now) {
+    public static State resumed(State state, Instant succeeded) {
         // A key that only looked new was never left out, so nothing is settled but what was given up.
         boolean lookedNew = state.has(Fact.NEW_SINCE) && succeeded.isAfter(state.time(Fact.NEW_SINCE));
         return state.with(Fact.SETTLED, state.get(lookedNew ? Fact.PASSED_OVER : Fact.SETTLED))
-                .withAtLeast(Fact.SUCCEEDED, succeeded)
-                .with(Fact.RESUMED_AT, Times.later(now, state.get(Fact.EVERY_TICK_SINCE)));
+                .withAtLeast(Fact.SUCCEEDED, succeeded);
     }
 
-    /** A time of deployment, or the epoch if that only says when a lost record was written anew. */
-    public Instant unlessResumed(Instant deployed) {
-        return deployed.isAfter(state.time(Fact.RESUMED_AT)) ? deployed : Instant.EPOCH;
+    /**
+     * After which time this job or key owes ticks. A deployment that found no record may only be the store's loss of one,
+     * so then the latest success counts instead, if there is any.
+     */
+    public Instant owesAfter(Instant deployed, State job) {
+        return deployed.equals(job.get(Fact.WRITTEN_ANEW))
+                ? requireNonNullElse(state.get(Fact.SUCCEEDED), deployed)
+                : deployed;
     }
 
     /** The lease of the latest attempt; null once a direct call has taken its place. */

@@ -38,7 +38,9 @@ final class Deployment {
         }
         boolean everyTick = plan.spec().everyTick();
         if (everyTick && (changed || !before.has(Fact.EVERY_TICK_SINCE))) {
-            boolean anew = !before.has(Fact.SCHEDULE) && !(firstTime && before.has(Fact.TICK));
+            // A grant that was given back leaves its tick in a record that has no past.
+            boolean hasRun = situation.ledger().attempts() > 0 || before.has(Fact.SUCCEEDED);
+            boolean anew = !before.has(Fact.SCHEDULE) && !(firstTime && hasRun);
             state = state.with(Fact.EVERY_TICK_SINCE, since)
                     .with(Fact.WRITTEN_ANEW, anew ? since : null)
                     .with(Fact.OLDEST_OWED, plan.timetable().firstAfter(since));

@@ -61,7 +61,8 @@ public final class OwedTicks {
                 ? state.time(Fact.SCHEDULE_SINCE)
                 : Times.later(situation.deployedAt(), state.get(Fact.SCHEDULE_SINCE));
         if (plan.spec().everyTick()) {
-            deployed = situation.ledger().unlessResumed(Times.later(deployed, state.get(Fact.EVERY_TICK_SINCE)));
+            deployed = Times.later(deployed, state.get(Fact.EVERY_TICK_SINCE));
+            deployed = plan.isKeyed() ? deployed : situation.ledger().owesAfter(deployed, state);
         }
         // A tick that has fired here is one of this schedule's, whatever the store's clock says.
         Instant fired = situation.fired();

@@ -49,9 +49,9 @@ class KeyRulesTest {
         State claimed = givenBackInRound(round, NOTHING).state();
         KeyRules later = rulesOfRound(round);
 
-        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week + 1), tick(round)))))
+        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week + 1)))))
                 .isEqualTo(tick(round - week + 2));
-        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week), tick(round)))))
+        assertThat(later.oldestOwed(ledger(Ledger.resumed(claimed, tick(round - week)))))
                 .isEqualTo(tick(round));
     }
 
@@ -60,7 +60,7 @@ class KeyRulesTest {
         long round = Duration.ofDays(8).toSeconds();
         State skipped = givenBackInRound(round, NOTHING).state().with(Fact.PASSED_OVER, tick(round - 5));
 
-        assertThat(rulesOfRound(round).oldestOwed(ledger(Ledger.resumed(skipped, tick(round - 8), tick(round)))))
+        assertThat(rulesOfRound(round).oldestOwed(ledger(Ledger.resumed(skipped, tick(round - 8)))))
                 .isEqualTo(tick(round - 4));
     }
 
@@ -76,10 +76,33 @@ class KeyRulesTest {
                 .isEqualTo(tick(10));
     }
 
+    @Test
+    void aReceiptFromBeforeTheJobsRecordCountsOnlyWhileTheTickAfterItIsOwed() {
+        KeyRules behind = rulesOf(NOTHING.with(Fact.TICK, tick(11))
+                .with(Fact.WRITTEN_ANEW, tick(8))
+                .with(Fact.EVERY_TICK_SINCE, tick(8))
+                .with(Fact.LAST_LIST, tick(10))
+                .with(Fact.OLDEST_OWED, tick(5)));
+        State claimed = givenBack(behind, 11, NOTHING).state();
+
+        assertThat(behind.oldestOwed(ledger(Ledger.resumed(claimed, tick(4))))).isEqualTo(tick(5));
+        assertThat(behind.oldestOwed(ledger(Ledger.resumed(claimed, tick(3))))).isEqualTo(tick(11));
+    }
+
+    @Test
+    void aReceiptFromBeforeARealDeployMakesNothingOwedFromThen() {
+        KeyRules deployed = rulesOf(NOTHING.with(Fact.TICK, tick(11)).with(Fact.EVERY_TICK_SINCE, tick(8)));
+
+        assertThat(deployed.oldestOwed(ledger(Ledger.resumed(NOTHING, tick(3)))))
+                .isEqualTo(tick(9));
+    }
+
     private static Ledger givenBackInRound(long round, State key) {
-        Step step = rulesOfRound(round)
-                .standing("a", ledger(key), null, tick(round))
-                .step();
+        return givenBack(rulesOfRound(round), round, key);
+    }
+
+    private static Ledger givenBack(KeyRules rules, long round, State key) {
+        Step step = rules.standing("a", ledger(key), null, tick(round)).step();
         return ledger(State.parse("billing", ((Step.Start) step).stateIfUnused()));
     }
 

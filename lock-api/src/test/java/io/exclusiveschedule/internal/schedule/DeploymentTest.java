@@ -66,9 +66,14 @@ class DeploymentTest {
 
     @Test
     void onlyARecordThatMayHaveBeenLostIsMarkedAsWrittenAnew() {
-        Ledger ofFormatOne = with(BLANK, Fact.TICK, at(0));
+        Ledger givenBack = with(BLANK, Fact.TICK, at(0));
+        Ledger ofFormatOne = with(givenBack, Fact.ATTEMPT, 1);
 
         assertThat(facts(EVERY_TICK, BLANK, true).get(Fact.WRITTEN_ANEW)).isEqualTo(at(200));
+        assertThat(facts(EVERY_TICK, givenBack, true).get(Fact.WRITTEN_ANEW)).isEqualTo(at(200));
+        assertThat(facts(EVERY_TICK, with(givenBack, Fact.SUCCEEDED, at(-60)), true)
+                        .get(Fact.WRITTEN_ANEW))
+                .isNull();
         assertThat(facts(EVERY_TICK, ofFormatOne, false).get(Fact.WRITTEN_ANEW)).isEqualTo(at(300));
         assertThat(facts(EVERY_TICK, ofFormatOne, true).get(Fact.WRITTEN_ANEW)).isNull();
         assertThat(facts(EVERY_TICK, OTHER_SCHEDULE, true).get(Fact.WRITTEN_ANEW))

@@ -27,6 +27,7 @@ import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Schedule;
+import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,11 +85,15 @@ class PlannerTest {
     @Test
     void aRecordThatWasLostOwesFromItsReceipt() {
         Ledger anew = with(with(scheduled(BLANK), Fact.SCHEDULE_SINCE, at(600)), Fact.EVERY_TICK_SINCE, at(600));
-        Ledger resumed = anew.with(Ledger.resumed(anew.state(), at(0), at(590)));
+        State withReceipt = Ledger.resumed(anew.state(), at(0));
+        Ledger resumed = anew.with(withReceipt.with(Fact.WRITTEN_ANEW, at(600)));
         Plan plan = plan(EVERY_TICK, EACH_MINUTE);
 
         assertThat(OwedTicks.oldest(plan, Situation.of(anew, at(610)))).isNull();
         assertThat(OwedTicks.oldest(plan, Situation.of(resumed, at(610)))).isEqualTo(at(60));
+        assertThat(OwedTicks.oldest(plan, Situation.of(anew.with(withReceipt), at(610))))
+                .as("after a real deploy")
+                .isNull();
     }
 
     @Test
