@@ -10,6 +10,7 @@ import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ class OutageTest extends ClusterTest {
     private static final String SCHEDULER = "the-scheduler";
 
     private final CountingStore store = new CountingStore(new InMemoryLockProvider());
+    private final ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
 
     static class Jobs extends Worker {
         final AtomicInteger plainRuns = new AtomicInteger();
@@ -58,7 +60,6 @@ class OutageTest extends ClusterTest {
     }
 
     private TestCluster.Node start() {
-        ThreadPoolTaskScheduler scheduler = new ThreadPoolTaskScheduler();
         scheduler.setThreadNamePrefix(SCHEDULER);
         TestCluster.Node node = cluster.prepare(Jobs.class)
                 .withProvider(store)
@@ -66,6 +67,11 @@ class OutageTest extends ClusterTest {
                 .start();
         awaitRunsOf("cron", "recovering", "rate");
         return node;
+    }
+
+    /** A fault that began during a run would fail its release too, which is a second call on the scheduler's one thread. */
+    private void betweenRuns(Runnable fault) {
+        CompletableFuture.runAsync(fault, scheduler).join();
     }
 
     private void awaitRunsOf(String... jobs) {
@@ -89,12 +95,12 @@ class OutageTest extends ClusterTest {
     void promise7_anOutageHoldsTheSchedulerOnceAndHealsByItself(boolean readsFailToo) {
         TestCluster.Node node = start();
         AtomicInteger onScheduler = new AtomicInteger();
-        store.before = operation -> {
+        betweenRuns(() -> store.before = operation -> {
             if (readsFailToo || !operation.equals("read")) {
                 onScheduler.addAndGet(Thread.currentThread().getName().startsWith(SCHEDULER) ? 1 : 0);
                 timeOut();
             }
-        };
+        });
 
         await().until(() -> Stream.of("cron", "recovering", "rate").allMatch(job -> failedSkipsOf(job) >= 2));
 
@@ -111,12 +117,12 @@ class OutageTest extends ClusterTest {
     void promise7_oneJobsLockedRowHoldsTheSchedulerOnceAndStopsNoOther() {
         start();
         AtomicInteger onScheduler = new AtomicInteger();
-        store.beforeWrite = name -> {
+        betweenRuns(() -> store.beforeWrite = name -> {
             if (name.equals("cron")) {
                 onScheduler.addAndGet(Thread.currentThread().getName().startsWith(SCHEDULER) ? 1 : 0);
                 timeOut();
             }
-        };
+        });
 
         await().until(() -> failedSkipsOf("cron") >= 2);
         awaitRunsOf("recovering", "rate");
