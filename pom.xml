@@ -45,8 +45,14 @@
     <redisson.version>4.8.0</redisson.version>
     <shedlock.version>7.10.1</shedlock.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
-    <!-- Tests are short-lived and wait on servers: the optimising compiler would only take their processor. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=256m</argLine>
+    <!--
+      Tests are short-lived and wait on servers: the optimising compiler would only take their processor. They also spare
+      the JVM's verifier, which the applications in compatibility/ run on these classes.
+    -->
+    <argLine>
+      -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=256m
+      -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+    </argLine>
   </properties>
 
   <dependencyManagement>

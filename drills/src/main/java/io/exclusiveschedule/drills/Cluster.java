@@ -117,6 +117,8 @@ final class Cluster implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-Xms96m",
                 "-Xmx192m",
                 // The JVM's own messages would get among the events.

@@ -10,27 +10,37 @@ import io.exclusiveschedule.drills.history.Run;
 import io.exclusiveschedule.drills.node.Sabotage;
 import java.nio.file.Path;
 import java.util.Set;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@Tag("drill")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Execution(ExecutionMode.CONCURRENT)
 class ShortDrillTest {
 
     private static final long SEED = 1;
     private static final int ROUND = 12;
 
-    // Most of a node's classes are the same on every backend, so all share one archive.
-    @BeforeAll
-    static void archiveClasses() throws Exception {
-        drill("archive", Backend.REDIS, 0, Set.of()).archiveClasses();
+    // Most of a node's classes are the same on every backend, so all share one archive. Making it needs no idle
+    // machine.
+    @Test
+    @Order(1)
+    @Execution(ExecutionMode.SAME_THREAD)
+    void aNodeArchivesItsClassesForTheDrills() throws Exception {
+        Drill pioneer = drill("archive", Backend.REDIS, 0, Set.of());
+
+        pioneer.archiveClasses();
+
+        assertThat(pioneer.classArchive()).isNotEmptyFile();
     }
 
+    @Tag("drill")
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
@@ -49,6 +59,7 @@ class ShortDrillTest {
         assertThat(report.history.events(Kind.BILLED)).isNotEmpty();
     }
 
+    @Tag("drill")
     @Test
     void aProviderAndAFenceBrokenOnPurposeAreCaught() throws Exception {
         Set<Sabotage> broken = Set.of(Sabotage.RENEWALS, Sabotage.TICKS, Sabotage.FENCE, Sabotage.RECEIPTS);

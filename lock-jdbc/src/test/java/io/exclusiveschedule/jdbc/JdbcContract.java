@@ -15,7 +15,13 @@ abstract class JdbcContract extends LockProviderContract {
 
     static void connect(Kind kind) {
         database = new TestDatabase(kind);
-        pool = database.pool();
+        pool = database.pool(settings -> {
+            // Each provider logs in once, and MySQL's TLS handshakes would take longer than the tests.
+            if (kind == Kind.MYSQL) {
+                settings.addDataSourceProperty("sslMode", "DISABLED");
+                settings.addDataSourceProperty("allowPublicKeyRetrieval", "true");
+            }
+        });
     }
 
     @AfterAll
