@@ -195,7 +195,7 @@ public interface RunEvent {
             REPLACED,
             /** No node could start it within an hour, or within {@code catchUpWithin}. */
             TOO_LATE,
-            /** It was owed under {@code everyTick} when the schedule was changed. */
+            /** It was owed under {@code everyTick} when that was taken off, or the schedule was changed. */
             SCHEDULE_CHANGED
         }
     }

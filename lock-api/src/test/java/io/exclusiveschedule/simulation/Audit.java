@@ -1,5 +1,7 @@
 package io.exclusiveschedule.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Times;
@@ -40,6 +42,7 @@ final class Audit {
                 : story.options.allKeys().stream().map(job::withKey);
         locks.map(lock -> new Audit(story, lock)).forEach(audit -> {
             audit.nothingTwice();
+            audit.nothingUnowed();
             audit.nothingMissing(last);
         });
     }
@@ -59,6 +62,30 @@ final class Audit {
         }
     }
 
+    /** A key that was up to date does not run a tick that left it out, unless its record has been lost unnoticed. */
+    private void nothingUnowed() {
+        for (int i = 1; i < commits.size() && spec.everyTick() && spec.key().isPresent(); i++) {
+            Grant before = commits.get(i - 1);
+            Grant run = commits.get(i);
+            Instant upToDate = requireNonNullElse(before.releasedAt, before.committedAt);
+            Instant jobLost = latestLoss(spec.job(), run.committedAt);
+            Instant keyLost = latestLoss(spec.name(), run.committedAt);
+            boolean leftOut = story.attempts(spec.job()).stream()
+                    .filter(round -> round.tick.isAfter(before.tick))
+                    .takeWhile(round -> !lists(round) && round.at.isAfter(upToDate))
+                    .filter(round -> WALKED.contains(round.outcome) && round.tick.isAfter(noticed(jobLost)))
+                    .anyMatch(round -> !round.tick.isBefore(run.tick));
+            boolean lostAlone = keyLost.isAfter(before.at) && keyLost.isAfter(jobLost);
+            boolean lostWithJob = keyLost.isAfter(before.at) && !lostAlone;
+            story.require(
+                    !leftOut
+                            || lostAlone
+                            || (lostWithJob ? before.at.isAfter(jobLost) : before.outcome != Outcome.SUCCEEDED),
+                    "a key does not run a tick that left it out",
+                    run);
+        }
+    }
+
     private void nothingMissing(Instant last) {
         for (Instant tick = last; tick.isAfter(Story.START); tick = tick.minus(options.period())) {
             Instant owed = tick;
@@ -70,8 +97,7 @@ final class Audit {
             boolean excused = (!spec.everyTick() && !tick.equals(last))
                     || wasSkipped(tick)
                     || wasLeftOut(tick, until)
-                    || passedForNew(until)
-                    || wasLostWithoutReceipt(tick);
+                    || (next != null && (passedForNew(tick, until) || wasLostWithoutReceipt(tick)));
             story.require(excused || (next != null && next.tick.equals(tick)), "every tick commits", spec.name(), tick);
         }
     }
@@ -86,9 +112,9 @@ final class Audit {
         List<Grant> rounds = story.attempts(spec.job()).stream()
                 .filter(round -> spec.key().isPresent() && !round.tick.isBefore(tick) && round.at.isBefore(until))
                 .toList();
-        boolean lost = losses(spec.name()).anyMatch(until::isAfter);
+        boolean lost = latestLoss(spec.name(), until).isAfter(committedBefore(tick));
         for (Grant round : rounds) {
-            if (!options.keysAt(round.tick).contains(spec.key().orElseThrow())) {
+            if (!lists(round)) {
                 return true;
             }
             if (!lost && WALKED.contains(round.outcome)) {
@@ -99,10 +125,11 @@ final class Audit {
     }
 
     /** The stated limit: a key lost alone after its job's record was, of whose backlog the last round knew nothing. */
-    private boolean passedForNew(Instant until) {
-        Instant anew = losses(spec.job()).filter(until::isAfter).reduce(Instant.EPOCH, Times::later);
+    private boolean passedForNew(Instant tick, Instant until) {
+        Instant anew = latestLoss(spec.job(), until);
         return anew.isAfter(Instant.EPOCH)
-                && losses(spec.name()).anyMatch(alone -> alone.isAfter(anew) && alone.isBefore(until))
+                && commits.stream().noneMatch(run -> run.tick.isAfter(noticed(anew)) && run.tick.isBefore(tick))
+                && latestLoss(spec.name(), until).isAfter(anew)
                 && story.attempts(spec.job()).stream()
                         .filter(round -> WALKED.contains(round.outcome))
                         .map(round -> round.releasedAt)
@@ -110,16 +137,39 @@ final class Audit {
     }
 
     private boolean hasWorkedSinceItsLoss(Instant time) {
-        Instant loss = losses(spec.name()).filter(time::isAfter).reduce(Instant.EPOCH, Times::later);
+        Instant loss = latestLoss(spec.name(), time);
         return story.attempts(spec.name()).stream().anyMatch(run -> run.at.isAfter(loss) && run.at.isBefore(time));
     }
 
     /** Then ticks are owed from when a node next works on the job. */
     private boolean wasLostWithoutReceipt(Instant tick) {
         return Stream.concat(losses(spec.name()), losses(spec.job()))
-                .filter(loss -> commits.isEmpty() || commits.get(0).committedAt.isAfter(loss))
-                .anyMatch(loss -> story.attempts(spec.job()).stream()
-                        .noneMatch(grant -> grant.at.isAfter(loss) && grant.at.isBefore(tick.minus(Safety.SLACK))));
+                .filter(loss -> commits.get(0).committedAt.isAfter(loss))
+                .anyMatch(loss -> !noticed(loss).isBefore(tick.minus(Safety.SLACK)));
+    }
+
+    /** By when the job had a record again. */
+    private Instant noticed(Instant loss) {
+        return story.attempts(spec.job()).stream()
+                .map(grant -> grant.at)
+                .filter(loss::isBefore)
+                .findFirst()
+                .orElse(Instant.MAX);
+    }
+
+    private boolean lists(Grant round) {
+        return options.keysAt(round.tick).contains(spec.key().orElseThrow());
+    }
+
+    private Instant committedBefore(Instant tick) {
+        return commits.stream()
+                .filter(run -> run.tick.isBefore(tick))
+                .map(run -> run.at)
+                .reduce(Instant.EPOCH, Times::later);
+    }
+
+    private Instant latestLoss(String lock, Instant before) {
+        return losses(lock).filter(before::isAfter).reduce(Instant.EPOCH, Times::later);
     }
 
     private Stream<Instant> losses(String lock) {

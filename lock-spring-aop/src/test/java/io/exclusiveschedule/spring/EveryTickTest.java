@@ -224,6 +224,21 @@ class EveryTickTest extends ScriptedTest {
     }
 
     @Test
+    void promise8_keysRunTheNightThatCameWhileTheStoreWasAwayThoughItReturnsEmpty() {
+        TestCluster.Node node = startBilling();
+        tenants.ids = () -> List.of(1L, 2L);
+        cluster.runUntil(night(0).minus(ofMinutes(1)));
+        node.link.cut();
+        runPast(0);
+
+        cluster.store.clear();
+        node.link.mend();
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(tenants.billed(night(0))).containsExactly(1L, 2L);
+    }
+
+    @Test
     void promise8_aKeyOwesNoNightThatLeftItOutUnlessItWasBehind() {
         startBilling();
         long stays = 1;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
@@ -14,6 +15,7 @@ import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.internal.schedule.RecordSweeper;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -185,11 +187,11 @@ public final class KeyRules {
         if (ledger.state().has(Fact.LISTED)) {
             return now;
         }
-        // A receipt from before the job's record counts if the last round ended with the tick after it still owed.
-        Instant swept = now.minus(RecordSweeper.idleTimeOf(spec));
-        Instant owed = requireNonNullElse(orders.get(Fact.OLDEST_OWED), tick);
-        Instant done = timetable.latestBetween(Times.later(swept, orders.get(Fact.SETTLED)), owed.minusMillis(1));
-        return done == null ? swept : Times.later(swept, Times.earlier(deployed(), done.minusMillis(1)));
+        // Before the job's record began, the key may have left up to date. Not so if the last round found it behind.
+        boolean wasBehind = requireNonNullElse(orders.get(Fact.FAILED_KEYS), List.<String>of()).stream()
+                .anyMatch(key -> RecordNames.ofKey(spec.job(), key)
+                        .equals(ledger.record().name()));
+        return Times.later(now.minus(RecordSweeper.idleTimeOf(spec)), wasBehind ? null : orders.get(Fact.WRITTEN_ANEW));
     }
 
     /**

@@ -63,7 +63,7 @@ final class RunLog implements RunListener {
                 " after " + event.attempts()
                         + " attempts, because a newer tick has started. Use backfill to make it up";
             case TOO_LATE -> " as too late to start. Use backfill to make it up, and catchUpWithin to allow more time";
-            case SCHEDULE_CHANGED -> " because the schedule was changed. Use backfill to make it up";
+            case SCHEDULE_CHANGED -> " because the schedule or everyTick was changed. Use backfill to make it up";
         };
         log.error(
                 "Tick {} of \"{}\"{}{} was given up{}",

@@ -23,6 +23,7 @@ import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Records;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
+import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Instant;
 import java.util.HashMap;
@@ -247,15 +248,13 @@ public final class RunStarts {
 
         /** The claim may have passed over ticks that are owed, so the next one is worked out from the receipt. */
         private Admitted resumeFrom(Instant receipt, ActiveLease lease) {
-            Instant settled = Ledger.resumed(lease.terms.state(), receipt).time(Fact.SETTLED);
+            State resumed = Ledger.resumed(lease.terms.state(), receipt);
             log.warn(
-                    "The store has no record of a success of \"{}\", which has a receipt for {}. {}",
+                    "The store has no record of a success of \"{}\", which has a receipt for {}. It now owes the ticks"
+                            + " after {}, or those since its schedule or everyTick was deployed if that is later",
                     lease.name().strip(),
                     receipt,
-                    settled.isAfter(receipt)
-                            ? "Its ticks up to " + settled
-                                    + " count as left out or given up: backfill any that were not"
-                            : "The ticks since then are owed");
+                    Times.later(receipt, resumed.get(Fact.SETTLED)));
             Releaser.Handover unused = undo(wish.claim, sentAt);
             UnaryOperator<State> facts = state -> Ledger.resumed(unused.facts().apply(state), receipt);
             Release release = unused.release()

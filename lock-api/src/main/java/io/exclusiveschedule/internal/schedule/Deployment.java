@@ -9,6 +9,7 @@ import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.State;
 import io.exclusiveschedule.internal.record.Step;
 import io.exclusiveschedule.internal.record.Times;
+import io.exclusiveschedule.internal.record.Timetable;
 import java.time.Instant;
 
 /**
@@ -23,7 +24,7 @@ final class Deployment {
 
     /** The note has the ledger as it was if there is nothing to record. */
     static Step.Note of(Plan plan, Situation situation, boolean firstTime) {
-        Instant since = firstTime ? situation.deployedAt() : situation.now();
+        Instant since = firstTime ? situation.deployedAt() : refilledSince(situation);
         State before = situation.state();
         String fingerprint = plan.fingerprint();
         boolean changed = fingerprint != null
@@ -38,20 +39,50 @@ final class Deployment {
         }
         boolean everyTick = plan.spec().everyTick();
         if (everyTick && (changed || !before.has(Fact.EVERY_TICK_SINCE))) {
-            // A grant that was given back leaves its tick in a record that has no past.
-            boolean hasRun = situation.ledger().attempts() > 0 || before.has(Fact.SUCCEEDED);
-            boolean anew = !before.has(Fact.SCHEDULE) && !(firstTime && hasRun);
+            boolean anew = !before.has(Fact.SCHEDULE) && !(firstTime && hasRun(situation.ledger()));
             state = state.with(Fact.EVERY_TICK_SINCE, since)
-                    .with(Fact.WRITTEN_ANEW, anew ? since : null)
+                    .withAtLeast(Fact.WRITTEN_ANEW, anew ? since : null)
                     .with(Fact.OLDEST_OWED, plan.timetable().firstAfter(since));
         } else if (!everyTick && firstTime) {
             state = state.with(Fact.EVERY_TICK_SINCE, null).with(Fact.OLDEST_OWED, null);
         }
         Ledger ledger = situation.ledger().with(state);
+        if (changed && everyTick) {
+            return givingUp(plan, ledger, before, before.time(Fact.SETTLED), since);
+        }
+        if (before.has(Fact.EVERY_TICK_SINCE) && !state.has(Fact.EVERY_TICK_SINCE)) {
+            // Nodes without everyTick may have succeeded meanwhile, which does not move the oldest owed tick.
+            Instant settled = ledger.settledThrough();
+            return givingUp(
+                    plan, ledger, before, settled, changed ? since : lastButOne(plan.timetable(), settled, since));
+        }
+        return new Step.Note(ledger, null);
+    }
+
+    /** A tick that has fired here and still waits is owed, though the store has lost all that came before. */
+    private static Instant refilledSince(Situation situation) {
+        Instant fired = situation.fired();
+        return Times.earlier(situation.now(), fired == null ? null : fired.minusMillis(1));
+    }
+
+    /** Gives up what the job owed under {@code everyTick} between these times, if anything. */
+    private static Step.Note givingUp(Plan plan, Ledger ledger, State before, Instant settled, Instant through) {
         Instant owed = before.get(Fact.OLDEST_OWED);
-        return changed && everyTick && owed != null && !owed.isAfter(since) && owed.isAfter(before.time(Fact.SETTLED))
-                ? Step.Note.givingUp(plan.spec(), ledger, RunEvent.GaveUp.Reason.SCHEDULE_CHANGED, owed, since)
+        return owed != null && owed.isAfter(settled) && !owed.isAfter(through)
+                ? Step.Note.givingUp(plan.spec(), ledger, RunEvent.GaveUp.Reason.SCHEDULE_CHANGED, owed, through)
                 : new Step.Note(ledger, null);
+    }
+
+    /** A grant that was given back leaves its tick in a record that has no past. */
+    private static boolean hasRun(Ledger ledger) {
+        return ledger.attempts() > 0
+                || (ledger.tick() != null && ledger.settledThrough().isAfter(Instant.EPOCH));
+    }
+
+    /** The latest tick is still owed once {@code everyTick} is off. Gives the one before it, or else the settled time. */
+    private static Instant lastButOne(Timetable timetable, Instant settled, Instant now) {
+        Instant latest = Times.later(settled, timetable.latestBetween(settled, now));
+        return Times.later(settled, timetable.latestBetween(settled, latest.minusMillis(1)));
     }
 
     // A tick that had ended before retryAfter was first deployed stays as it is.

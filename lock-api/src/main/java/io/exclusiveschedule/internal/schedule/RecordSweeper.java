@@ -9,6 +9,9 @@ import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.lease.FencedRun;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.Workers;
+import io.exclusiveschedule.internal.record.Fact;
+import io.exclusiveschedule.internal.record.State;
+import io.exclusiveschedule.internal.record.UnreadableStateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -188,6 +191,16 @@ public final class RecordSweeper {
         return !record.paused()
                 && (lease == null
                         || (lease.lockedUntil().isBefore(longAgo)
-                                && lease.notBefore().isBefore(longAgo)));
+                                && lease.notBefore().isBefore(longAgo)))
+                && listedAt(record).isBefore(longAgo);
+    }
+
+    /** A key may owe the tick of a round that listed it and never got to run it. */
+    private static Instant listedAt(LockRecord record) {
+        try {
+            return State.parse(record.name(), record.state()).time(Fact.LISTED);
+        } catch (UnreadableStateException saysNothing) {
+            return Instant.EPOCH;
+        }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.record.Schedule;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 /** What a key owes under {@code everyTick} at tick 11. */
 class KeyRulesTest {
 
+    private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
     private static final State NOTHING = State.parse("billing", null);
     private static final State DONE_THROUGH_3 =
             NOTHING.with(Fact.SUCCEEDED, tick(3)).with(Fact.LISTED, tick(3)).with(Fact.TICK, tick(3));
@@ -77,24 +79,32 @@ class KeyRulesTest {
     }
 
     @Test
-    void aReceiptFromBeforeTheJobsRecordCountsOnlyWhileTheTickAfterItIsOwed() {
-        KeyRules behind = rulesOf(NOTHING.with(Fact.TICK, tick(11))
+    void aReceiptFromBeforeTheJobsRecordCountsOnlyIfTheLastRoundFoundThatKeyBehind() {
+        State round = NOTHING.with(Fact.TICK, tick(11))
                 .with(Fact.WRITTEN_ANEW, tick(8))
                 .with(Fact.EVERY_TICK_SINCE, tick(8))
-                .with(Fact.LAST_LIST, tick(10))
-                .with(Fact.OLDEST_OWED, tick(5)));
-        State claimed = givenBack(behind, 11, NOTHING).state();
+                .with(Fact.LAST_LIST, tick(10));
 
-        assertThat(behind.oldestOwed(ledger(Ledger.resumed(claimed, tick(4))))).isEqualTo(tick(5));
-        assertThat(behind.oldestOwed(ledger(Ledger.resumed(claimed, tick(3))))).isEqualTo(tick(11));
+        assertThat(owedAfterReceipt(round.with(Fact.FAILED_KEYS, List.of("a")), 4))
+                .isEqualTo(tick(5));
+        assertThat(owedAfterReceipt(round.with(Fact.FAILED_KEYS, List.of("b")), 4))
+                .isEqualTo(tick(11));
+        assertThat(owedAfterReceipt(round, 9)).isEqualTo(tick(10));
     }
 
     @Test
-    void aReceiptFromBeforeARealDeployMakesNothingOwedFromThen() {
-        KeyRules deployed = rulesOf(NOTHING.with(Fact.TICK, tick(11)).with(Fact.EVERY_TICK_SINCE, tick(8)));
+    void aKeyThatIsLostWithAReceiptFromBeforeARealDeployOwesTheTicksSinceThat() {
+        State round = NOTHING.with(Fact.TICK, tick(11))
+                .with(Fact.WRITTEN_ANEW, tick(1))
+                .with(Fact.EVERY_TICK_SINCE, tick(8))
+                .with(Fact.LAST_LIST, tick(10));
 
-        assertThat(deployed.oldestOwed(ledger(Ledger.resumed(NOTHING, tick(3)))))
-                .isEqualTo(tick(9));
+        assertThat(owedAfterReceipt(round, 3)).isEqualTo(tick(9));
+    }
+
+    private static Instant owedAfterReceipt(State round, long receipt) {
+        State claimed = givenBack(rulesOf(round), 11, NOTHING).state();
+        return rulesOf(round).oldestOwed(ledger(Ledger.resumed(claimed, tick(receipt))));
     }
 
     private static Ledger givenBackInRound(long round, State key) {
@@ -113,15 +123,17 @@ class KeyRulesTest {
     private static KeyRules rulesOf(State round) {
         return new KeyRules(
                 LockSpec.named("billing").withEveryTick(true).withCatchUpWithin(Duration.ofDays(1)),
-                Timetable.of(List.of(Schedule.cron("each second", time -> tick(time.getEpochSecond() + 1)))),
+                Timetable.of(List.of(
+                        Schedule.cron("each second", time -> Instant.ofEpochSecond(time.getEpochSecond() + 1)))),
                 ledger(round));
     }
 
     private static Instant tick(long number) {
-        return Instant.ofEpochSecond(number);
+        return START.plusSeconds(number);
     }
 
     private static Ledger ledger(State state) {
-        return Ledger.written(LockRecord.blank("billing", "billing").withState(state.text()), state);
+        return Ledger.written(
+                LockRecord.blank(RecordNames.ofKey("billing", "a"), "billing").withState(state.text()), state);
     }
 }

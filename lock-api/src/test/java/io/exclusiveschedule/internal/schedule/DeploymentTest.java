@@ -65,6 +65,25 @@ class DeploymentTest {
     }
 
     @Test
+    void takingEveryTickOffGivesUpItsBacklogButForTheLatestTick() {
+        Ledger deployed = with(note(EVERY_TICK, BLANK, true).ledger(), Fact.OLDEST_OWED, at(60));
+
+        RunEvent.GaveUp gaveUp = note(JOB, deployed, true).gaveUp();
+
+        assertThat(List.of(gaveUp.tick(), gaveUp.through())).containsExactly(at(60), at(120));
+        assertThat(note(JOB, with(deployed, Fact.OLDEST_OWED, at(180)), true).gaveUp())
+                .isNull();
+        assertThat(note(JOB, with(deployed, Fact.SCHEDULE, "other"), true)
+                        .gaveUp()
+                        .through())
+                .isEqualTo(at(200));
+        assertThat(note(JOB, with(deployed, Fact.SUCCEEDED, at(120)), true).gaveUp())
+                .isNull();
+        assertThat(note(JOB, deployed, false).gaveUp()).isNull();
+        assertThat(note(EVERY_TICK, deployed, true).gaveUp()).isNull();
+    }
+
+    @Test
     void onlyARecordThatMayHaveBeenLostIsMarkedAsWrittenAnew() {
         Ledger givenBack = with(BLANK, Fact.TICK, at(0));
         Ledger ofFormatOne = with(givenBack, Fact.ATTEMPT, 1);
@@ -74,6 +93,14 @@ class DeploymentTest {
         assertThat(facts(EVERY_TICK, with(givenBack, Fact.SUCCEEDED, at(-60)), true)
                         .get(Fact.WRITTEN_ANEW))
                 .isNull();
+        assertThat(facts(EVERY_TICK, with(givenBack, Fact.SETTLED, at(-60)), true)
+                        .get(Fact.WRITTEN_ANEW))
+                .isNull();
+        assertThat(facts(EVERY_TICK, with(BLANK, Fact.SETTLED, at(-60)), true).get(Fact.WRITTEN_ANEW))
+                .isEqualTo(at(200));
+        assertThat(facts(EVERY_TICK, with(OTHER_SCHEDULE, Fact.WRITTEN_ANEW, at(0)), true)
+                        .get(Fact.WRITTEN_ANEW))
+                .isEqualTo(at(0));
         assertThat(facts(EVERY_TICK, ofFormatOne, false).get(Fact.WRITTEN_ANEW)).isEqualTo(at(300));
         assertThat(facts(EVERY_TICK, ofFormatOne, true).get(Fact.WRITTEN_ANEW)).isNull();
         assertThat(facts(EVERY_TICK, OTHER_SCHEDULE, true).get(Fact.WRITTEN_ANEW))
