@@ -143,6 +143,38 @@ class EveryTickTest extends ScriptedTest {
     }
 
     @Test
+    void takingItOffGivesUpAllButTheLatestTickAloud() {
+        runOneNightAndStop(OWING);
+        runPast(3);
+
+        schedule(node(), OWING.withEveryTick(false), NIGHTLY, runs::note);
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(runs.ticks()).isEqualTo(nights(0, 3));
+        assertThat(cluster.events(RunEvent.GaveUp.class))
+                .extracting(RunEvent.GaveUp::tick, RunEvent.GaveUp::through)
+                .containsExactly(tuple(night(1), night(2)));
+    }
+
+    @Test
+    void takenOffInARollingDeployItLeavesNoTrace() {
+        TestCluster.Node old = node();
+        schedule(old, OWING, NIGHTLY, runs::note);
+        cluster.runFor(ofMinutes(1));
+        JobHandle job = schedule(node(), OWING.withEveryTick(false), NIGHTLY, runs::note);
+        cluster.runFor(ofMinutes(1));
+        old.stop();
+        runPast(0);
+
+        job.pause();
+        runPast(1);
+        job.resume();
+        runPast(2);
+
+        assertThat(runs.ticks()).isEqualTo(nights(0, 2));
+    }
+
+    @Test
     void nothingIsOwedFromBeforeItWasDeployed() {
         runOneNightAndStop(JOB);
         runPast(2);

@@ -66,7 +66,10 @@ public record Ending(
         if (outcome == Outcome.SUCCEEDED) {
             Instant tick = state.time(Fact.TICK);
             state = state.withAtLeast(Fact.SUCCEEDED, tick);
-            if (spec.everyTick() && !state.has(Fact.ROUND)) {
+            if (!spec.everyTick()) {
+                // The last node that had everyTick may have put it back on record during a rolling deploy.
+                state = state.with(Fact.EVERY_TICK_SINCE, null).with(Fact.OLDEST_OWED, null);
+            } else if (!state.has(Fact.ROUND)) {
                 state = state.with(Fact.OLDEST_OWED, timetable.firstAfter(tick));
             }
         }
