@@ -67,6 +67,9 @@ record OncePerTickRule(History history, Conditions conditions) {
         Attempts attempts =
                 Attempts.at(later.tick(), later.lock(), history).since(conditions.lastWipeBefore(earlier.start()));
         Set<Long> ended = attempts.ended();
+        if (!ended.contains(later.attempt() - 1) && followsAbandonedRetry(earlier, later, attempts)) {
+            return Optional.empty();
+        }
         if (!ended.contains(earlier.attempt())) {
             long crashes = attempts.runs().stream()
                     .filter(run ->
@@ -113,6 +116,14 @@ record OncePerTickRule(History history, Conditions conditions) {
         return history.orders(Order.Action.RETRY, run.job()).stream()
                 .anyMatch(retry -> retry.node().equals(run.node())
                         && new Span(retry.span().from(), retry.span().to() + Job.LEASE).contains(run.start()));
+    }
+
+    /** Whether an operator's retry was granted between the two, whose body never began. A token is the time of its grant. */
+    private boolean followsAbandonedRetry(Run earlier, Run later, Attempts attempts) {
+        return attempts.sightings().stream()
+                .filter(seen -> seen.value() == later.attempt() - 1 && seen.value() > earlier.attempt())
+                .anyMatch(seen -> history.orders(Order.Action.RETRY, later.job()).stream()
+                        .anyMatch(retry -> retry.span().contains(seen.token() / 1_000)));
     }
 
     private boolean mayBeHandedOver(Run run) {

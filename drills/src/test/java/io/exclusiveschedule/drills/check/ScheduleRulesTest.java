@@ -66,6 +66,17 @@ class ScheduleRulesTest {
         }
 
         @Test
+        void anOperatorsRetryThatWasGrantedAndNeverBeganIsRerun() {
+            story.start(3_000, "a", CHARGE, 1, 3_000, 1).then(3_100, Kind.INTERRUPTED);
+            story.add(new Event(3_150, "a", Kind.RECORD_FINISHED, "CHARGE", 1, 3_000, 1));
+            story.add(new Event(3_210, "b", Kind.RECORD_OPEN, "CHARGE", 3_205_000, 3_000, 2));
+            story.start(4_800, "a", CHARGE, 4_800_000, 3_000, 3).released(4_900);
+            assertVerdicts(Verdict.TICK_TWICE);
+            story.order(3_200, Order.Action.RETRY, CHARGE);
+            assertVerdicts();
+        }
+
+        @Test
         void aRetryHasAHigherAttempt() {
             firstAttemptFails().start(3_500, "b", CHARGE, 2, 3_000, 1).released(3_700);
             assertVerdicts(Verdict.TICK_TWICE);
