@@ -125,7 +125,15 @@ final class Conditions {
         }
         return stale.start() >= replaced
                 ? whyLate(stale.node(), replaced, stale.stop())
-                : pauseThatExplains(stale.node(), new Span(replaced - NOTICE, stale.stop()), stale.stop() - replaced);
+                : pauseThatExplains(stale.node(), new Span(replaced - NOTICE, stale.stop()), stale.stop() - replaced)
+                        .or(() -> Optional.of(Verdict.STALLED_HOLDER).filter(limit -> hadJustWoken(stale)));
+    }
+
+    /** A lease that ran out in a long stall may get its successor only after the stall, while its holder is reacting. */
+    private boolean hadJustWoken(Run stale) {
+        return history.spans(stale.node(), Kind.STALL).stream()
+                .filter(stall -> stall.length() >= LONG_STALL)
+                .anyMatch(stall -> new Span(stall.to(), stall.to() + REACTION).contains(stale.stop()));
     }
 
     /** The same for a run that began after its successor. It was granted a lease or more before that, and held up since. */

@@ -185,6 +185,15 @@ class CheckerTest {
         }
 
         @Test
+        void aLongStallExcusesItWhileTheHolderIsStillReacting() {
+            overlap(POLL, 50);
+            story.event(2_700, "a", Kind.STALL, "", 100);
+            assertVerdicts(Verdict.OVERLAP);
+            story.event(2_700, "a", Kind.STALL, "", 1_500);
+            assertVerdicts(Verdict.STALLED_HOLDER);
+        }
+
+        @Test
         void aWipeExcusesIt() {
             overlap(POLL, 400);
             story.fault(2_500, 2_900, STORE, Fault.WIPE);
