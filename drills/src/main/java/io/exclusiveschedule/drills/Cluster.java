@@ -121,8 +121,6 @@ final class Cluster implements AutoCloseable {
                 "-XX:-BytecodeVerificationRemote",
                 "-Xms96m",
                 "-Xmx192m",
-                // Otherwise loading classes sets off a full collection, which on a busy machine can outlast a lease.
-                "-XX:MetaspaceSize=128m",
                 // The JVM's own messages would get among the events.
                 "-Xlog:disable",
                 "-XX:+DisplayVMOutputToStderr",
