@@ -6,7 +6,6 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.simulation.Story.Grant;
-import io.exclusiveschedule.simulation.Story.Order;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -55,7 +54,7 @@ final class Audit {
             Instant start = run.window.start().orElse(Instant.EPOCH);
             story.require(!start.isBefore(before.window.end()), "windows never overlap", run, run.window);
             story.require(
-                    !spec.everyTick() || start.equals(before.window.end()) || wasSkipped(start),
+                    !spec.everyTick() || start.equals(before.window.end()) || story.wasSkipped(spec, start),
                     "windows leave no gap",
                     run,
                     run.window);
@@ -95,16 +94,11 @@ final class Audit {
                     .orElse(null);
             Instant until = next == null ? story.now() : next.committedAt;
             boolean excused = (!spec.everyTick() && !tick.equals(last))
-                    || wasSkipped(tick)
+                    || story.wasSkipped(spec, tick)
                     || wasLeftOut(tick, until)
                     || (next != null && (passedForNew(tick, until) || wasLostWithoutReceipt(tick)));
             story.require(excused || (next != null && next.tick.equals(tick)), "every tick commits", spec.name(), tick);
         }
-    }
-
-    private boolean wasSkipped(Instant tick) {
-        return Stream.concat(story.orders(Order.Kind.SKIP, spec.name()), story.orders(Order.Kind.SKIP, spec.job()))
-                .anyMatch(skip -> !skip.tick().isBefore(tick));
     }
 
     /** A key that no ended round has listed for a tick does not owe it, nor one whose record alone said so. */

@@ -172,9 +172,7 @@ final class Liveness {
         boolean old = tick.plus(spec.catchUpWithin().orElseThrow())
                 .minus(Safety.SLACK)
                 .isBefore(story.now());
-        return old
-                || Stream.concat(story.orders(Order.Kind.SKIP, spec.name()), story.orders(Order.Kind.SKIP, spec.job()))
-                        .anyMatch(skip -> !skip.tick().isBefore(tick));
+        return old || story.wasSkipped(spec, tick);
     }
 
     private String interval(SimulatedNode node, Grant last) {

@@ -61,6 +61,12 @@ final class Story {
         return orders.stream().filter(order -> order.kind == kind && order.lock.equals(lock));
     }
 
+    /** Whether an operator has skipped this tick, for the lock or for its job. */
+    boolean wasSkipped(LockSpec lock, Instant tick) {
+        return Stream.concat(orders(Order.Kind.SKIP, lock.name()), orders(Order.Kind.SKIP, lock.job()))
+                .anyMatch(skip -> !skip.tick.isBefore(tick));
+    }
+
     /** Whether the lock was paused at some moment in this time. */
     boolean wasPaused(String lock, Instant from, Instant until) {
         return orders(Order.Kind.PAUSE, lock)

@@ -24,7 +24,7 @@ final class Deployment {
 
     /** The note has the ledger as it was if there is nothing to record. */
     static Step.Note of(Plan plan, Situation situation, boolean firstTime) {
-        Instant since = firstTime ? situation.deployedAt() : refilledSince(situation);
+        Instant since = firstTime ? situation.deployedAt() : situation.beforeFiring(situation.now());
         State before = situation.state();
         String fingerprint = plan.fingerprint();
         boolean changed = fingerprint != null
@@ -57,12 +57,6 @@ final class Deployment {
                     plan, ledger, before, settled, changed ? since : lastButOne(plan.timetable(), settled, since));
         }
         return new Step.Note(ledger, null);
-    }
-
-    /** A tick that has fired here and still waits is owed, though the store has lost all that came before. */
-    private static Instant refilledSince(Situation situation) {
-        Instant fired = situation.fired();
-        return Times.earlier(situation.now(), fired == null ? null : fired.minusMillis(1));
     }
 
     /** Gives up what the job owed under {@code everyTick} between these times, if anything. */

@@ -65,8 +65,7 @@ public final class OwedTicks {
             deployed = plan.isKeyed() ? deployed : situation.ledger().owesAfter(deployed, state);
         }
         // A tick that has fired here is one of this schedule's, whatever the store's clock says.
-        Instant fired = situation.fired();
-        deployed = Times.earlier(deployed, fired == null ? null : fired.minusMillis(1));
+        deployed = situation.beforeFiring(deployed);
         // A round can succeed while paused keys are still behind.
         Instant settled = plan.isKeyed() && plan.spec().everyTick()
                 ? state.time(Fact.SETTLED)

@@ -44,6 +44,11 @@ public record Situation(
         return Times.later(now, fired);
     }
 
+    /** This time, or just before a tick that has fired here and still waits, which is owed whatever the record says. */
+    Instant beforeFiring(Instant deployed) {
+        return Times.earlier(deployed, fired == null ? null : fired.minusMillis(1));
+    }
+
     /** A time from the record. One in the future means that the clock has stepped back, and is not waited for. */
     Instant past(Instant recorded) {
         return recorded.isAfter(now) ? firstSeen : recorded;
