@@ -56,11 +56,11 @@ public final class LockSpec {
         });
     }
 
-    /** One of the locks by which the nodes count how many of the job's keys are running. */
-    public LockSpec withSlot(int number) {
+    /** A lock that the library holds for the job beside its runs: see {@link RecordNames#reserved}. */
+    public LockSpec withReservedName(String kind, String name) {
         return with(copy -> {
             copy.key = null;
-            copy.name = RecordNames.reserved("slot", number + "/" + copy.job);
+            copy.name = RecordNames.reserved(kind, name);
         });
     }
 

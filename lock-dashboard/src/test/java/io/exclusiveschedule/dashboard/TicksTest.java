@@ -79,6 +79,52 @@ class TicksTest extends BrowserTest {
     }
 
     @Test
+    void aBackfillOfKeysIsShownAndCanBeStoppedThoughItsJobsLockIsFree() {
+        Pipeline pipeline = desk.fieldsOf(Pipeline.class);
+        Instant first = Instant.parse("2020-02-29T02:00:00Z");
+        pipeline.archived.clear();
+        desk.scheduler().job("archive").backfill(first, first);
+        try {
+            desk.openJob("archive");
+            browser.sees(".callout", "A backfill is going on");
+            browser.sees(".facts [data-key=Lock]", "Free");
+            browser.sees(".title [aria-disabled]", "Backfill");
+            browser.patiently(() -> assertThat(pipeline.archived).containsExactly("acme"));
+
+            browser.click(".title button", "Stop");
+            browser.click("dialog[open] button", "Stop");
+            browser.sees("#notice", "archive has been asked to stop.");
+        } finally {
+            pipeline.archiveMayEnd.release();
+        }
+
+        browser.sees(".title [aria-disabled]", "Stop");
+        assertThat(pipeline.archived).containsExactly("acme");
+    }
+
+    @Test
+    void aKeyThatIsRetriedWhileItsRoundIsOpenIsQueuedForIt() {
+        Pipeline pipeline = desk.fieldsOf(Pipeline.class);
+        pipeline.archiveMayEnd.drainPermits();
+        pipeline.brokenArchive = "acme";
+        desk.runLeapDay("archive");
+        try {
+            desk.openJob("archive");
+            browser.sees(".keys [data-key=acme]", "Failing");
+            pipeline.brokenArchive = "";
+
+            browser.click(".keys [data-key=acme] button", "Retry");
+            browser.click("dialog[open] button", "Retry");
+            browser.sees("#notice", "acme of archive is queued.");
+        } finally {
+            pipeline.archiveMayEnd.release(2);
+        }
+
+        browser.sees(".progress", "2 of 2 keys done");
+        browser.seesOnly(".title .badge", "Healthy");
+    }
+
+    @Test
     void theEntriesOfScheduleAllAreOneJobThatCanBeSearched() {
         Map<String, Trigger> table = new HashMap<>(Map.of("Zoë's café", new CronTrigger("0 30 8 29 2 *")));
         IntStream.range(0, 120).forEach(i -> table.put("customer-" + i, new CronTrigger(Jobs.LEAP_DAY)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.LockStoreException;
 import io.exclusiveschedule.SkipReason;
+import io.exclusiveschedule.spring.internal.operate.Backfills;
 import io.exclusiveschedule.spring.internal.operate.JobOperations;
 import io.exclusiveschedule.spring.internal.operate.Refusal;
 import io.exclusiveschedule.spring.internal.operate.Skips;
@@ -94,15 +95,13 @@ public final class JobHandle {
      * @return how many runs that makes
      * @throws IllegalArgumentException if the job has no cron expression or no such key, or the range is reversed, has
      *     no tick or over 10,000, or one that is owed or in the future. Nothing has then started.
-     * @throws IllegalStateException if the job or a key is paused, its condition is false, or this node is at another
-     *     backfill of it
+     * @throws IllegalStateException if the job or a key is paused, its condition is false, or another backfill of it
+     *     is going on, on any node
      */
     public long backfill(Instant from, Instant to, String... keys) {
         requireNonNull(from, "from is null: give the time of the first tick, or an earlier one");
         requireNonNull(to, "to is null: give the time of the last tick, or a later one");
-        return ask(
-                        current -> operations.backfills().start(current, from, to, List.of(keys), false),
-                        Refusal::forJavaArguments)
+        return ask(current -> Backfills.start(current, from, to, List.of(keys), false), Refusal::forJavaArguments)
                 .runs();
     }
 

@@ -11,9 +11,12 @@ import io.exclusiveschedule.Health;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.Outcome;
+import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.Window;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.PeriodicTrigger;
@@ -35,6 +40,7 @@ class ByHandTest extends ClusterTest {
     private static final List<String> done = new CopyOnWriteArrayList<>();
     private static final List<Window> windows = new CopyOnWriteArrayList<>();
     private static final Set<String> failing = ConcurrentHashMap.newKeySet();
+    private static volatile Runnable duringRun = () -> {};
 
     private SimulatedEndpoint endpoint;
 
@@ -62,8 +68,17 @@ class ByHandTest extends ClusterTest {
         }
     }
 
+    static class Named {
+        @Scheduled(cron = HOURLY, zone = "UTC")
+        @ExclusiveSchedule(name = "#{'computed'}")
+        public void job() {
+            work("computed");
+        }
+    }
+
     @BeforeEach
     void clear() {
+        duringRun = () -> {};
         List.of(done, windows, failing).forEach(Collection::clear);
     }
 
@@ -105,6 +120,111 @@ class ByHandTest extends ClusterTest {
         }
         assertThat(done).containsExactly("job -3");
         assertThat(job.backfill(hour(-1), hour(0))).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Plain, job -3", "Keyed, a -3"})
+    void aStopOnAnyNodeEndsABackfillWhoseRunsAreOverBeforeTheirFirstRenewal(String kind, String first) {
+        Class<?> jobs = kind.equals("Plain") ? Plain.class : Keyed.class;
+        JobHandle job = start(jobs);
+        SimulatedEndpoint other = SimulatedEndpoint.start(cluster.prepare(jobs));
+        List<String> answers = new ArrayList<>();
+        duringRun = () -> answers.add(other.post("stop", "job"));
+
+        try (CapturedLog log = new CapturedLog()) {
+            job.backfill(hour(-3), hour(0));
+            cluster.runFor(ofMinutes(1));
+            assertThat(log.lines).anyMatch(line -> line.contains("because an operator has stopped it"));
+        }
+
+        assertThat(done).containsExactly(first);
+        assertThat(answers).containsExactly("STOP_REQUESTED");
+        assertThat(other.post("stop", "job")).isEqualTo("NOT_HELD");
+        duringRun = () -> {};
+        job.backfill(hour(-1), hour(0));
+        cluster.runUntil(hour(1));
+        assertThat(done).anyMatch(run -> run.endsWith(" 0")).anyMatch(run -> run.endsWith(" 1"));
+    }
+
+    @Test
+    void aStopOfTheJobInterruptsTheKeyThatItsBackfillIsAt() {
+        JobHandle job = start(Keyed.class);
+        List<Boolean> interrupted = new ArrayList<>();
+        duringRun = () -> {
+            endpoint.post("stop", "job");
+            cluster.runFor(Duration.ofSeconds(11));
+            interrupted.add(Thread.interrupted());
+        };
+
+        job.backfill(hour(-3), hour(0));
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(interrupted).containsExactly(true);
+        assertThat(cluster.outcome(RecordNames.ofKey("job", "a"))).isEqualTo(Outcome.STOPPED);
+    }
+
+    @Test
+    void aBackfillThatIsAskedOfTwoNodesIsDoneOnceAndBothShowHowFarItIs() {
+        JobHandle job = start(Keyed.class);
+        SimulatedEndpoint other = SimulatedEndpoint.start(cluster.prepare(Keyed.class));
+        String[] range = {"from", hour(-1).toString(), "to", hour(0).toString()};
+        List<JsonNode> shown = new ArrayList<>();
+        duringRun = () -> {
+            cluster.runFor(Duration.ofSeconds(11));
+            shown.add(other.job("job").path("backfill"));
+        };
+
+        job.backfill(hour(-1), hour(0));
+        JsonNode second = other.act("backfill", "job", range);
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(second.path("error").asString()).contains("is going on", "stop");
+        assertThat(done).containsExactly("a -1", "b -1", "a 0", "b 0");
+        assertThat(shown)
+                .map(backfill -> backfill.at("/progress/done").asInt(-1))
+                .containsExactly(0, 1, 2, 3);
+        assertThat(shown.get(3).at("/progress/total").asInt()).isEqualTo(4);
+        assertThat(shown.get(3).path("node").asString())
+                .isEqualTo(endpoint.read().path("node").asString());
+        assertThat(other.job("job").has("backfill")).isFalse();
+    }
+
+    @Test
+    void aNodeThatShutsDownLeavesTheNextBackfillNothingToWaitFor() {
+        start(Plain.class).backfill(hour(-1), hour(0));
+        endpoint.node().stop();
+        assertThat(cluster.outcome(RecordNames.reserved("backfill", "job"))).isEqualTo(Outcome.SUCCEEDED);
+
+        start(Plain.class).backfill(hour(0), hour(0));
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(done).containsExactly("job 0");
+    }
+
+    @Test
+    void aBackfillWhoseLeaseHasLapsedEndsSinceAnotherMayHaveBegun() {
+        JobHandle job = start(Plain.class);
+
+        try (CapturedLog log = new CapturedLog()) {
+            job.backfill(hour(-1), hour(0));
+            cluster.pass(ofMinutes(1));
+            cluster.runFor(ofMinutes(1));
+            assertThat(log.lines).anyMatch(line -> line.endsWith("because its lease is lost. No tick is done"));
+        }
+
+        assertThat(done).isEmpty();
+    }
+
+    @Test
+    void aBackfillIsNotAmongTheNamesOfItsJob() {
+        endpoint = SimulatedEndpoint.start(cluster.prepare(Named.class));
+
+        scheduler().job("#{'computed'}").backfill(hour(0), hour(0));
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(done).containsExactly("computed 0");
+        assertThat(endpoint.job("#{'computed'}").path("names").findValuesAsString("name"))
+                .containsExactly("computed");
     }
 
     @Test
@@ -314,6 +434,7 @@ class ByHandTest extends ClusterTest {
         }
         done.add(run);
         windows.add(lease.window());
+        duringRun.run();
     }
 
     private static Window window(int from, int to) {

@@ -13,6 +13,7 @@ import io.exclusiveschedule.internal.lease.Admitted;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.Loop;
 import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunStarts;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.schedule.Attempt;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
@@ -30,6 +31,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Runs past ticks by hand on this node: one locked run at a time, oldest tick first, and for each tick key by key. It
  * changes no fact of any record, and before each run it gives way to whatever the schedule has due.
+ *
+ * <p>From start to end it holds a slot. That keeps a second backfill out on every node, and is where an operator's stop
+ * finds it, even between two runs.
  */
 public final class Backfill {
 
@@ -39,7 +43,7 @@ public final class Backfill {
     private final Dispatcher dispatcher;
     private final Leases leases;
     private final Work work;
-    private final String node;
+    private final ActiveRun slot;
     private final Loop loop;
     private final AtomicBoolean over = new AtomicBoolean();
 
@@ -47,6 +51,7 @@ public final class Backfill {
     private volatile long done;
 
     private volatile boolean calling;
+    private volatile @Nullable ActiveRun running;
 
     /**
      * What is to be run.
@@ -77,35 +82,62 @@ public final class Backfill {
         void call(Attempt attempt) throws Throwable;
     }
 
-    public Backfill(Dispatcher dispatcher, Leases leases, Work work) {
+    private Backfill(Dispatcher dispatcher, Leases leases, Work work, ActiveRun slot) {
         this.dispatcher = dispatcher;
         this.leases = leases;
         this.work = work;
-        this.node = leases.node();
+        this.slot = slot;
         this.loop = new Loop(leases.workers(), leases.workers().newPool("backfill", 1), this::step);
     }
 
-    /** Returns at once. */
-    public void start() {
-        loop.wakeBy(leases.workers().nanoTime());
-    }
-
-    /** Whether it has yet to end, and this node can go on with it. */
-    public boolean isGoing() {
-        return !over.get() && dispatcher.isLive() && !leases.isShuttingDown() && node.equals(leases.node());
+    /** Returns at once: false if another backfill has the slot. */
+    public static boolean start(Dispatcher dispatcher, Leases leases, Work work, LockSpec slot) {
+        RunStarts.Answer answer = leases.claimSlots(List.of(slot)).get(0);
+        if (!answer.isGranted()) {
+            return false;
+        }
+        ActiveRun held = answer.begin().run();
+        if (held == null) {
+            throw new LockStoreException("The lease of a backfill came too late to be used: try again");
+        }
+        Backfill backfill = new Backfill(dispatcher, leases, work, held);
+        held.releaseInBackground(() -> dispatcher.wakeOnCancel(() -> {}), released -> {});
+        held.lease().progress(0, work.runs());
+        held.onInterrupt(backfill::windUp);
+        dispatcher.wakeOnCancel(backfill.loop::wake);
+        backfill.loop.wakeBy(leases.workers().nanoTime());
+        return true;
     }
 
     private void step() {
         if (calling || over.get()) {
             return;
         }
-        if (done == work.runs()) {
-            log.info("The backfill of \"{}\" is done, through tick {}", dispatcher.spec(), tick(done - 1));
-            over.set(true);
-        } else if (!isGoing()) {
-            end("this node no longer has the job", null);
+        if (done == work.runs() || mustEnd()) {
+            windUp();
         } else {
             call(new Turn());
+        }
+    }
+
+    private boolean mustEnd() {
+        return slot.lease().shouldStop() || hasLostTheJob();
+    }
+
+    private boolean hasLostTheJob() {
+        return !dispatcher.isLive()
+                || leases.isShuttingDown()
+                || !slot.lease().node().equals(leases.node());
+    }
+
+    /** A run that is going on ends the backfill as it ends. At a shutdown it is cut short as any other. */
+    private void windUp() {
+        ActiveRun run = running;
+        if (run == null) {
+            String byItsSlot = slot.lease().isHeld() ? "an operator has stopped it" : "its lease is lost";
+            end(hasLostTheJob() ? "this node no longer has the job" : byItsSlot, null);
+        } else if (!leases.isShuttingDown()) {
+            run.stop();
         }
     }
 
@@ -131,17 +163,25 @@ public final class Backfill {
         loop.wakeBy(leases.workers().nanoTime() + PAUSE);
     }
 
+    /** The reason counts only if there are runs left. */
     private void end(String why, @Nullable Throwable failure) {
-        long ticksDone = done / work.runsPerTick();
-        if (!over.getAndSet(true)) {
-            log.error(
-                    "The backfill of \"{}\" has ended at tick {}, because {}. {}",
-                    dispatcher.spec(),
-                    tick(done),
-                    why,
-                    ticksDone == 0 ? "No tick is done" : "The last tick done is " + work.ticks.get((int) ticksDone - 1),
-                    failure);
+        if (over.getAndSet(true)) {
+            return;
         }
+        slot.finish(null);
+        long next = done;
+        if (next == work.runs()) {
+            log.info("The backfill of \"{}\" is done, through tick {}", dispatcher.spec(), tick(next - 1));
+            return;
+        }
+        int ticksDone = (int) (next / work.runsPerTick());
+        log.error(
+                "The backfill of \"{}\" has ended at tick {}, because {}. {}",
+                dispatcher.spec(),
+                tick(next),
+                why,
+                ticksDone == 0 ? "No tick is done" : "The last tick done is " + work.ticks.get(ticksDone - 1),
+                failure);
     }
 
     private Instant tick(long run) {
@@ -160,6 +200,10 @@ public final class Backfill {
             if (run != null) {
                 began = true;
                 run.releaseInBackground(() -> {}, this::ended);
+                running = run;
+                if (slot.lease().shouldStop()) {
+                    windUp();
+                }
             } else if (admitted.skipped() == SkipReason.PAUSED) {
                 end("the job or its key is paused", null);
             } else {
@@ -172,7 +216,8 @@ public final class Backfill {
             Plan plan = dispatcher.plan();
             StoreSnapshot read;
             try {
-                read = leases.records().read(List.of(plan.spec().name()));
+                read = leases.records()
+                        .read(List.of(plan.spec().name(), slot.lease().name()));
             } catch (LockStoreException failure) {
                 leases.report(new RunEvent.StoreFailed(spec.job(), RunEvent.Step.ACQUIRE, failure));
                 return Admitted.not(SkipReason.STORE_FAILURE);
@@ -181,7 +226,11 @@ public final class Backfill {
             if (own.record().paused()) {
                 return Admitted.not(SkipReason.PAUSED);
             }
-            if (own.record().obstacle(read.time()).isPresent() || isLiveRunDue(plan, own, read.time())) {
+            // Short runs would get through many ticks before a renewal heard of the stop.
+            if (Ledger.in(read, slot.lease().name(), spec.job()).record().stopRequested()) {
+                slot.stop();
+            }
+            if (mustEnd() || own.record().obstacle(read.time()).isPresent() || isLiveRunDue(plan, own, read.time())) {
                 return Admitted.not(SkipReason.HELD);
             }
             Instant tick = tick(done);
@@ -208,10 +257,12 @@ public final class Backfill {
                 return;
             }
             done = done + 1;
+            slot.lease().progress(done, work.runs());
             if (done % work.runsPerTick() == 0) {
                 // A node that dies can say nothing more.
                 log.info("The backfill of \"{}\" has done tick {}", dispatcher.spec(), tick(done - 1));
             }
+            running = null;
             calling = false;
             // By the alarm, so that a test's manual workers keep the order of all that is due at this moment.
             loop.wakeBy(leases.workers().nanoTime());

@@ -33,7 +33,9 @@ final class ClusterSlots {
     ClusterSlots(LockSpec job, int count, Leases leases) {
         LockSpec plain = LockSpec.named(job.job()).withLockAtMostFor(job.lockAtMostFor());
         this.leases = leases;
-        this.all = IntStream.rangeClosed(1, count).mapToObj(plain::withSlot).toList();
+        this.all = IntStream.rangeClosed(1, count)
+                .mapToObj(number -> plain.withReservedName("slot", number + "/" + job.job()))
+                .toList();
         this.givingBack = new Loop(leases.workers(), leases.workers().newPool("slot", 1), this::giveBackIdle);
     }
 

@@ -205,7 +205,7 @@ public final class Leases extends ExclusiveRunner {
         return starts.claim(wishes);
     }
 
-    /** The same for {@linkplain LockSpec#withSlot slots}. */
+    /** The same for slots: {@linkplain LockSpec#withReservedName leases} that are no runs. */
     public List<RunStarts.Answer> claimSlots(List<LockSpec> slots) {
         return starts.claim(slots.stream()
                 .map(slot -> new RunStarts.Wish(Claim.direct(request(slot)), null, Terms::ofSlot))

@@ -37,7 +37,7 @@ record Terms(
         CALL,
         /** A past tick that is run by hand. It changes no fact. */
         BACKFILL,
-        /** A place among a job's running keys. It is no run, so nobody hears of it. */
+        /** A place among a job's running keys, or the one for its backfill. It is no run, so nobody hears of it. */
         SLOT
     }
 

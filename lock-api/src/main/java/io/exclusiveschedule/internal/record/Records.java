@@ -102,5 +102,9 @@ public final class Records {
         public boolean happened() {
             return !after.isSameAs(before);
         }
+
+        public boolean foundItHeld() {
+            return before.record().isHeld(at);
+        }
     }
 }

@@ -47,6 +47,7 @@ public final class Dispatcher {
     private final Parked parked = new Parked();
     private volatile boolean deployed;
     private volatile boolean cancelled;
+    private volatile Runnable backfill = () -> {};
 
     Dispatcher(
             Shared shared,
@@ -124,7 +125,13 @@ public final class Dispatcher {
         reading.cancel();
         shared.gate().forget(parked);
         host.cancelled();
+        backfill.run();
         onCancel.accept(this);
+    }
+
+    /** Names the way to wake the job's backfill, which has to give its slot back when the job is cancelled. */
+    public void wakeOnCancel(Runnable backfill) {
+        this.backfill = backfill;
     }
 
     /** False once the job has been cancelled, or each of its schedules has. */

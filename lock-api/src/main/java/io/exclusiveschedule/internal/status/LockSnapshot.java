@@ -61,10 +61,11 @@ public record LockSnapshot(
         }
     }
 
-    /** Those that have a record. */
+    /** Those that have a record and are no slots, which a job whose names have no common prefix finds among them. */
     public static List<LockSnapshot> allIn(StoreSnapshot read, LockSpec job, Collection<String> names) {
         return names.stream()
                 .filter(read.records()::containsKey)
+                .filter(name -> !RecordNames.isReserved(name) || name.startsWith(RecordNames.keyPrefix(job.job())))
                 .map(name -> in(read, job, name))
                 .toList();
     }

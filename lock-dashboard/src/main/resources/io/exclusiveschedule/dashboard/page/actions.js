@@ -38,7 +38,7 @@ const ACTIONS = {
   },
   stop: {
     label: "Stop",
-    effect: `Interrupts the run at its next renewal. The lock is freed when the run has ended. ${WHOEVER_HOLDS}`,
+    effect: `Interrupts the run at its next renewal, and ends a backfill. The lock is freed when the run has ended. ${WHOEVER_HOLDS}`,
     risk: "The work may be left half done, and this tick is not run again by itself.",
   },
   release: {
@@ -90,7 +90,7 @@ function offersFor(lock) {
     ["run", cannotStart],
     ["retry", cannotStart || (!retriable && "No tick has failed")],
     ...offersForAny(lock),
-    ["stop", !held && "It is not running"],
+    ["stop", !held && !lock.backfill && "It is not running"],
     ["release", !held && "Its lock is free"],
   ];
 }
@@ -104,7 +104,7 @@ const offersForKey = (key) => [
 /** @type {(lock: Lock) => Offer[]} */
 const offersForAny = (lock) => [
   [lock.paused ? "resume" : "pause", false],
-  ["backfill", lock.paused && "It is paused"],
+  ["backfill", (lock.paused && "It is paused") || (lock.backfill && "One is going on")],
   ["skip", !lock.owedTicks && "It owes no tick"],
   ...(lock.warning ? [/** @type {Offer} */ (["reset", false])] : []),
 ];

@@ -15,7 +15,8 @@
  * @typedef {{owedTicks?: number, oldestOwed?: string, latestOwed?: string}} Owed
  * @typedef {Owed & {
  *   health: string, attention: boolean, reason?: string, paused?: boolean, warning?: string, progress?: Progress,
- *   failure?: {outcome: string, node: string, error?: Thrown}, waitsFor?: {job: string, tick: string}
+ *   failure?: {outcome: string, node: string, error?: Thrown}, waitsFor?: {job: string, tick: string},
+ *   backfill?: {node: string, progress?: Progress}
  * }} Standing
  * @typedef {Standing & {
  *   name?: string, state?: string, holder?: string, leaseEnd?: string, notBefore?: string, lastRun?: Run,

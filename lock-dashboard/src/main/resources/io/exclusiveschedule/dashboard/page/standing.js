@@ -39,6 +39,8 @@ export function explanation(standing, clock, runs = []) {
     standing.reason && h(`p.reason.${toneOf(standing)}`, {}, clock.within(standing.reason)),
     saysMore(shown) && thrown(shown),
     standing.progress && progressBar(standing.progress),
+    standing.backfill && h("p", {}, `A backfill is going on, on ${standing.backfill.node}.`),
+    standing.backfill?.progress && progressBar(standing.backfill.progress),
   ].filter(Boolean);
 }
 

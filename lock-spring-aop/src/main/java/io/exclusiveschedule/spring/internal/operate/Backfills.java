@@ -1,9 +1,14 @@
 package io.exclusiveschedule.spring.internal.operate;
 
+import static java.util.stream.Collectors.toMap;
+
+import io.exclusiveschedule.LockSpec;
+import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.keys.Backfill;
 import io.exclusiveschedule.internal.keys.KeyList;
 import io.exclusiveschedule.internal.record.Due;
 import io.exclusiveschedule.internal.record.Ledger;
+import io.exclusiveschedule.internal.record.Orders;
 import io.exclusiveschedule.internal.record.Times;
 import io.exclusiveschedule.internal.record.Timetable;
 import io.exclusiveschedule.internal.schedule.Dispatcher;
@@ -18,9 +23,9 @@ import io.exclusiveschedule.spring.internal.trigger.RunningJob;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Checks a wish to run past ticks, and starts it on this node. */
@@ -28,10 +33,7 @@ public final class Backfills {
 
     private static final int MOST_TICKS = 10_000;
 
-    /** By the lock of the job or entry. A request that is sent twice must not do the work twice. */
-    private final Map<List<Object>, Backfill> going = new ConcurrentHashMap<>();
-
-    Backfills() {}
+    private Backfills() {}
 
     /**
      * Starts nothing unless all of it can be started.
@@ -39,7 +41,7 @@ public final class Backfills {
      * @param keys none for all. For a job of {@code scheduleAll}, that of one entry
      * @param preview whether only to check and count
      */
-    public TickRuns start(Target wanted, Instant from, Instant to, List<String> keys, boolean preview) {
+    public static TickRuns start(Target wanted, Instant from, Instant to, List<String> keys, boolean preview) {
         KnownJob job = wanted.job();
         if (job.entries().isPresent() && wanted.isWholeJob() && keys.size() == 1) {
             return start(wanted.part(job.entries().get().lockOf(keys.get(0)), null), from, to, List.of(), preview);
@@ -62,17 +64,39 @@ public final class Backfills {
         refuseObstacles(wanted, own, work);
         refuseOwed(wanted, plan, own, work);
 
-        Backfill backfill = new Backfill(dispatcher, job.store().leases(), work);
-        List<Object> lock = List.of(job.store(), wanted.lock());
-        going.values().removeIf(earlier -> !earlier.isGoing());
-        if (preview ? going.containsKey(lock) : going.putIfAbsent(lock, backfill) != null) {
-            throw Refusal.conflict(
-                    "A backfill of \"" + wanted.lock() + "\" is going on. Wait for it, or pause the job to end it");
-        }
-        if (!preview) {
-            backfill.start();
+        // A request that is sent twice must not do the work twice, whichever nodes it reaches.
+        if (preview
+                ? !going(job, List.of(wanted.lock())).isEmpty()
+                : !Backfill.start(dispatcher, job.store().leases(), work, slotOf(job, wanted.lock()))) {
+            throw Refusal.conflict("A backfill of \"" + wanted.lock() + "\" is going on. Wait for it, or end it with"
+                    + " stop. If its node has died, it ends within lockAtMostFor");
         }
         return new TickRuns(work.runs(), ticks.size(), ticks.get(0), ticks.get(ticks.size() - 1));
+    }
+
+    /** Returns false if none is going on. */
+    static boolean stop(Target target) {
+        LockSpec slot = slotOf(target.job(), target.lock());
+        return target.records().apply(slot.name(), slot.job(), Orders::stop).foundItHeld();
+    }
+
+    /** The slots of the backfills that are going on, by the lock of their job or entry. */
+    static Map<String, LockSnapshot> going(KnownJob job, List<String> locks) {
+        Map<String, String> slots = locks.stream()
+                .distinct()
+                .collect(toMap(lock -> lock, lock -> slotOf(job, lock).name()));
+        StoreSnapshot read = job.store().provider().read(slots.values());
+        Map<String, LockSnapshot> held = new HashMap<>();
+        slots.forEach((lock, slot) -> held.put(lock, LockSnapshot.in(read, job.spec(), slot)));
+        held.values().removeIf(slot -> !slot.isHeld());
+        return held;
+    }
+
+    /** A job has one backfill at a time, whichever keys or names that is for. Each entry has its own. */
+    private static LockSpec slotOf(KnownJob job, String lock) {
+        return LockSpec.named(job.name())
+                .withLockAtMostFor(job.spec().lockAtMostFor())
+                .withReservedName("backfill", job.entries().isPresent() ? lock : job.name());
     }
 
     private static List<Instant> ticksOf(Plan plan, Instant from, Instant to, Instant now) {

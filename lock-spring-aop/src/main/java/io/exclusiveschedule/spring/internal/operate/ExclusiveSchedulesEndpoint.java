@@ -42,7 +42,6 @@ public final class ExclusiveSchedulesEndpoint {
     private final KnownJobs jobs;
     private final JobControl control;
     private final JobStarter starter;
-    private final Backfills backfills;
     private final JobReport jobReport;
     private final HistoryReport historyReport;
     private final JobWatch watch;
@@ -51,7 +50,6 @@ public final class ExclusiveSchedulesEndpoint {
         this.jobs = operations.jobs();
         this.control = operations.control();
         this.starter = operations.starter();
-        this.backfills = operations.backfills();
         this.watch = operations.watch();
         this.historyReport = new HistoryReport(history, watch);
         this.jobReport = new JobReport(watch, historyReport);
@@ -211,8 +209,7 @@ public final class ExclusiveSchedulesEndpoint {
         boolean preview = Parameters.flag("preview", given.preview());
         Instant from = TickText.parse("from", given.from());
         Instant to = TickText.parse("to", given.to());
-        return backfills
-                .start(target, from, to, Parameters.keys(given.key()), preview)
+        return Backfills.start(target, from, to, Parameters.keys(given.key()), preview)
                 .toFields(
                         preview ? "PREVIEW" : "STARTED",
                         preview ? "This starts" : "Started",

@@ -70,11 +70,11 @@ public final class JobControl {
         });
     }
 
-    /** Returns false if nobody holds the lock. */
+    /** Also ends a backfill, unless the target is only one of its keys. Returns false if there was nothing to stop. */
     boolean stop(Target target) {
         requireOneLock(target);
-        Records.Change change = target.apply(Orders::stop);
-        return change.before().record().isHeld(change.at());
+        boolean backfill = target.key() == null && Backfills.stop(target);
+        return target.apply(Orders::stop).foundItHeld() || backfill;
     }
 
     /** Returns false if nobody holds the lock. */

@@ -49,7 +49,7 @@ final class JobReport {
      * How much is asked for.
      *
      * @param recent how many runs of each job
-     * @param inDepth whether to read every key, and the messages of exceptions
+     * @param inDepth whether to read every key, the backfills, and the messages of exceptions
      * @param names reads the dynamic names to list
      */
     record Detail(int recent, boolean inDepth, BiFunction<KnownJob, JobSnapshot, Parts> names) {}
@@ -111,14 +111,17 @@ final class JobReport {
         Parts names = read.hasNames() ? detail.names.apply(job, read) : new Parts(List.of(), null);
         JobSnapshot snapshot = watch.inLightOf(job, read, names.locks());
         LockReport locks = new LockReport(detail.inDepth ? history.messages(job) : lock -> Optional.empty());
+        Function<String, Fields> backfill = detail.inDepth ? backfills(job, names) : lock -> new Fields();
         Fields report = declaration(job)
                 .put("storeTime", snapshot.now())
                 .putAll(locks.standing(snapshot.own(), Diagnosis.of(snapshot)))
+                .putAll(backfill.apply(job.name()))
                 .put("running", snapshot.isRunning())
                 .put("warning", snapshot.warning())
                 .put("waitsFor", snapshot.waitsFor().map(tick -> waitsFor(snapshot, tick)));
         if (snapshot.hasNames()) {
-            Function<LockSnapshot, Fields> name = lock -> locks.name(lock).putAll(entry(job, lock));
+            Function<LockSnapshot, Fields> name =
+                    lock -> locks.name(lock).putAll(entry(job, lock)).putAll(backfill.apply(lock.name()));
 
             report.put("names", names.locks().stream().map(name).toList())
                     .put("moreNames", names.nextCursor() != null)
@@ -137,6 +140,17 @@ final class JobReport {
             report.putAll(snapshot.backlog().map(LockReport::backlog).orElse(new Fields().put("owedTicks", 0)));
         }
         return report.putAll(next(snapshot));
+    }
+
+    /** The backfill, if one is going on, of the job or of each of these entries. */
+    private static Function<String, Fields> backfills(KnownJob job, Parts names) {
+        Map<String, LockSnapshot> going = Backfills.going(
+                job,
+                job.entries().isPresent()
+                        ? names.locks().stream().map(LockSnapshot::name).toList()
+                        : List.of(job.name()));
+        return lock -> new Fields()
+                .put("backfill", Optional.ofNullable(going.get(lock)).map(LockReport::backfill));
     }
 
     /** The schedule of an entry of {@code scheduleAll}; nothing for any other name. */

@@ -41,9 +41,7 @@ final class LockReport {
                 .put("pausedBy", state.get(Fact.PAUSED_BY))
                 .put("pausedAt", state.get(Fact.PAUSED_AT))
                 .put("warning", lock.silence().map(Silence::description))
-                .put(
-                        "progress",
-                        Progress.of(lock.record()).filter(any -> lock.isHeld()).map(done -> progress(lock, done)))
+                .put("progress", progress(lock))
                 .put(
                         "failure",
                         lock.trouble()
@@ -65,6 +63,12 @@ final class LockReport {
                 .put("owedTicks", backlog.ticks())
                 .put("oldestOwed", backlog.oldest())
                 .put("latestOwed", backlog.latest());
+    }
+
+    static Fields backfill(LockSnapshot slot) {
+        return new Fields()
+                .put("node", Optional.ofNullable(slot.record().lease()).map(LockRecord.LeasePart::node))
+                .put("progress", progress(slot));
     }
 
     /** Its lock and its latest runs. */
@@ -112,10 +116,12 @@ final class LockReport {
                 .map(type -> new Fields().put("type", type).put("message", messages.apply(lock)));
     }
 
-    private static Fields progress(LockSnapshot lock, Progress progress) {
-        return new Fields()
-                .put("done", progress.done())
-                .put("total", progress.total() > 0 ? progress.total() : null)
-                .put("remainingMillis", lock.timeLeft().map(Duration::toMillis));
+    private static Optional<Fields> progress(LockSnapshot lock) {
+        return Progress.of(lock.record())
+                .filter(any -> lock.isHeld())
+                .map(progress -> new Fields()
+                        .put("done", progress.done())
+                        .put("total", progress.total() > 0 ? progress.total() : null)
+                        .put("remainingMillis", lock.timeLeft().map(Duration::toMillis)));
     }
 }
