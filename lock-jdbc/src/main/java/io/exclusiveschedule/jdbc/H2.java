@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** H2, whose names are UTF-8 bytes because it applies its collation to every text column. */
 final class H2 extends Vendor {
@@ -59,6 +60,17 @@ final class H2 extends Vendor {
     @Override
     void insertAbsent(Session session, String into, List<List<String>> rows) throws SQLException {
         session.update(values("MERGE " + into + " KEY (name)", rows, ""));
+    }
+
+    // A row that is not to change is set to itself, so that it is returned too. A UNION would be parsed at each call.
+    @Override
+    <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
+        String merge = "MERGE INTO " + table + " USING DUAL ON name IN ({name...})"
+                + " WHEN MATCHED AND " + update.condition() + " THEN UPDATE SET "
+                + String.join(", ", update.assignments())
+                + " WHEN MATCHED THEN UPDATE SET token = token";
+        return Optional.of(
+                new Template<>(this, "SELECT " + columns + " FROM FINAL TABLE (" + merge + ")", update.parameters()));
     }
 
     // The driver's own URL lacks the settings, among them the schema.
