@@ -63,6 +63,7 @@ final class H2 extends Vendor {
     }
 
     // A row that is not to change is set to itself, so that it is returned too. A UNION would be parsed at each call.
+    // H2 commits what a query wrote before it failed, but the claims of a call that fails are all undone anyway.
     @Override
     <T> Optional<Update.Statement<T>> updateAndSelect(String table, Update<T> update, String columns) {
         String merge = "MERGE INTO " + table + " USING DUAL ON name IN ({name...})"

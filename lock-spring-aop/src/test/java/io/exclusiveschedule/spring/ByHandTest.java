@@ -8,57 +8,22 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import io.exclusiveschedule.Health;
-import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.LockRecord;
 import io.exclusiveschedule.LockSpec;
-import io.exclusiveschedule.Outcome;
-import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.Window;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.support.CronTrigger;
 import org.springframework.scheduling.support.PeriodicTrigger;
 import tools.jackson.databind.JsonNode;
 
-/** Run, backfill and skip. Jobs fire at each full hour, and the cluster starts half a second after hour 0. */
-class ByHandTest extends ClusterTest {
-
-    private static final String HOURLY = "0 0 * * * *";
-    private static final List<String> done = new CopyOnWriteArrayList<>();
-    private static final List<Window> windows = new CopyOnWriteArrayList<>();
-    private static final Set<String> failing = ConcurrentHashMap.newKeySet();
-    private static volatile Runnable duringRun = () -> {};
-
-    private SimulatedEndpoint endpoint;
-
-    static class Plain {
-        @Scheduled(cron = HOURLY, zone = "UTC")
-        @ExclusiveSchedule(name = "job")
-        public void job() {
-            work("job");
-        }
-    }
-
-    static class Keyed {
-        @Scheduled(cron = "${cron:" + HOURLY + "}", zone = "UTC")
-        @ExclusiveSchedule(name = "job", forEach = "{'a', 'b'}", parallelism = 1)
-        public void job(String key) {
-            work(key);
-        }
-    }
+/** Run, backfill and skip. */
+class ByHandTest extends HourlyJobsTest {
 
     static class Owing {
         @Scheduled(cron = HOURLY, zone = "UTC")
@@ -66,20 +31,6 @@ class ByHandTest extends ClusterTest {
         public void job(String key) {
             work(key);
         }
-    }
-
-    static class Named {
-        @Scheduled(cron = HOURLY, zone = "UTC")
-        @ExclusiveSchedule(name = "#{'computed'}")
-        public void job() {
-            work("computed");
-        }
-    }
-
-    @BeforeEach
-    void clear() {
-        duringRun = () -> {};
-        List.of(done, windows, failing).forEach(Collection::clear);
     }
 
     @Test
@@ -120,111 +71,6 @@ class ByHandTest extends ClusterTest {
         }
         assertThat(done).containsExactly("job -3");
         assertThat(job.backfill(hour(-1), hour(0))).isEqualTo(2);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"Plain, job -3", "Keyed, a -3"})
-    void aStopOnAnyNodeEndsABackfillWhoseRunsAreOverBeforeTheirFirstRenewal(String kind, String first) {
-        Class<?> jobs = kind.equals("Plain") ? Plain.class : Keyed.class;
-        JobHandle job = start(jobs);
-        SimulatedEndpoint other = SimulatedEndpoint.start(cluster.prepare(jobs));
-        List<String> answers = new ArrayList<>();
-        duringRun = () -> answers.add(other.post("stop", "job"));
-
-        try (CapturedLog log = new CapturedLog()) {
-            job.backfill(hour(-3), hour(0));
-            cluster.runFor(ofMinutes(1));
-            assertThat(log.lines).anyMatch(line -> line.contains("because an operator has stopped it"));
-        }
-
-        assertThat(done).containsExactly(first);
-        assertThat(answers).containsExactly("STOP_REQUESTED");
-        assertThat(other.post("stop", "job")).isEqualTo("NOT_HELD");
-        duringRun = () -> {};
-        job.backfill(hour(-1), hour(0));
-        cluster.runUntil(hour(1));
-        assertThat(done).anyMatch(run -> run.endsWith(" 0")).anyMatch(run -> run.endsWith(" 1"));
-    }
-
-    @Test
-    void aStopOfTheJobInterruptsTheKeyThatItsBackfillIsAt() {
-        JobHandle job = start(Keyed.class);
-        List<Boolean> interrupted = new ArrayList<>();
-        duringRun = () -> {
-            endpoint.post("stop", "job");
-            cluster.runFor(Duration.ofSeconds(11));
-            interrupted.add(Thread.interrupted());
-        };
-
-        job.backfill(hour(-3), hour(0));
-        cluster.runFor(ofMinutes(1));
-
-        assertThat(interrupted).containsExactly(true);
-        assertThat(cluster.outcome(RecordNames.ofKey("job", "a"))).isEqualTo(Outcome.STOPPED);
-    }
-
-    @Test
-    void aBackfillThatIsAskedOfTwoNodesIsDoneOnceAndBothShowHowFarItIs() {
-        JobHandle job = start(Keyed.class);
-        SimulatedEndpoint other = SimulatedEndpoint.start(cluster.prepare(Keyed.class));
-        String[] range = {"from", hour(-1).toString(), "to", hour(0).toString()};
-        List<JsonNode> shown = new ArrayList<>();
-        duringRun = () -> {
-            cluster.runFor(Duration.ofSeconds(11));
-            shown.add(other.job("job").path("backfill"));
-        };
-
-        job.backfill(hour(-1), hour(0));
-        JsonNode second = other.act("backfill", "job", range);
-        cluster.runFor(ofMinutes(1));
-
-        assertThat(second.path("error").asString()).contains("is going on", "stop");
-        assertThat(done).containsExactly("a -1", "b -1", "a 0", "b 0");
-        assertThat(shown)
-                .map(backfill -> backfill.at("/progress/done").asInt(-1))
-                .containsExactly(0, 1, 2, 3);
-        assertThat(shown.get(3).at("/progress/total").asInt()).isEqualTo(4);
-        assertThat(shown.get(3).path("node").asString())
-                .isEqualTo(endpoint.read().path("node").asString());
-        assertThat(other.job("job").has("backfill")).isFalse();
-    }
-
-    @Test
-    void aNodeThatShutsDownLeavesTheNextBackfillNothingToWaitFor() {
-        start(Plain.class).backfill(hour(-1), hour(0));
-        endpoint.node().stop();
-        assertThat(cluster.outcome(RecordNames.reserved("backfill", "job"))).isEqualTo(Outcome.SUCCEEDED);
-
-        start(Plain.class).backfill(hour(0), hour(0));
-        cluster.runFor(ofMinutes(1));
-
-        assertThat(done).containsExactly("job 0");
-    }
-
-    @Test
-    void aBackfillWhoseLeaseHasLapsedEndsSinceAnotherMayHaveBegun() {
-        JobHandle job = start(Plain.class);
-
-        try (CapturedLog log = new CapturedLog()) {
-            job.backfill(hour(-1), hour(0));
-            cluster.pass(ofMinutes(1));
-            cluster.runFor(ofMinutes(1));
-            assertThat(log.lines).anyMatch(line -> line.endsWith("because its lease is lost. No tick is done"));
-        }
-
-        assertThat(done).isEmpty();
-    }
-
-    @Test
-    void aBackfillIsNotAmongTheNamesOfItsJob() {
-        endpoint = SimulatedEndpoint.start(cluster.prepare(Named.class));
-
-        scheduler().job("#{'computed'}").backfill(hour(0), hour(0));
-        cluster.runFor(ofMinutes(1));
-
-        assertThat(done).containsExactly("computed 0");
-        assertThat(endpoint.job("#{'computed'}").path("names").findValuesAsString("name"))
-                .containsExactly("computed");
     }
 
     @Test
@@ -409,39 +255,11 @@ class ByHandTest extends ClusterTest {
         assertThat(done).containsExactly("job 1", "job 2");
     }
 
-    private JobHandle start(Class<?> jobs) {
-        endpoint = SimulatedEndpoint.start(cluster.prepare(jobs));
-        return scheduler().job("job");
-    }
-
-    private ExclusiveScheduler scheduler() {
-        if (endpoint == null) {
-            endpoint = SimulatedEndpoint.start(cluster.prepare());
-        }
-        return endpoint.node().bean(ExclusiveScheduler.class);
-    }
-
     private String error(String action, String... parameters) {
         return endpoint.act(action, "job", parameters).path("error").asString();
     }
 
-    private static void work(String who) {
-        Lease lease = Lease.current();
-        String run = who + " "
-                + Duration.between(hour(0), lease.tick().orElseThrow()).toHours();
-        if (failing.contains(run)) {
-            throw new IllegalStateException(run + " is broken");
-        }
-        done.add(run);
-        windows.add(lease.window());
-        duringRun.run();
-    }
-
     private static Window window(int from, int to) {
         return Window.of(hour(from), hour(to));
-    }
-
-    private static Instant hour(int n) {
-        return second(n * 3_600);
     }
 }

@@ -8,6 +8,7 @@ import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.Window;
+import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Admitted;
 import io.exclusiveschedule.internal.lease.Leases;
@@ -23,6 +24,7 @@ import io.exclusiveschedule.internal.schedule.Situation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,35 +112,39 @@ public final class Backfill {
     }
 
     private void step() {
-        if (calling || over.get()) {
+        if (running != null || over.get()) {
             return;
         }
-        if (done == work.runs() || mustEnd()) {
+        if (done == work.runs() || reasonToEnd().isPresent()) {
             windUp();
-        } else {
+        } else if (!calling) {
             call(new Turn());
         }
     }
 
-    private boolean mustEnd() {
-        return slot.lease().shouldStop() || hasLostTheJob();
-    }
-
-    private boolean hasLostTheJob() {
-        return !dispatcher.isLive()
-                || leases.isShuttingDown()
-                || !slot.lease().node().equals(leases.node());
+    private Optional<String> reasonToEnd() {
+        ActiveLease held = slot.lease();
+        if (!dispatcher.isLive() || leases.isShuttingDown() || !held.node().equals(leases.node())) {
+            return Optional.of("this node no longer has the job");
+        }
+        return Optional.of(held.isHeld() ? "an operator has stopped it" : "its lease is lost")
+                .filter(reason -> held.shouldStop());
     }
 
     /** A run that is going on ends the backfill as it ends. At a shutdown it is cut short as any other. */
-    private void windUp() {
+    private synchronized void windUp() {
         ActiveRun run = running;
         if (run == null) {
-            String byItsSlot = slot.lease().isHeld() ? "an operator has stopped it" : "its lease is lost";
-            end(hasLostTheJob() ? "this node no longer has the job" : byItsSlot, null);
+            end(reasonToEnd().orElse(""), null);
         } else if (!leases.isShuttingDown()) {
             run.stop();
         }
+    }
+
+    /** Returns false if the backfill has ended while the run was being claimed. */
+    private synchronized boolean adopt(ActiveRun run) {
+        running = run;
+        return !over.get();
     }
 
     private void call(Turn turn) {
@@ -152,7 +158,13 @@ public final class Backfill {
             }
         } catch (Throwable failure) {
             // What the job itself throws comes with the end of its run.
-            if (!turn.began) {
+            if (turn.began) {
+                return;
+            }
+            if (failure instanceof LockStoreException outage) {
+                leases.report(new RunEvent.StoreFailed(dispatcher.spec().job(), RunEvent.Step.ACQUIRE, outage));
+                later();
+            } else {
                 end("the job could not be called", failure);
             }
         }
@@ -197,13 +209,16 @@ public final class Backfill {
         public Admitted start(LockSpec spec) {
             Admitted admitted = admit(spec.withLockAtLeastFor(Duration.ZERO));
             ActiveRun run = admitted.run();
+            if (run != null && !adopt(run)) {
+                run.stop();
+                run.finish(null);
+                return Admitted.not(SkipReason.HELD);
+            }
             if (run != null) {
                 began = true;
                 run.releaseInBackground(() -> {}, this::ended);
-                running = run;
-                if (slot.lease().shouldStop()) {
-                    windUp();
-                }
+                // Its work may never end.
+                run.onLoss(() -> end("a run lost its lease", null));
             } else if (admitted.skipped() == SkipReason.PAUSED) {
                 end("the job or its key is paused", null);
             } else {
@@ -230,7 +245,9 @@ public final class Backfill {
             if (Ledger.in(read, slot.lease().name(), spec.job()).record().stopRequested()) {
                 slot.stop();
             }
-            if (mustEnd() || own.record().obstacle(read.time()).isPresent() || isLiveRunDue(plan, own, read.time())) {
+            if (reasonToEnd().isPresent()
+                    || own.record().obstacle(read.time()).isPresent()
+                    || isLiveRunDue(plan, own, read.time())) {
                 return Admitted.not(SkipReason.HELD);
             }
             Instant tick = tick(done);
@@ -253,7 +270,8 @@ public final class Backfill {
         @SuppressWarnings("NonAtomicVolatileUpdate") // One run ends at a time.
         void ended(RunObserver.@Nullable RunEnd run) {
             if (run == null || run.outcome() != Outcome.SUCCEEDED) {
-                end("a run ended as " + (run == null ? Outcome.NOT_STARTED : run.outcome()), null);
+                String cause = reasonToEnd().map(reason -> reason + ", and ").orElse("");
+                end(cause + "a run ended as " + (run == null ? Outcome.NOT_STARTED : run.outcome()), null);
                 return;
             }
             done = done + 1;

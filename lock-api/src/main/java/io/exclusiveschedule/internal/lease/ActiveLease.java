@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,9 @@ public final class ActiveLease implements Lease {
     volatile Timetable timetable = Timetable.NONE;
 
     volatile Runnable onLoss = () -> {};
+
+    /** If set, the release is sent on another thread, and this is told of it there. A nested call may end last. */
+    volatile @Nullable Consumer<RunObserver.RunEnd> background;
 
     /** Set before the work begins, if the job is fenced. */
     volatile @Nullable FencedRun fenced;

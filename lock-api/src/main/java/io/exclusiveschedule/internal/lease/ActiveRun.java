@@ -28,7 +28,6 @@ public final class ActiveRun extends Run {
     private final boolean nested;
     private final long timeLimit;
     private final AtomicBoolean finished = new AtomicBoolean();
-    private volatile @Nullable Consumer<RunObserver.RunEnd> background;
     private volatile Runnable afterWork = () -> {};
 
     ActiveRun(RunEnds ends, ActiveLease lease, LockSpec spec, @Nullable FencedRun fence, boolean nested) {
@@ -124,14 +123,14 @@ public final class ActiveRun extends Run {
      */
     public void releaseInBackground(Runnable workEnded, Consumer<RunObserver.RunEnd> released) {
         afterWork = workEnded;
-        background = released;
+        lease.background = released;
     }
 
     @Override
     public Outcome finish(@Nullable Throwable failure) {
         ActiveLease.Ending work = end(failure);
         try {
-            return ends.finish(lease, work, null, background);
+            return ends.finish(lease, work, null);
         } finally {
             afterWork.run();
             if (failure != null && !nested) {
@@ -144,8 +143,7 @@ public final class ActiveRun extends Run {
     public void finishRound(RoundResult round) {
         ActiveLease.Ending work = end(null);
         Outcome outcome = work.outcome() == Outcome.SUCCEEDED ? round.outcome() : work.outcome();
-        ends.finish(
-                lease, new ActiveLease.Ending(outcome, round.failure(), work.last(), work.lossReported()), round, null);
+        ends.finish(lease, new ActiveLease.Ending(outcome, round.failure(), work.last(), work.lossReported()), round);
     }
 
     /** Tells the work to stop, as an operator's request in its own record would. */

@@ -53,13 +53,8 @@ final class RunEnds {
      * Releases the lock and announces the end.
      *
      * @param round what a round adds to its record's facts
-     * @param background if given, the release is sent on another thread, and this is told of it there
      */
-    Outcome finish(
-            ActiveLease lease,
-            ActiveLease.Ending work,
-            @Nullable RoundResult round,
-            @Nullable Consumer<RunObserver.RunEnd> background) {
+    Outcome finish(ActiveLease lease, ActiveLease.Ending work, @Nullable RoundResult round) {
         if (!work.last()) {
             return work.outcome();
         }
@@ -72,7 +67,7 @@ final class RunEnds {
         Function<Releaser.Result, RunObserver.RunEnd> released = result -> {
             boolean ours = result != Releaser.Result.NOT_OURS;
             Outcome outcome = ours || lease.timedOutWhileHeld() ? work.outcome() : Outcome.LOST;
-            if (outcome == Outcome.LOST && !work.lossReported()) {
+            if (outcome == Outcome.LOST && !work.lossReported() && lease.isRun()) {
                 listeners.publish(
                         new RunEvent.LeaseLost(lease.job(), lease, "it was found to be gone when the job ended"));
             }
@@ -85,6 +80,7 @@ final class RunEnds {
                     took,
                     new RunObserver.RunEnd(outcome, work.failure(), round == null ? null : round.keys(), ledger));
         };
+        Consumer<RunObserver.RunEnd> background = lease.background;
         if (deadNodes.contains(lease.node())) {
             Optional.ofNullable(background).orElse(end -> {}).accept(released.apply(Releaser.Result.NOT_OURS));
             return Outcome.LOST;

@@ -74,10 +74,11 @@ public final class Backfills {
         return new TickRuns(work.runs(), ticks.size(), ticks.get(0), ticks.get(ticks.size() - 1));
     }
 
-    /** Returns false if none is going on. */
+    /** Returns false if none is going on. A key or a dynamic name has none of its own. */
     static boolean stop(Target target) {
         LockSpec slot = slotOf(target.job(), target.lock());
-        return target.records().apply(slot.name(), slot.job(), Orders::stop).foundItHeld();
+        return (target.isWholeJob() || target.job().entries().isPresent())
+                && target.records().apply(slot.name(), slot.job(), Orders::stop).foundItHeld();
     }
 
     /** The slots of the backfills that are going on, by the lock of their job or entry. */

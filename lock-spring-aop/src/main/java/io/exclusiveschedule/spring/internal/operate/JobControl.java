@@ -70,10 +70,12 @@ public final class JobControl {
         });
     }
 
-    /** Also ends a backfill, unless the target is only one of its keys. Returns false if there was nothing to stop. */
+    /** Also ends a backfill. Returns false if there was nothing to stop. */
     boolean stop(Target target) {
-        requireOneLock(target);
-        boolean backfill = target.key() == null && Backfills.stop(target);
+        boolean backfill = Backfills.stop(target);
+        if (!backfill) {
+            requireOneLock(target);
+        }
         return target.apply(Orders::stop).foundItHeld() || backfill;
     }
 
