@@ -7,6 +7,7 @@ import io.exclusiveschedule.HistoryStore;
 import io.exclusiveschedule.Lease;
 import io.exclusiveschedule.internal.history.HistoryBuffer.Slot;
 import io.exclusiveschedule.internal.lease.ActiveLease;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
 import io.exclusiveschedule.internal.record.KeyCounts;

@@ -13,7 +13,7 @@ import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Admitted;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.Loop;
-import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunStarts;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.schedule.Attempt;
@@ -268,7 +268,7 @@ public final class Backfill {
         }
 
         @SuppressWarnings("NonAtomicVolatileUpdate") // One run ends at a time.
-        void ended(RunObserver.@Nullable RunEnd run) {
+        void ended(@Nullable RunEnd run) {
             if (run == null || run.outcome() != Outcome.SUCCEEDED) {
                 String cause = reasonToEnd().map(reason -> reason + ", and ").orElse("");
                 end(cause + "a run ended as " + (run == null ? Outcome.NOT_STARTED : run.outcome()), null);

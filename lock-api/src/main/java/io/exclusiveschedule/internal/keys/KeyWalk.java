@@ -5,7 +5,7 @@ import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
 import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.lease.Leases;
-import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunStarts;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
@@ -303,5 +303,8 @@ final class KeyWalk {
 
     private record Ready(OpenKeys.Entry entry, Step.Start start) {}
 
-    private record Ended(OpenKeys.Entry entry, KeyWorkers.KeyRun place, RunObserver.@Nullable RunEnd end) {}
+    private record Ended(
+            OpenKeys.Entry entry,
+            KeyWorkers.KeyRun place,
+            @Nullable RunEnd end) {}
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Leases;
-import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunStarts;
 import java.time.Instant;
 import java.util.List;
@@ -96,11 +96,7 @@ final class KeyWorkers {
          * @param stop the latest order to stop that the claim knew of
          * @param released is told how the key ended; of nothing if it never began
          */
-        void start(
-                KeyList.Key key,
-                RunStarts.Answer grant,
-                Instant stop,
-                Consumer<RunObserver.@Nullable RunEnd> released) {
+        void start(KeyList.Key key, RunStarts.Answer grant, Instant stop, Consumer<@Nullable RunEnd> released) {
             knownStop = stop;
             running.add(this);
             threads.execute(() -> {
@@ -120,8 +116,7 @@ final class KeyWorkers {
         }
 
         /** As {@link #start}, on this thread. If the key gets no run, nobody is told. */
-        void runHere(
-                KeyList.Key key, Supplier<@Nullable ActiveRun> begin, Consumer<RunObserver.@Nullable RunEnd> released) {
+        void runHere(KeyList.Key key, Supplier<@Nullable ActiveRun> begin, Consumer<@Nullable RunEnd> released) {
             ActiveRun begun = null;
             try {
                 begun = begin.get();
@@ -135,7 +130,7 @@ final class KeyWorkers {
             }
         }
 
-        private void execute(KeyList.Key key, ActiveRun begun, Consumer<RunObserver.@Nullable RunEnd> released) {
+        private void execute(KeyList.Key key, ActiveRun begun, Consumer<@Nullable RunEnd> released) {
             begun.releaseInBackground(
                     () -> {
                         cancel();

@@ -5,7 +5,7 @@ import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.SkipReason;
 import io.exclusiveschedule.internal.lease.ActiveRun;
 import io.exclusiveschedule.internal.lease.Admitted;
-import io.exclusiveschedule.internal.lease.RunObserver;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.Ledger;
 import io.exclusiveschedule.internal.schedule.Attempt;
@@ -82,7 +82,7 @@ public final class Rounds {
      *
      * @return false if there is no place for it just now
      */
-    boolean runAside(KeyList.Key key, Attempt attempt, Consumer<RunObserver.@Nullable RunEnd> released) {
+    boolean runAside(KeyList.Key key, Attempt attempt, Consumer<@Nullable RunEnd> released) {
         if (!job.conditionHolds()) {
             attempt.decline();
             return true;

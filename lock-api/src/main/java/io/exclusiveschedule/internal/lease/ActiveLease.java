@@ -64,7 +64,7 @@ public final class ActiveLease implements Lease {
     volatile Runnable onLoss = () -> {};
 
     /** If set, the release is sent on another thread, and this is told of it there. A nested call may end last. */
-    volatile @Nullable Consumer<RunObserver.RunEnd> background;
+    volatile @Nullable Consumer<RunEnd> background;
 
     /** Set before the work begins, if the job is fenced. */
     volatile @Nullable FencedRun fenced;

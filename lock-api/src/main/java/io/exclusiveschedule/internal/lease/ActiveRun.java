@@ -121,7 +121,7 @@ public final class ActiveRun extends Run {
      * @param workEnded is run by whoever finishes the run
      * @param released is told on another thread
      */
-    public void releaseInBackground(Runnable workEnded, Consumer<RunObserver.RunEnd> released) {
+    public void releaseInBackground(Runnable workEnded, Consumer<RunEnd> released) {
         afterWork = workEnded;
         lease.background = released;
     }

@@ -64,7 +64,7 @@ final class RunEnds {
         Ending ending = endingOf(lease, work.outcome());
         UnaryOperator<State> ofRound = round == null ? UnaryOperator.identity() : round.facts();
         Releaser.Handover handover = handoverOf(lease, ending, ofRound, work.failure());
-        Function<Releaser.Result, RunObserver.RunEnd> released = result -> {
+        Function<Releaser.Result, RunEnd> released = result -> {
             boolean ours = result != Releaser.Result.NOT_OURS;
             Outcome outcome = ours || lease.timedOutWhileHeld() ? work.outcome() : Outcome.LOST;
             if (outcome == Outcome.LOST && !work.lossReported() && lease.isRun()) {
@@ -76,11 +76,9 @@ final class RunEnds {
             }
             Ledger ledger = result == Releaser.Result.RELEASED ? ledgerAfter(lease, handover, ending) : null;
             return announce(
-                    lease,
-                    took,
-                    new RunObserver.RunEnd(outcome, work.failure(), round == null ? null : round.keys(), ledger));
+                    lease, took, new RunEnd(outcome, work.failure(), round == null ? null : round.keys(), ledger));
         };
-        Consumer<RunObserver.RunEnd> background = lease.background;
+        Consumer<RunEnd> background = lease.background;
         if (deadNodes.contains(lease.node())) {
             Optional.ofNullable(background).orElse(end -> {}).accept(released.apply(Releaser.Result.NOT_OURS));
             return Outcome.LOST;
@@ -150,12 +148,11 @@ final class RunEnds {
         if (work.last()) {
             // The observers may hand work to the application's scheduler, which the deadline thread must not.
             signals.cancellations()
-                    .execute(() ->
-                            announce(lease, lease.age(), new RunObserver.RunEnd(work.outcome(), null, null, null)));
+                    .execute(() -> announce(lease, lease.age(), new RunEnd(work.outcome(), null, null, null)));
         }
     }
 
-    private RunObserver.RunEnd announce(ActiveLease lease, Duration took, RunObserver.RunEnd end) {
+    private RunEnd announce(ActiveLease lease, Duration took, RunEnd end) {
         try {
             if (lease.isRun()) {
                 listeners.publish(new RunEvent.Finished(lease.job(), lease, end.outcome(), took, end.failure()));

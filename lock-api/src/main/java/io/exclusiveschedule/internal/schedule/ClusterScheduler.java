@@ -3,6 +3,7 @@ package io.exclusiveschedule.internal.schedule;
 import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.Leases;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.lease.Workers;
 import io.exclusiveschedule.internal.record.Schedule;

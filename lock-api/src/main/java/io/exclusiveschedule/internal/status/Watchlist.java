@@ -15,6 +15,7 @@ import io.exclusiveschedule.StoreSnapshot;
 import io.exclusiveschedule.internal.lease.ActiveLease;
 import io.exclusiveschedule.internal.lease.Leases;
 import io.exclusiveschedule.internal.lease.Loop;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.record.Fact;
 import io.exclusiveschedule.internal.record.KeyCounts;

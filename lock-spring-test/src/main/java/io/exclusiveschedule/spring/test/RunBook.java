@@ -2,6 +2,7 @@ package io.exclusiveschedule.spring.test;
 
 import io.exclusiveschedule.KeysFailedException;
 import io.exclusiveschedule.internal.lease.ActiveLease;
+import io.exclusiveschedule.internal.lease.RunEnd;
 import io.exclusiveschedule.internal.lease.RunObserver;
 import io.exclusiveschedule.internal.record.Ledger;
 import java.time.InstantSource;
