@@ -4,12 +4,14 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.exclusiveschedule.LockSpec;
 import io.exclusiveschedule.Outcome;
 import io.exclusiveschedule.RecordNames;
 import io.exclusiveschedule.RunEvent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
@@ -109,6 +111,20 @@ class BackfillSlotTest extends HourlyJobsTest {
 
         assertThat(interrupted).containsExactly(true);
         assertThat(cluster.outcome(RecordNames.ofKey("job", "a"))).isEqualTo(Outcome.STOPPED);
+    }
+
+    @Test
+    void aStopThatGivesTheJobAsAnEntryOfAnotherIsRefusedAndEndsNothing() {
+        JobHandle job = start(Plain.class);
+        scheduler().scheduleAll(LockSpec.named("reports"), Map::of, entry -> {});
+        cluster.runUntil(hour(1));
+        job.backfill(hour(0), hour(0));
+
+        JsonNode answer = endpoint.act("stop", "reports", "name", "job");
+        cluster.runFor(ofMinutes(1));
+
+        assertThat(answer.path("error").asString()).contains("belongs to the job");
+        assertThat(done).containsExactly("job 1", "job 0");
     }
 
     @Test

@@ -72,6 +72,7 @@ public final class JobControl {
 
     /** Also ends a backfill. Returns false if there was nothing to stop. */
     boolean stop(Target target) {
+        target.requireKnown();
         boolean backfill = Backfills.stop(target);
         if (!backfill) {
             requireOneLock(target);
@@ -81,6 +82,7 @@ public final class JobControl {
 
     /** Returns false if nobody holds the lock. */
     boolean release(Target target) {
+        target.requireKnown();
         requireOneLock(target);
         Store store = target.job().store();
         boolean held = store.leases().forceRelease(target.spec());
@@ -157,6 +159,5 @@ public final class JobControl {
         if (target.isWholeJob() && target.job().hasDynamicName()) {
             throw Refusal.badRequest("\"" + target.lock() + "\" has a lock for each of its names. Set name to one");
         }
-        target.requireKnown();
     }
 }
